@@ -1,0 +1,1 @@
+"""Monte Carlo strategy and balance toolkit for the board game Taj Mahal."""

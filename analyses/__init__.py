@@ -1,0 +1,1 @@
+"""Experiments, and the DataFrames with intervals that their games become."""

@@ -1,0 +1,1 @@
+"""Statistics on merged sums. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""Terminal tables, figures, the PDF and the replay page."""

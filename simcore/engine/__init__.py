@@ -1,0 +1,1 @@
+"""The compiled rules. Private: strategies outside the package use the named accessors."""

@@ -1,0 +1,1 @@
+"""Arms, the runner that plays them, and the folder that stores them."""
