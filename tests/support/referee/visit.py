@@ -1,0 +1,152 @@
+"""One visit: turns, plays and withdrawals."""
+
+from collections import Counter
+
+from referee.edition import COURTIERS, GOODS, SYMBOLS, read_card
+from referee.table import Foul, expect, remove
+
+
+def read_cards(texts):
+    return [read_card(text) for text in texts]
+
+
+class Visit:
+    def __init__(self, game, number, first):
+        self.game = game
+        self.edition = game.edition
+        self.rules = game.edition.rules
+        self.number = number
+        self.province = game.province_order[number - 1]
+        self.goods = game.edition.province_tiles[number - 1]
+        self.queue = game.clockwise(first)
+        self.open_prizes = set(SYMBOLS)
+        self.occupied = set()  # by a courtier's palace; the crown palace blocks nobody
+        self.display = Counter()
+
+    def check(self):
+        event = self.game.next_event("visit")
+        expect("visit number", event["number"], self.number)
+        cards = read_cards(event["display"])
+        size = self.rules["cards_drafted"] * len(self.queue) - self.rules["display_shortfall"]
+        self.game.deck.draw(cards, max(size, 0), "cards in the display")
+        self.display.update(cards)
+
+        while self.queue:
+            player = self.queue.pop(0)
+            event = self.game.next_event("play", "withdraw")
+            expect("seat to move", event["seat"], player.seat)
+            if event["type"] == "play":
+                self.play(player, read_cards(event["cards"]), read_cards(event.get("drawn", ())))
+                self.queue.append(player)
+            else:
+                self.withdraw(player, event)
+            expect(f"score of seat {player.seat}", event["score"], player.score)
+        self.game.deck.discards.update(self.display)
+
+    def play(self, player, cards, drawn):
+        hand_after = player.hand.copy()
+        remove(hand_after, cards, f"the hand of seat {player.seat}")
+        if objection := player.objection(cards):
+            raise Foul(objection)
+        self.game.judge_turn(self, player, cards)
+
+        player.hand = hand_after
+        player.played += cards
+        for card in cards:
+            for symbol in self.edition.symbols(card):
+                player.symbols[symbol] += 1
+        if not self.edition.effect(cards, "any_colour"):
+            player.colour = cards[0][0]
+        player.points["special"] += self.edition.effect(cards, "points")
+        self.game.deck.draw(drawn, self.edition.effect(cards, "draw"), "cards drawn")
+        player.hand.update(drawn)
+
+    def to_beat(self, player):
+        """For each prize that the player to move may win, the most that a rival still in shows."""
+        return {
+            prize: max((rival.symbols[prize] for rival in self.queue), default=0)
+            for prize in self.open_prizes
+            if player.may_win(prize)
+        }
+
+    def withdraw(self, player, event):
+        if not player.may_withdraw():
+            raise Foul(f"seat {player.seat} is banned from passing, and has a legal play")
+        self.game.judge_turn(self, player, None)
+
+        won = {p for p, most in self.to_beat(player).items() if player.symbols[p] > most}
+        self.open_prizes -= won
+        if "prizes" in event:
+            expect("prizes", sorted(event["prizes"]), sorted(won))
+        expect("province tile won", event["province_tile"], "elephant" in won)
+        player.tokens.update(won.intersection(COURTIERS))
+
+        tiles = self.build(player, won, event["palaces"])
+        if "elephant" in won:
+            player.gain_goods(self.goods)
+
+        # Whoever played nothing won no tile, so there is only one reason to draw.
+        due = tiles.count("card") if player.played else self.rules["pass_cards"]
+        drawn = read_cards(event["drawn"])
+        self.game.deck.draw(drawn, due, "cards drawn")
+        player.hand.update(drawn)
+        self.discard(player)
+        self.draft(player, read_cards(event["drafted"]))
+
+    def build(self, player, won, palaces):
+        """Place the palaces, score them and their bonus tiles, and return the tiles."""
+        order = ("mogul", *COURTIERS) if self.rules["crown_first"] else (*COURTIERS, "mogul")
+        built, tiles = {}, []
+        for prize in order:
+            if prize not in won or not player.has_palaces_left():
+                continue
+            cities = self.edition.cities[self.province]
+            sites = [city for city in cities if prize == "mogul" or city not in self.occupied]
+            if not sites:
+                continue
+            if prize not in palaces:
+                raise Foul(f"the {prize}'s palace was won but not built")
+            city = palaces[prize]
+            if city not in sites:
+                raise Foul(f"the {prize}'s palace is on {city}, not on one of {sites}")
+            self.game.judge_site(player, prize, city, sites, list(built.values()))
+
+            built[prize] = city
+            player.cities.add(city)
+            player.palaces_built += 1
+            if prize != "mogul":
+                self.occupied.add(city)
+                if city in self.game.bonus_tiles:
+                    tiles.append(self.take_bonus_tile(player, city))
+        expect("palaces built", palaces, built)
+
+        if built:
+            player.points["palaces"] += self.rules["palace_points"]
+            reached = player.provinces_reached(built.values())
+            player.points["connections"] += self.rules["connection_points"] * reached
+        return tiles
+
+    def take_bonus_tile(self, player, city):
+        tile = self.game.bonus_tiles.pop(city)
+        if tile in GOODS:
+            player.gain_goods([tile])
+        elif tile != "card":
+            player.points["bonus"] += int(tile)
+        return tile
+
+    def discard(self, player):
+        for card in player.played:
+            if card[0] != "special":
+                self.game.deck.discards[card] += 1
+            elif self.edition.specials[card[1]]["returns"]:
+                player.hand[card] += 1
+        player.clear_played()
+
+    def draft(self, player, cards):
+        due = min(self.rules["cards_drafted"], self.display.total())
+        expect("number of cards drafted", len(cards), due)
+        for card in cards:
+            on_offer = list(self.display)
+            remove(self.display, [card], "the display")
+            self.game.judge_draft(player, card, on_offer)
+            player.hand[card] += 1
