@@ -1,0 +1,157 @@
+"""A whole edition, and the checks that span its tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import ValidationError, field_validator, model_validator
+
+from tajsim.simcore.edition.builtin import STANDARD, built_in
+from tajsim.simcore.edition.cards import is_of_kind
+from tajsim.simcore.edition.components import Board, Deck, Provenance, Specials, Tiles
+from tajsim.simcore.edition.difference import difference
+from tajsim.simcore.edition.fields import Name, Part, between
+from tajsim.simcore.edition.layers import (
+    FORMAT,
+    Layer,
+    Settings,
+    flattened,
+    respelt,
+    settings_layers,
+)
+from tajsim.simcore.edition.rules import Gift, PlayerRules, Rules
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.files import dotted, first_fault, plain, shown
+from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS
+
+
+class Edition(Part):
+    """Every number and component that the rules use. Make one with `load_edition`."""
+
+    format: Annotated[int, between(1, FORMAT)] = FORMAT
+    name: Name = "custom"
+    version: Annotated[int, between(1, 1_000_000_000)] = 1
+    provenance: dict[Name, Provenance] = {}  # noqa: RUF012
+    rules: Rules
+    players: dict[int, PlayerRules] = {}  # noqa: RUF012
+    specials: Specials = {}  # noqa: RUF012
+    deck: Deck
+    tiles: Tiles
+    board: Board
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.version, self.rules))
+
+    @property
+    def capital_province(self) -> str:
+        """The province that is visited last."""
+        return self.board.cities[self.board.capital]
+
+    def rules_for(self, players: int) -> Rules:
+        """The rules in a game of that many players."""
+        if players not in PLAYER_COUNTS:
+            raise InputError(f"the game is for 3, 4 or 5 players, not {shown(players)}")
+        if players not in self.players:
+            return self.rules
+        return Rules.model_validate(dict(self.rules) | self.players[players].rules)
+
+    def check_players(self, players: int) -> None:
+        """Refuse a number of players that this edition cannot deal to."""
+        rules = self.rules_for(players)
+        dealt = rules.starting_hand * players + sum(rules.extra_cards[:players])
+        cards = sum(sum(faces.values()) for faces in self.deck.values())
+        if dealt > cards:
+            raise InputError(
+                f"the starting hands of {players} players take {dealt} cards "
+                f"(rules.starting_hand and rules.extra_cards), but the deck has {cards}"
+            )
+
+    def altered(self, settings: Settings) -> "Edition":
+        """This edition after KEY=VALUE strings, or a mapping of dotted keys to values."""
+        return from_layers([self.as_layer(), *settings_layers(settings)])
+
+    def difference(self) -> dict[str, Any]:
+        """The shortest file's worth of tables that gives this edition, with its base pinned."""
+        standard = from_layers([built_in(STANDARD)])
+        return {"extends": STANDARD, **difference(standard.as_table(), self.as_table())}
+
+    def as_table(self) -> dict[str, Any]:
+        """This edition in the form of a whole file."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def as_layer(self) -> Layer:
+        """This edition as the base of others."""
+        return Layer(f"edition {self.name}", self.as_table())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respelt(cls, data: Any) -> Any:
+        return respelt(plain(data)) if isinstance(data, Mapping) else data
+
+    @field_validator("players")
+    @classmethod
+    def _only_changes(cls, players: dict[int, PlayerRules]) -> dict[int, PlayerRules]:
+        return {count: players[count] for count in sorted(players) if players[count].rules}
+
+    @model_validator(mode="after")
+    def _tiles_fit_the_board(self) -> Self:
+        tiles, provinces = len(self.tiles.province), len(self.board.provinces)
+        if tiles != provinces:
+            raise InputError(f"tiles.province: {tiles} province tiles for {provinces} provinces")
+        tiles, fortresses = sum(self.tiles.bonus.values()), len(self.board.fortresses) - 1
+        if tiles != fortresses:
+            raise InputError(
+                f"tiles.bonus: {tiles} bonus tiles for {fortresses} fortresses "
+                "outside the capital; there must be exactly one for each"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _rules_fit_the_components(self) -> Self:
+        gifts = {"rules.gifts": self.rules.gifts}
+        for players in PLAYER_COUNTS:
+            rules = self.rules_for(players)
+            gifts[f"players.{players}.rules.gifts"] = rules.gifts
+            if not 0 <= rules.display_size(players) <= MAX_DISPLAY:
+                raise InputError(
+                    f"with {players} players the display would hold {rules.display_size(players)} "
+                    "cards (cards_drafted * players - display_shortfall); "
+                    f"it must hold 0 to {MAX_DISPLAY}"
+                )
+        for key, given in gifts.items():
+            for number, gift in enumerate(given, 1):
+                self._check_gift(gift, f"{key}[{number}]")
+        return self
+
+    def _check_gift(self, gift: Gift, key: str) -> None:
+        visits = len(self.board.provinces)
+        if gift.visit > visits:
+            raise InputError(f"{key}.visit: the game has {visits} visits, not {gift.visit}")
+        if gift.special is not None and gift.special not in self.specials:
+            raise InputError(f"{key}: {unknown('special card', gift.special, self.specials)}")
+        cards = ((group, face) for group, faces in self.deck.items() for face in faces)
+        if gift.card is not None and not any(is_of_kind(*card, gift.card) for card in cards):
+            raise InputError(f"{key}.card: the deck has no card of the kind {gift.card!r}")
+
+
+def from_layers(layers: Sequence[Layer]) -> Edition:
+    """Merge the layers, lowest first, and validate the result once."""
+    try:
+        return Edition.model_validate(flattened(layers))
+    except ValidationError as error:
+        key, cause = first_fault(error, Edition)
+    if key[:1] == ["players"] and len(key) > 1:
+        key[1] = str(key[1])
+    if key[:1] == ["players"] and key[2:3] == ["rules"] and len(key) > 3:
+        # These are held as a plain table, so only `Rules` knows the nearest key.
+        try:
+            Rules.model_validate(flattened(layers)["players"][key[1]]["rules"])
+        except ValidationError as error:
+            cause = first_fault(error, Rules)[1]
+    changes = layers[1:] if len(layers) > 1 and not _is_file(layers[0]) else layers
+    givers = [layer for layer in changes if len(key) > 1 and layer.holds(key)]
+    where = " with ".join(layer.origin for layer in givers[-1:] or changes)
+    raise InputError(": ".join(part for part in (where, dotted(key), cause) if part))
+
+
+def _is_file(layer: Layer) -> bool:
+    return layer.origin.startswith("edition file ")

@@ -1,0 +1,246 @@
+"""Read files as people save them, say what is wrong with them, and write files safely."""
+
+import codecs
+import os
+import re
+import secrets
+import tomllib
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from tajsim.simcore.errors import InputError, unknown
+
+MAX_FILE_BYTES = 1_000_000
+MAX_NESTING = 32
+
+FilePath = str | os.PathLike[str]
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+_TOO_DEEP = f"tables and lists are nested more than {MAX_NESTING} deep"
+# tomllib takes quadratic time over a dotted key, so a long one is refused before parsing.
+_LONG_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){%d}""" % MAX_NESTING  # noqa: UP031
+)
+_EXPECTED = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "string": "text in quotes",
+    **dict.fromkeys(("list", "tuple"), "a list in [brackets]"),
+    **dict.fromkeys(("dict", "model"), "a table"),
+}
+
+
+def read_text(path: FilePath, kind: str) -> str:
+    """The text of a user's `kind` of file, in any usual encoding, with plain line ends."""
+    where = f"{kind} file {path}"
+    try:
+        file = Path(path).expanduser()
+        if file.is_dir():
+            raise InputError("this is a folder, not a file")
+        if not file.is_file():
+            raise InputError("not a regular file" if file.exists() else "no such file")
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        text = _decode(data)
+    except OSError as error:
+        raise InputError(f"{where}: cannot be read: {error.strerror}") from None
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"{where}: {error}") from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data:
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    else:
+        encoding = "utf-8"
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding)
+        # Nearly any bytes decode as UTF-16, but real text is largely ASCII.
+        if "\0" not in text and (b"\0" not in data or data.count(0) * 8 > len(data)):
+            return text
+    # Where some accents are UTF-8 and others are not, either reading would garble a name.
+    if encoding == "utf-8" and data.decode("utf-8", "ignore").isascii():
+        with suppress(UnicodeDecodeError):
+            return data.decode("cp1252")
+    raise InputError("not text in one known encoding; save it as UTF-8")
+
+
+def read_toml(path: FilePath, kind: str) -> dict[str, Any]:
+    """The tables of a user's TOML file. Keys are as typed: see `normalise_keys`."""
+    return parse_toml(read_text(path, kind), f"{kind} file {path}")
+
+
+def parse_toml(text: str, where: str) -> dict[str, Any]:
+    """Parse TOML within the limits. `where` opens any message."""
+    try:
+        if _LONG_KEY.search(text):
+            raise InputError(_TOO_DEEP)
+        return plain(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{where}: {_syntax_fault(str(error), text)}") from None
+    except RecursionError:
+        raise InputError(f"{where}: {_TOO_DEEP}") from None
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    except ValueError:
+        raise InputError(f"{where}: a number has too many digits") from None
+
+
+def _syntax_fault(message: str, text: str) -> str:
+    cause, _, place = message.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    found = re.match(r"line (\d+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    line = lines[number - 1].strip()
+    hint = ""
+    if re.search("[“”‘’]", line):
+        hint = '; use straight quotes (")'
+    elif re.match(r"[\w ]*\+[\w +]*=", line):
+        hint = "; a key with + in it needs quotes"
+    elif re.search(r"=\s*(?!true|false)[^\W\d][^\"']*$", line):
+        hint = "; text needs quotes, and true and false are in lower case"
+    return f"line {number}: not valid TOML ({cause or message}): {shown(line)}{hint}"
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """A copy made of dicts with text keys, lists and scalars, within the limits."""
+    if depth > MAX_NESTING:
+        raise InputError(_TOO_DEEP)
+    if isinstance(value, str):
+        if re.search("[\ud800-\udfff]", value):
+            raise InputError(f"{shown(value)} is not valid text")
+        return value
+    if isinstance(value, int):
+        if value.bit_length() > 64:
+            raise InputError("a number has too many digits")
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item, depth + 1) for item in value]
+    if isinstance(value, Mapping):
+        return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
+    # numpy's arrays and scalars, without importing numpy.
+    return plain(value.tolist(), depth + 1) if hasattr(value, "tolist") else value
+
+
+def tidy(name: str) -> str:
+    """A name without stray spaces, and with its accents in one form."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def normalise(word: str) -> str:
+    """A key or word as the tool spells it: tidy, in lower case, `colour` for `color`."""
+    return tidy(word.casefold()).replace("color", "colour")
+
+
+def normalise_keys(
+    table: Mapping[str, Any], where: str, spell: Callable[[str], str] = normalise
+) -> dict[str, Any]:
+    """One table with its own keys respelt. Two keys that come out alike are refused."""
+    prefix = f"{where}: " if where else ""
+    typed: dict[str, str] = {}
+    for key in table:
+        try:
+            spelt = spell(key)
+        except InputError as error:
+            raise InputError(f"{prefix}{error}") from None
+        if typed.setdefault(spelt, key) != key:
+            raise InputError(f"{prefix}{typed[spelt]!r} and {key!r} are the same key; keep one")
+    return {spelt: table[key] for spelt, key in typed.items()}
+
+
+def check_format(value: object, where: str, newest: int = 1) -> None:
+    """Refuse a `format` that is no format number, or is newer than this release reads."""
+    if type(value) is not int or value < 1:
+        raise InputError(f"{where}: format must be a number such as {newest}, not {shown(value)}")
+    if value > newest:
+        raise InputError(
+            f"{where}: format {value} is newer than this tajsim reads ({newest}); upgrade tajsim"
+        )
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def dotted(parts: Iterable[str | int]) -> str:
+    """A key such as `rules.gifts[1].seat`. Items of a list count from 1."""
+    steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts)
+    return "".join(steps).removeprefix(".")
+
+
+def first_fault(error: ValidationError, model: type[BaseModel]) -> tuple[list[str | int], str]:
+    """The key and the cause of the one fault to report."""
+    # A mistyped key also makes the right one look missing, so it goes first.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    key, kind = [part for part in fault["loc"] if part != "[key]"], fault["type"]
+    limits = fault.get("ctx", {})
+    if kind == "extra_forbidden":
+        return key, unknown("key", str(key[-1])[:80], _known_keys(model, key[:-1]))
+    if kind == "missing":
+        return key, "this is missing"
+    if kind == "value_error":
+        return key, str(limits["error"])
+    if kind == "literal_error" and isinstance(fault["input"], str):
+        return key, unknown("word", fault["input"][:80], re.findall("'(.*?)'", limits["expected"]))
+    if kind in ("too_long", "too_short"):
+        bound = "at most {max_length}" if kind == "too_long" else "at least {min_length}"
+        return key, f"must have {bound.format(**limits)} entries"
+    expected = _EXPECTED.get(kind.removesuffix("_type"))
+    cause = f"must be {expected}" if expected else fault["msg"].replace("Input should", "must")
+    return key, f"{cause}, not {shown(fault['input'])}"
+
+
+def _known_keys(annotation: Any, key: Sequence[str | int]) -> list[str]:
+    if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
+        return [name for inner in get_args(annotation) for name in _known_keys(inner, key)]
+    fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
+    # Parts that name no field are list indices, table keys or the tags of a union.
+    for index, part in enumerate(key):
+        if part in fields and (names := _known_keys(fields[part].annotation, key[index + 1 :])):
+            return names
+    return list(fields)
+
+
+def input_error(error: ValidationError, model: type[BaseModel], where: str) -> InputError:
+    """One message for a failed validation: the file, the dotted key, the cause, the nearest key."""
+    key, cause = first_fault(error, model)
+    return InputError(": ".join(part for part in (where, dotted(key), cause) if part))
+
+
+def validated(model: type[ModelT], data: object, where: str) -> ModelT:
+    """`data` as a `model`, or the InputError that says why it is not one."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise input_error(error, model, where) from None
+
+
+def write_atomic(path: FilePath, data: bytes) -> None:
+    """Write a file so that it is either whole or as it was. A failure raises OSError."""
+    target = Path(path)
+    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(6)}.tmp"
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+        draft.replace(target)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
