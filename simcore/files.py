@@ -36,6 +36,17 @@ _EXPECTED = {
 }
 
 
+class KeyFault(InputError):
+    """For a validator to raise where the fault lies at `key`, below the value that it checks."""
+
+    def __init__(self, key: Sequence[str | int], cause: str) -> None:
+        super().__init__(key, cause)
+        self.key, self.cause = list(key), cause
+
+    def __str__(self) -> str:
+        return f"{dotted(self.key)}: {self.cause}"
+
+
 def read_text(path: FilePath, kind: str) -> str:
     """The text of a user's `kind` of file, in any usual encoding, with plain line ends."""
     where = f"{kind} file {path}"
@@ -196,7 +207,9 @@ def first_fault(error: ValidationError, model: type[BaseModel]) -> tuple[list[st
     if kind == "missing":
         return key, "this is missing"
     if kind == "value_error":
-        return key, str(limits["error"])
+        raised = limits["error"]
+        below = isinstance(raised, KeyFault)
+        return (key + raised.key, raised.cause) if below else (key, str(raised))
     if kind == "literal_error" and isinstance(fault["input"], str):
         return key, unknown("word", fault["input"][:80], re.findall("'(.*?)'", limits["expected"]))
     if kind in ("too_long", "too_short"):

@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from tajsim.simcore.edition.layers import Layer
+from tajsim.simcore.edition.layers import Layer, respelt
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.files import normalise
 
@@ -30,4 +30,5 @@ def pinned(name: str) -> str | None:
 def built_in(version: str) -> Layer:
     """The tables of a pinned version. Callers must not alter them."""
     resource = files("tajsim.simcore.edition") / f"{version.replace('@', '-')}.toml"
-    return Layer.read(f"edition {version}", tomllib.loads(resource.read_text(encoding="utf-8")))
+    table = respelt(tomllib.loads(resource.read_text(encoding="utf-8")))
+    return Layer(f"edition {version}", table, sound=True)

@@ -28,6 +28,8 @@ class Layer:
 
     origin: str
     table: Table
+    # A valid edition by itself, and so never the source of a fault.
+    sound: bool = False
 
     @classmethod
     def read(cls, origin: str, data: Mapping[str, Any]) -> "Layer":

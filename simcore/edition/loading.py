@@ -29,8 +29,8 @@ def load_edition(
 ) -> Edition:
     """The edition that `source` gives, after `settings`, validated once.
 
-    `source` is a built-in name, a path, a mapping in the form of a file, or an edition. With `base`,
-    a source that neither extends anything nor is a whole edition is applied on top of `base`.
+    `source` is a built-in name, a path, a mapping in the form of a file, or an edition. One that
+    neither extends anything nor is a whole edition is applied on top of `base`, if that is given.
     """
     if source is None:
         source = "standard" if base is None else base

@@ -80,7 +80,7 @@ class Edition(Part):
 
     def as_layer(self) -> Layer:
         """This edition as the base of others."""
-        return Layer(f"edition {self.name}", self.as_table())
+        return Layer(f"edition {self.name}", self.as_table(), sound=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -139,19 +139,7 @@ def from_layers(layers: Sequence[Layer]) -> Edition:
         return Edition.model_validate(flattened(layers))
     except ValidationError as error:
         key, cause = first_fault(error, Edition)
-    if key[:1] == ["players"] and len(key) > 1:
-        key[1] = str(key[1])
-    if key[:1] == ["players"] and key[2:3] == ["rules"] and len(key) > 3:
-        # These are held as a plain table, so only `Rules` knows the nearest key.
-        try:
-            Rules.model_validate(flattened(layers)["players"][key[1]]["rules"])
-        except ValidationError as error:
-            cause = first_fault(error, Rules)[1]
-    changes = layers[1:] if len(layers) > 1 and not _is_file(layers[0]) else layers
-    givers = [layer for layer in changes if len(key) > 1 and layer.holds(key)]
-    where = " with ".join(layer.origin for layer in givers[-1:] or changes)
+    suspects = [layer for layer in layers if not layer.sound]
+    givers = [layer for layer in suspects if len(key) > 1 and layer.holds(key)]
+    where = " with ".join(layer.origin for layer in givers[-1:] or suspects)
     raise InputError(": ".join(part for part in (where, dotted(key), cause) if part))
-
-
-def _is_file(layer: Layer) -> bool:
-    return layer.origin.startswith("edition file ")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from tajsim.simcore.edition.cards import DECK_GROUPS, card_kind
 from tajsim.simcore.edition.fields import (
@@ -18,6 +18,7 @@ from tajsim.simcore.edition.fields import (
     one_of,
 )
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import KeyFault, first_fault
 from tajsim.simcore.words import (
     BANS,
     MAX_DISPLAY,
@@ -118,5 +119,8 @@ class PlayerRules(Part):
     @field_validator("rules")
     @classmethod
     def _as_rules(cls, given: dict[str, Any]) -> dict[str, Any]:
-        rules = Rules.model_validate(given)
+        try:
+            rules = Rules.model_validate(given)
+        except ValidationError as error:
+            raise KeyFault(*first_fault(error, Rules)) from None
         return rules.model_dump(mode="json", include=set(given), exclude_none=True)

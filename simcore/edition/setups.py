@@ -36,7 +36,7 @@ SetupSource = Setup | Mapping[str, Any] | FilePath | None
 
 
 def load_setup(source: SetupSource, edition: Edition) -> Setup:
-    """The setup that a path, mapping or setup gives, checked against `edition` and spelt as it is."""
+    """The setup that `source` gives, checked against `edition` and in its spelling."""
     where = "setup"
     if isinstance(source, str | os.PathLike):
         where, source = f"setup file {source}", read_toml(source, "setup")
