@@ -59,4 +59,5 @@ def _invert(gram: Floats) -> tuple[Floats, Floats]:
     norms = np.where(norms > 0, norms, 1.0)
     scaled = gram / np.outer(norms, norms)
     inverse = np.linalg.pinv(scaled, rcond=1e-11, hermitian=True)
-    return inverse / np.outer(norms, norms), 1.0 * (np.diag(inverse @ scaled) < 1 - 1e-5)
+    unknown = np.diag(inverse @ scaled) < 1 - 1e-5
+    return inverse / np.outer(norms, norms), unknown.astype(float)

@@ -49,7 +49,7 @@ def spread(joint: Joint, *, bound: float | None = None, level: float = 0.95) -> 
     low = contrast(joint, pairs, bound=bound, level=strict).low.max()
     # Only the truly widest pair has to stay under its upper limit, so that needs no allowance.
     high = contrast(joint, pairs, bound=bound, level=level).high.max()
-    return Estimate(np.ptp(joint.values), np.maximum(low, 0.0), high)
+    return Estimate(joint.values.max() - joint.values.min(), np.maximum(low, 0.0), high)
 
 
 def spread_change(
