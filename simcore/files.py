@@ -6,8 +6,9 @@ import re
 import secrets
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -17,6 +18,7 @@ from tajsim.simcore.errors import InputError, unknown
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 32
+MAX_VALUES = 50_000
 
 FilePath = str | os.PathLike[str]
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -99,7 +101,10 @@ def parse_toml(text: str, where: str) -> dict[str, Any]:
     try:
         if _LONG_KEY.search(text):
             raise InputError(_TOO_DEEP)
-        return plain(tomllib.loads(text))
+        with suppress(tomllib.TOMLDecodeError):
+            return plain(tomllib.loads(text))
+        # Text pasted from a web page has no-break spaces, which TOML does not take for spaces.
+        return plain(tomllib.loads(re.sub(r"[^\S\r\n]", " ", text)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{where}: {_syntax_fault(str(error), text)}") from None
     except RecursionError:
@@ -115,7 +120,7 @@ def _syntax_fault(message: str, text: str) -> str:
     lines = text.rstrip().split("\n")
     found = re.match(r"line (\d+)", place)
     number = min(int(found[1]), len(lines)) if found else len(lines)
-    line = lines[number - 1].strip()
+    line = lines[number - 1].strip()[:200]
     hint = ""
     if re.search("[“”‘’]", line):
         hint = '; use straight quotes (")'
@@ -126,8 +131,14 @@ def _syntax_fault(message: str, text: str) -> str:
     return f"line {number}: not valid TOML ({cause or message}): {shown(line)}{hint}"
 
 
-def plain(value: Any, depth: int = 0) -> Any:
+def plain(value: Any) -> Any:
     """A copy made of dicts with text keys, lists and scalars, within the limits."""
+    return _plain(value, 0, count())
+
+
+def _plain(value: Any, depth: int, seen: Iterator[int]) -> Any:
+    if next(seen) > MAX_VALUES:
+        raise InputError(f"there are more values than the limit of {MAX_VALUES:,}")
     if depth > MAX_NESTING:
         raise InputError(_TOO_DEEP)
     if isinstance(value, str):
@@ -139,13 +150,13 @@ def plain(value: Any, depth: int = 0) -> Any:
             raise InputError("a number has too many digits")
         return value
     if isinstance(value, list | tuple):
-        return [plain(item, depth + 1) for item in value]
+        return [_plain(item, depth + 1, seen) for item in value]
     if isinstance(value, Mapping):
-        return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
+        return {plain(str(key)): _plain(item, depth + 1, seen) for key, item in value.items()}
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     # numpy's arrays and scalars, without importing numpy.
-    return plain(value.tolist(), depth + 1) if hasattr(value, "tolist") else value
+    return _plain(value.tolist(), depth + 1, seen) if hasattr(value, "tolist") else value
 
 
 def tidy(name: str) -> str:
@@ -153,9 +164,15 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def folded(name: str) -> str:
+    """What two spellings of one proper name have in common."""
+    visible = re.sub("[\u200b-\u200f\u2060\ufeff]", "", name)
+    return tidy(unicodedata.normalize("NFKC", visible).casefold())
+
+
 def normalise(word: str) -> str:
     """A key or word as the tool spells it: tidy, in lower case, `colour` for `color`."""
-    return tidy(word.casefold()).replace("color", "colour")
+    return folded(word).replace("color", "colour")
 
 
 def normalise_keys(

@@ -13,6 +13,7 @@ from pydantic import (
 
 from tajsim.simcore.edition.cards import DECK_GROUPS, MAX_SYMBOLS, face_order, tile_order
 from tajsim.simcore.edition.fields import (
+    MAX_NAME,
     Courtier,
     Flag,
     Good,
@@ -22,12 +23,11 @@ from tajsim.simcore.edition.fields import (
     SpecialName,
     Symbol,
     between,
-    folded,
     one_of,
 )
 from tajsim.simcore.edition.rules import MAX_DRAW
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import shown
+from tajsim.simcore.files import folded, shown
 from tajsim.simcore.words import (
     COLOURS,
     COURTIERS,
@@ -61,18 +61,27 @@ class Special(Part):
     returns: Flag = True
 
 
-def _without_removed(specials: Any) -> Any:
+def without_removed(specials: dict[str, Any]) -> dict[str, Any]:
+    """A table of special cards without those whose `tokens` has been set to 0."""
+
+    def removed(card: Any) -> bool:
+        tokens = card.get("tokens") if isinstance(card, dict) and "won_with" in card else None
+        return type(tokens) is int and tokens == 0
+
+    return {name: card for name, card in specials.items() if not removed(card)}
+
+
+def _in_the_box(specials: Any) -> Any:
     if not isinstance(specials, dict):
         return specials
     cards = {name: card for name, card in specials.items() if isinstance(card, dict)}
     known = [name for name, card in cards.items() if "won_with" in card]
-    removed = set()
     for name, card in cards.items():
-        if name not in known and set(card) <= set(Special.model_fields):
-            raise InputError(f"{unknown('special card', name, known)} (a new one needs won_with)")
-        if name in known and type(card.get("tokens")) is int and card["tokens"] == 0:
-            removed.add(name)
-    return {name: card for name, card in specials.items() if name not in removed}
+        # A change to a mistyped name arrives as a new card that nothing wins.
+        if "won_with" not in card and set(card) <= set(Special.model_fields):
+            guess = unknown("special card", name[:MAX_NAME], known)
+            raise InputError(f"{guess} (a new one needs won_with)")
+    return without_removed(specials)
 
 
 def _one_for_each_courtier(specials: dict[str, Special]) -> dict[str, Special]:
@@ -102,7 +111,7 @@ def _sorted_deck(deck: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
 
 Specials = Annotated[
     dict[SpecialName, Special],
-    BeforeValidator(_without_removed),
+    BeforeValidator(_in_the_box),
     AfterValidator(_one_for_each_courtier),
 ]
 Deck = Annotated[

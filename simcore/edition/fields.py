@@ -1,12 +1,13 @@
 """The kinds of value that an edition holds, each with its own complaint."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import normalise, shown, tidy
+from tajsim.simcore.files import folded, normalise, shown, tidy
 from tajsim.simcore.words import COURTIERS, GOODS, MAX_POINTS, MAX_SEATS, SYMBOLS
 
 MAX_NAME = 60
@@ -48,14 +49,9 @@ def proper_name(value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"must be a name in quotes, not {shown(value)}")
     name = tidy(value)
-    if not 1 <= len(name) <= MAX_NAME or not name.isprintable():
+    if not folded(name) or len(name) > MAX_NAME or re.search("[\x00-\x1f\x7f-\x9f]", name):
         raise InputError(f"a name has 1 to {MAX_NAME} printable characters, unlike {shown(value)}")
     return name
-
-
-def folded(name: str) -> str:
-    """What two spellings of one proper name have in common."""
-    return tidy(name.casefold())
 
 
 def _flag(value: Any) -> bool:

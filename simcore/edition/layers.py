@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from tajsim.simcore.edition.cards import DECK_GROUPS, bonus_tile, canonical_face
-from tajsim.simcore.edition.fields import folded, pick, proper_name
+from tajsim.simcore.edition.components import without_removed
+from tajsim.simcore.edition.fields import pick, proper_name
 from tajsim.simcore.edition.rules import Rules
 from tajsim.simcore.edition.settings import parse_key, parse_setting
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import check_format, dotted, normalise, normalise_keys, plain, shown
+from tajsim.simcore.files import (
+    check_format,
+    dotted,
+    folded,
+    normalise,
+    normalise_keys,
+    plain,
+    shown,
+)
 from tajsim.simcore.words import PLAYER_COUNTS
 
 FORMAT = 1
+MAX_REPLACED = 32
 KEYS = (
     *("format", "name", "version", "extends", "replace"),
     *("provenance", "rules", "players", "specials", "deck", "tiles", "board"),
@@ -121,20 +131,26 @@ def flattened(layers: Iterable[Layer]) -> Table:
     """The one table that the layers amount to, lowest first."""
     table: Table = {}
     for layer in layers:
+        # A card that one layer removes must leave nothing behind for the next to inherit.
+        if isinstance(table.get("specials"), dict):
+            table["specials"] = without_removed(table["specials"])
         changes = {k: v for k, v in layer.table.items() if k not in ("extends", "replace")}
-        keys = layer.table.get("replace", [])
-        try:
-            if not isinstance(keys, list):
-                raise InputError(f'must be a list such as ["board.provinces"], not {shown(keys)}')
-            paths = {
-                _table_path(key, merged(table, changes)) for key in dict.fromkeys(map(str, keys))
-            }
-        except InputError as error:
-            raise InputError(f"{layer.origin}: replace: {error}") from None
-        for path in paths:
+        for path in _replaced(layer, merged(table, changes)):
             table = _emptied(table, path)
         table = merged(table, changes)
     return table
+
+
+def _replaced(layer: Layer, table: Table) -> list[tuple[str, ...]]:
+    keys = layer.table.get("replace", [])
+    try:
+        if not isinstance(keys, list):
+            raise InputError(f'must be a list such as ["board.provinces"], not {shown(keys)}')
+        if len(keys) > MAX_REPLACED:
+            raise InputError(f"must have at most {MAX_REPLACED} entries")
+        return [_table_path(key, table) for key in keys]
+    except InputError as error:
+        raise InputError(f"{layer.origin}: replace: {error}") from None
 
 
 def _table_path(key: str, table: Table) -> tuple[str, ...]:

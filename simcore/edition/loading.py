@@ -80,5 +80,7 @@ def _find(name: FilePath, folder: Path) -> tuple[Layer, Path | None]:
     # Unlike Path.exists, this raises nothing for a name that no file could have.
     if isinstance(name, str) and name.replace("@", "").isalnum() and not os.path.exists(path):  # noqa: PTH110
         names = dict.fromkeys(version.partition("@")[0] for version in BUILT_IN)
-        raise InputError(f"there is no file {path}, and it is an {unknown('edition', name, names)}")
+        raise InputError(
+            f"{unknown('edition', name[:80], names)} (nor is there a file of that name)"
+        )
     return Layer.read(f"edition file {path}", read_toml(path, "edition")), path.expanduser()

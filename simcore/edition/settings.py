@@ -11,7 +11,8 @@ MAX_SETTING = 100_000
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+')"""
 _KEY_PART = rf"""\s*+{_QUOTED}\s*+|[^."'=]++"""
 _KEY = re.compile(rf"(?:{_KEY_PART})(?:\.(?:{_KEY_PART}))*+")
-_WORD = re.compile(rf"""{_QUOTED}|(?P<word>[^\[\]{{}},="']++)(?P<assigned>=)?""")
+# An unclosed quote takes the rest of the text, so that the search stays linear.
+_WORD = re.compile(rf"""{_QUOTED}|["'](?s:.*)|(?P<word>[^\[\]{{}},="']++)(?P<assigned>=)?""")
 _NUMBER = re.compile(r"[+-]?[0-9][0-9_]*+(\.[0-9_]++)?([eE][+-]?[0-9]++)?|0[xob][0-9a-fA-F_]++")
 
 

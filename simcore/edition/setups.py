@@ -8,12 +8,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from tajsim.simcore.edition.cards import bonus_tile, tile_order
-from tajsim.simcore.edition.fields import Name, Part, folded
+from tajsim.simcore.edition.fields import Name, Part
 from tajsim.simcore.edition.model import Edition
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.files import (
     FilePath,
     check_format,
+    folded,
     normalise_keys,
     plain,
     read_toml,
@@ -40,11 +41,14 @@ def load_setup(source: SetupSource, edition: Edition) -> Setup:
     where = "setup"
     if isinstance(source, str | os.PathLike):
         where, source = f"setup file {source}", read_toml(source, "setup")
-        if not source:
+        if set(map(folded, source)) <= {"format"}:
             raise InputError(f"{where}: it has neither province_order nor bonus_tiles")
     elif not isinstance(source, Setup | Mapping | None):
         raise InputError(f"a setup is a path or a table, not {shown(source)}")
-    table = normalise_keys(plain(source or {}), where)
+    try:
+        table = normalise_keys(plain(source or {}), "")
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
     check_format(table.pop("format", 1), where)
     if isinstance(table.get("bonus_tiles"), dict):
         normalise_keys(table["bonus_tiles"], f"{where}: bonus_tiles", folded)
@@ -91,7 +95,7 @@ def _tiles(given: dict[str, str], edition: Edition, where: str) -> dict[str, str
     placed, boxed = Counter(tiles.values()), Counter(edition.tiles.bonus)
     odd = sorted((tile for tile in placed | boxed if placed[tile] != boxed[tile]), key=tile_order)
     if odd:
-        counts = ", ".join(f"{placed[tile]} {tile} for {boxed[tile]}" for tile in odd)
+        counts = "; ".join(f"{tile}: {placed[tile]} instead of {boxed[tile]}" for tile in odd)
         settings = " ".join(f"--set tiles.bonus.{tile}={placed[tile]}" for tile in odd)
         raise InputError(
             f"{where}: the mix of tiles is not the edition's ({counts}). "
