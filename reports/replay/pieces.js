@@ -1,0 +1,65 @@
+// Elements, icons and cards. Strings only ever become text nodes or attribute values.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const seatsOf = (game) => Array.from({ length: game.players }, (_, index) => index + 1);
+
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, children);
+}
+
+function html(tag, attributes, ...children) {
+  return build(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes, ...children) {
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function icon(name) {
+  return svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#${name}` }));
+}
+
+function badge(seat) {
+  return html("span", { class: `badge seat-${seat}`, title: `Seat ${seat}` }, seat);
+}
+
+function count(name, number, title) {
+  return html("span", { class: "count", title: `${title}: ${number}` }, icon(name), number);
+}
+
+function splitCard(card) {
+  const colon = card.indexOf(":");
+  return [card.slice(0, colon), card.slice(colon + 1)];
+}
+
+function symbolsOn(card, edition) {
+  const special = edition.specials.find((special) => special.card === card);
+  return special ? special.symbols : splitCard(card)[1].split("+");
+}
+
+function drawCard(card, edition) {
+  const [group, face] = splitCard(card);
+  const special = edition.specials.find((special) => special.card === card);
+  const marks = symbolsOn(card, edition).map(icon);
+  if (special?.anyColour) marks.push(icon("any-colour"));
+  if (special?.draw) marks.push(icon("card"));
+  if (special?.points) marks.push(html("span", {}, `${special.points > 0 ? "+" : ""}${special.points}`));
+  const name = special ? `Special card “${face}”. ${special.text}` : `${group} ${face}`;
+  return html(
+    "span",
+    { class: `card ${group}`, role: "img", title: name, "aria-label": name },
+    html("span", { class: "band" }, group[0].toUpperCase()),
+    html("span", { class: marks.length > 2 ? "face crowded" : "face" }, marks),
+  );
+}
+
+function drawCardBack() {
+  return html("span", { class: "card back", role: "img", title: "A card not seen" });
+}
