@@ -209,7 +209,7 @@ def shown(value: object) -> str:
 
 def dotted(parts: Iterable[str | int]) -> str:
     """A key such as `rules.gifts[1].seat`. Items of a list count from 1."""
-    steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in parts)
+    steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:80]}" for part in parts)
     return "".join(steps).removeprefix(".")
 
 
