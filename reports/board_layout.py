@@ -15,6 +15,7 @@ CITY_SPACING = 8.5
 ROAD_CLEARANCE = 3.6  # a road that passed nearer to a third city would seem to stop there
 PROVINCE_MARGIN = 7.5
 BORDER_GAP = 9.0  # in squared distance, so that the cells of one province still meet exactly
+NAME_LETTERS = 9  # of a city's name that there is room for beside it
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -52,8 +53,7 @@ def lay_out_board(
     taken = np.concatenate([obstacles, *(spot + _circle(3.5, 12) for spot in labels.values())])
     city_labels = {}
     for name, point in zip(names, points, strict=True):
-        spots = point + _circle(1, 16) * (4.8, 3.9)
-        city_labels[name] = spots[_distances(spots, taken).min(axis=1).argmax()]
+        city_labels[name] = _name_spot(point, name, taken, width)
         taken = np.concatenate([taken, city_labels[name] + _circle(1.5, 6)])
     cities = dict(zip(names, points, strict=True))
     return BoardLayout(float(width), float(height), cities, lines, regions, labels, city_labels)
@@ -132,6 +132,18 @@ def _cells(points: Points, inside: NDArray[np.bool_]) -> list[Points]:
             cell = _clip(cell, 2 * (other - city), limit)
         cells.append(cell)
     return cells
+
+
+def _name_spot(city: Points, name: str, taken: Points, width: float) -> Points:
+    """The clearest spot for a city's name, just outside the room that its palaces need."""
+    half = 0.7 * min(len(name), NAME_LETTERS)
+    around = _circle(1, 16)
+    spots = city + around / np.linalg.norm(around, 3, axis=1, keepdims=True) * (3.1 + half, 4.2)
+    left, right = spots - (half, 0), spots + np.array([half, 0])
+    room = np.min([_distances(part, taken).min(axis=1) for part in (left, spots, right)], axis=0)
+    off_board = (left[:, 0] < 0) | (right[:, 0] > width)
+    # Nearer is better, or a name could pass for the next city's.
+    return spots[(room - 0.7 * np.hypot(*(spots - city).T) - 100 * off_board).argmax()]
 
 
 def _label_spot(points: Points, inside: NDArray[np.bool_], obstacles: Points) -> Points:

@@ -33,7 +33,7 @@ class _MapText(Text):
     def __init__(self, at: Points, text: str, size: float, room: float, **look: Any) -> None:
         longest_word = min(max(map(len, text.split())), 14)
         wrapped = wrap_label(text, max(8, longest_word, math.isqrt(3 * len(text))))
-        super().__init__(*at, wrapped, ha="center", va="center_baseline", **look)
+        super().__init__(at[0], at[1], wrapped, ha="center", va="center_baseline", **look)
         longest = max(map(len, wrapped.splitlines()))
         self.board_size = min(size, room / (_LETTER_WIDTH * longest))
         self.set(in_layout=False, clip_on=False, linespacing=1.0)

@@ -26,6 +26,9 @@ function drawBoard(game, edition, step) {
     edition.roads.map((road) => drawRoad(road, position.palaces)),
     edition.provinces.map((province) => drawTile(province, visitOf(province), edition, position)),
     edition.cities.map((city) => drawCity(city, tiles.get(city.name), step)),
+    edition.cities.map(({ name, label }) =>
+      svg("text", { class: "city-name", transform: moveTo(label) }, shorten(name, edition.nameLetters)),
+    ),
   );
 }
 
@@ -89,21 +92,18 @@ function drawCity(city, tile, step) {
     .map(([name, seat, crown], index) => ({ name, seat, crown, fresh: index >= step.palacesBefore }))
     .filter((palace) => palace.name === city.name);
   const crowded = palaces.length + Boolean(tile) > 1;
-  const place = (index) => (crowded ? moveTo(tile ? [2.9, -2.4] : [index * 4 - 2, 0], 0.8) : "");
+  const place = (index) => (crowded ? moveTo(tile ? [2.9, -2.4] : [index * 3.8 - 1.9, 0], 0.76) : "");
   const contents = palaces.map(({ seat, crown }) => `${crown ? "crown " : ""}palace of seat ${seat}`);
-  return [
-    svg("text", { class: "city-name", transform: moveTo(city.label) }, shorten(city.name, 9)),
-    svg(
-      "g",
-      { transform: moveTo(city.at) },
-      svg("title", {}, [city.name, ...(tile ? [`${tile} tile`] : []), ...contents].join(", ")),
-      drawSite(city.fortress),
-      tile && drawBonusTile(tile),
-      palaces.map(({ seat, crown, fresh }, index) =>
-        drawPalace(seat, crown, { class: fresh ? "new" : "", transform: place(index) }),
-      ),
+  return svg(
+    "g",
+    { transform: moveTo(city.at) },
+    svg("title", {}, [city.name, ...(tile ? [`${tile} tile`] : []), ...contents].join(", ")),
+    (tile || palaces.length === 0) && drawSite(city.fortress),
+    tile && drawBonusTile(tile),
+    palaces.map(({ seat, crown, fresh }, index) =>
+      drawPalace(seat, crown, { class: fresh ? "new" : "", transform: place(index) }),
     ),
-  ];
+  );
 }
 
 function drawKey() {

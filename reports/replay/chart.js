@@ -35,7 +35,7 @@ function drawChart(game, steps) {
       svg("line", { class: "grid", x1: PLOT.left, x2: PLOT.right, y1: y(score), y2: y(score) }),
       svg("text", { x: 11, y: y(score) }, score),
     ]),
-    game.order.map((_, index) => svg("text", { x: x(index + 1), y: 163 }, index + 1)),
+    game.order.map((_, index) => (visits <= 12 || index % 2 === 0) && svg("text", { x: x(index + 1), y: 163 }, index + 1)),
     svg("text", { x: x(visits + 1) + 5, y: 163 }, "end"),
     traces,
   );

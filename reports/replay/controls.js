@@ -32,7 +32,7 @@ function openGame(game) {
   });
 
   const viewer = Number(byId("viewer").value);
-  const views = ["every card", ...seatsOf(game).map((seat) => `what seat ${seat} knows`)];
+  const views = ["every card", ...seatsOf(game).map((seat) => `seat ${seat}'s view`)];
   fill(byId("viewer"), views.map((text, value) => html("option", { value }, text)));
   byId("viewer").value = viewer <= game.players ? viewer : 0;
   byId("slider").max = shown.steps.length - 1;

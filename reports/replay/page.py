@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from tajsim.reports.board_layout import Points, lay_out_board
+from tajsim.reports.board_layout import NAME_LETTERS, Points, lay_out_board
 from tajsim.reports.replay.position import Position, Record
 from tajsim.reports.replay.story import Line, game_title, in_hand_order, score_table, steps
 from tajsim.reports.special_cards import describe_special
@@ -56,6 +56,7 @@ def _components(edition: Edition) -> dict[str, Any]:
     layout = lay_out_board(board.provinces, board.roads)
     return {
         "size": [layout.width, layout.height],
+        "nameLetters": NAME_LETTERS,
         "provinces": [
             {
                 "name": name,

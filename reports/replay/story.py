@@ -54,8 +54,8 @@ def steps(record: Record, edition: Edition) -> Iterator[tuple[Step, Position]]:
 
 def game_title(record: Record) -> str:
     title = f"Game {record['game']}" if "game" in record else "A game"
-    arm = f" (arm {record['arm']})" if "arm" in record else ""
-    return f"{title} of {record['players']} players{arm}"
+    arm = f", arm {record['arm']}" if "arm" in record else ""
+    return f"{title}{arm}, {record['players']} players"
 
 
 def card_name(card: str) -> str:

@@ -23,6 +23,13 @@ function drawCourt(game, edition, { position, kind }) {
 
 function drawSeats(game, edition, step, viewer) {
   fill(byId("seats"), seatsOf(game).map((seat) => drawSeat(game, edition, step, viewer, seat)));
+  // Five large hands can overflow a small screen. Only the list scrolls, never the page.
+  const moving = byId(`seat-${step.seat}`);
+  const list = byId("seats");
+  if (moving) {
+    const lowest = moving.offsetTop + moving.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), moving.offsetTop);
+  }
 }
 
 function drawSeat(game, edition, step, viewer, seat) {
