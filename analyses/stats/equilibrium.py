@@ -1,18 +1,16 @@
 """Symmetric equilibria: mixes against which no strategy wins more than an even share."""
 
-from functools import lru_cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import factorial
 
-from tajsim.analyses.stats.intervals import Estimate, Floats, Ints
+from tajsim.analyses.stats.intervals import Estimate, Floats
 from tajsim.analyses.stats.payoffs import Payoffs
+from tajsim.analyses.stats.solver import TOLERANCE, multisets, solve
 
-TOLERANCE = 1e-7
 # Two mixes are the same one if less than this much of the field would have to change strategy.
 SAME_MIX = 0.05
 # A search begins with at most this many strategies, and takes in better replies as it finds them.
@@ -87,7 +85,7 @@ def reply_gains(payoffs: Payoffs, mix: ArrayLike) -> Floats:
     """How much more than the mix itself each strategy wins when every rival is drawn from it."""
     mix = np.asarray(mix, dtype=float)
     used = np.flatnonzero(mix)
-    rivals, orders = _multisets(len(used), payoffs.players - 1)
+    rivals, orders = multisets(len(used), payoffs.players - 1)
     chances = orders * mix[used][rivals].prod(axis=1)
     rates = payoffs.rates(np.arange(payoffs.strategies), used[rivals]) @ chances
     return rates - mix @ rates
@@ -96,8 +94,10 @@ def reply_gains(payoffs: Payoffs, mix: ArrayLike) -> Floats:
 def _search(payoffs: Payoffs, start: Floats, rng: np.random.Generator) -> Floats:
     """Solve the game among a few strategies, add the best replies to that mix, and repeat."""
     mix, working = start, np.flatnonzero(start)
+    entries = np.zeros(payoffs.strategies)
     while True:
-        restricted = _solve(payoffs, working, mix[working], rng)
+        rivals = working[multisets(len(working), payoffs.players - 1)[0]]
+        restricted = solve(payoffs.rates(working, rivals), payoffs.players - 1, mix[working], rng)
         mix = np.zeros(payoffs.strategies)
         mix[working] = restricted
         gains = reply_gains(payoffs, mix)
@@ -106,60 +106,6 @@ def _search(payoffs: Payoffs, start: Floats, rng: np.random.Generator) -> Floats
         replies = replies[gains[replies] > TOLERANCE]
         if not replies.size:
             return mix
-        working = np.union1d(working, replies)
-
-
-def _solve(payoffs: Payoffs, working: Ints, start: Floats, rng: np.random.Generator) -> Floats:
-    """An equilibrium among the working strategies, or failing that the nearest thing found."""
-    from scipy.optimize import root
-
-    size, rivals = len(working), payoffs.players - 1
-    if size == 1:
-        return np.ones(1)
-    rest, orders = _multisets(size, rivals - 1)
-    rates = payoffs.rates(working, working[_multisets(size, rivals)[0]])
-    # Gains of a few thousandths are as decisive as large ones, so put them on the scale of shares.
-    rates = rates - rates.mean()
-    table = (rates / max(np.abs(rates).max(), TOLERANCE))[:, _with_one_more(size, rivals - 1)]
-
-    def conditions(point: Floats) -> tuple[Floats, Floats]:
-        """Fischer-Burmeister: 0 where share and shortfall are ≥ 0 and one of them is 0."""
-        mix, value = point[:-1], point[-1]
-        pairwise = table @ (orders * mix[rest].prod(axis=1))
-        shortfall = value - pairwise @ mix
-        norm = np.sqrt(mix**2 + shortfall**2 + 1e-30)
-        by_shortfall = 1 - shortfall / norm
-        jacobian = np.zeros((size + 1, size + 1))
-        jacobian[:-1, :-1] = np.diag(1 - mix / norm) - rivals * by_shortfall[:, None] * pairwise
-        jacobian[:-1, -1], jacobian[-1, :-1] = by_shortfall, 1.0
-        return np.append(mix + shortfall - norm, mix.sum() - 1), jacobian
-
-    best, least = start, np.inf
-    for _ in range(20):
-        value = start @ table.dot(orders * start[rest].prod(axis=1)) @ start
-        result = root(conditions, np.append(start, value), jac=True, method="lm")
-        error = np.abs(result.fun).max()
-        if error < least and result.x[:-1].max() > TOLERANCE:
-            best, least = result.x[:-1], error
-        if least < TOLERANCE / 10:
-            break
-        start = rng.dirichlet(np.ones(size))
-    best = np.where(best > TOLERANCE, best, 0.0)
-    return best / best.sum()
-
-
-@lru_cache(maxsize=128)
-def _multisets(size: int, length: int) -> tuple[Ints, Floats]:
-    """Every sorted choice of `length` from `size` with repeats, and the orders it can come in."""
-    rows = np.array(list(combinations_with_replacement(range(size), length)), dtype=np.intp)
-    counts = (rows[:, :, None] == np.arange(size)).sum(axis=1)
-    return rows, factorial(length) / factorial(counts).prod(axis=1)
-
-
-@lru_cache(maxsize=128)
-def _with_one_more(size: int, length: int) -> Ints:
-    """`[j, m]` is the row, among multisets one longer, of multiset m with j added."""
-    shorter, longer = _multisets(size, length)[0], _multisets(size, length + 1)[0]
-    powers = size ** np.arange(length, -1, -1)
-    joined = [np.column_stack([shorter, np.full(len(shorter), j)]) for j in range(size)]
-    return np.searchsorted(longer @ powers, np.sort(joined, axis=2) @ powers)
+        # Unused strategies leave, for speed. One that keeps returning stays, so the search ends.
+        entries[replies] += 1
+        working = np.union1d(np.flatnonzero((mix > 0) | (entries > 2)), replies)

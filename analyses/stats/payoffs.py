@@ -5,6 +5,7 @@ proportion to exp(its strategy's strength + one term for that strategy against e
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,7 +58,7 @@ class Payoffs:
         theirs = np.exp(_logits(terms, rivals))
         against_me = np.exp(terms[:, own].T)[:, rivals]
         rates = 1 / (1 + np.einsum("imr,mr->im", against_me, theirs) * np.exp(-mine))
-        keys, corrections = self._corrections()
+        keys, corrections = self._corrections
         wanted = self._key(own[:, None], rivals[None])
         found = np.searchsorted(keys, wanted)
         return rates + np.where(keys[found] == wanted, corrections[found], 0.0)
@@ -73,6 +74,7 @@ class Payoffs:
         powers = self.strategies ** np.arange(self.players)
         return own * powers[-1] + rivals @ powers[-2::-1]
 
+    @cached_property
     def _corrections(self) -> tuple[Ints, Floats]:
         """Sorted keys of the cells played, and how far each one's games move it from the model."""
         model = softmax(_logits(self.parameters, self.tables), axis=1)

@@ -6,6 +6,7 @@ import pytest
 from tajsim.analyses.stats.equilibrium import equilibria, equilibrium, reply_gains
 from tajsim.analyses.stats.moments import moment_sums
 from tajsim.analyses.stats.payoffs import fit_payoffs, table_sums
+from tajsim.analyses.stats.solver import solve
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -97,3 +98,15 @@ def test_noise_alone_gives_an_unstable_mix():
     found = [equilibrium(fit, resamples=20) for fit in fits]
     assert np.mean([each.stability for each in found]) < 0.6
     assert min(each.gain.high for each in found) > 0.05
+
+
+def test_any_game_has_an_equilibrium_that_the_solver_finds():
+    rng = np.random.default_rng(8)
+    for _ in range(20):
+        rates = rng.random((8, 36))
+        mix = solve(rates, 2, np.full(8, 1 / 8), rng)
+        # Rows of two rivals run (0, 0), (0, 1), ..., and an unlike pair comes in two orders.
+        payoffs = rates @ (np.outer(mix, mix) * (2 - np.eye(8)))[np.triu_indices(8)]
+        assert payoffs.max() == pytest.approx(mix @ payoffs, abs=1e-6)
+        assert mix.min() >= 0
+        assert mix.sum() == pytest.approx(1)
