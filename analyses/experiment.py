@@ -1,0 +1,85 @@
+"""What every command that plays games is made of: a design and a reduction."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple, Self
+
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.manifest import Manifest
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes
+
+# Each command's class. A stored run names only the command, so it cannot choose what is imported.
+_EXPERIMENTS = {
+    "simulate": "simulate:Simulation",
+    "tune": "tuning:Tuning",
+    "compare": "comparison:Comparison",
+    "tournament": "tournament:Tournament",
+    "fairness": "lab.fairness:Fairness",
+    "whatif": "lab.whatif:WhatIf",
+    "worth": "lab.worth:Worth",
+    "robustness": "lab.robustness:Robustness",
+    "rebalance": "lab.rebalance:Rebalance",
+    "report": "study:Study",
+}
+
+
+class Findings(NamedTuple):
+    """Facts (plain values) and tables are the command's JSON. No name is in both."""
+
+    facts: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    files: Mapping[str, str] = {}  # scripts, editions and setups that it made, by file name
+
+
+class Experiment(BaseModel):
+    """A command's options, checked and resolved. Its fields are stored as a run's `options`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    command: ClassVar[str]
+
+    def design(self, runner: Runner) -> None:
+        """Play the games. What is played next may depend only on earlier outcomes."""
+        raise NotImplementedError
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        """The tables. This never plays or loads a strategy, so any stored run can be analysed."""
+        raise NotImplementedError
+
+    def work(self) -> float:
+        """The sum of `Trial.work` that the design is expected to play."""
+        raise NotImplementedError
+
+    def precision(self) -> str:
+        """The precision to expect, as a phrase such as "win rates within ± 0.003"."""
+        raise NotImplementedError
+
+    def can_pool(self) -> bool:
+        """Whether the sums of such runs with different seeds may simply be added."""
+        return False
+
+    def extended(self, games: int) -> Self:
+        """This experiment with more games, provided that it would begin with the same ones."""
+        raise InputError(f"this `{self.command}` run can be finished, but not extended")
+
+
+def stored_experiment(manifest: Manifest) -> Experiment:
+    if manifest.command not in _EXPERIMENTS:
+        raise InputError(f"the run was made by {manifest.command!r}, which this release lacks")
+    module, name = _EXPERIMENTS[manifest.command].split(":")
+    kind: type[Experiment] = getattr(import_module(f"tajsim.analyses.{module}"), name)
+    try:
+        return kind.model_validate(manifest.options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        raise InputError(f"the run's options are damaged: {key}: {fault['msg']}") from None
+
+
+def rate_precision(observations: float, rate: float) -> str:
+    """The half-width of a 95% interval on a rate, from that many independent seats."""
+    return f"± {min(1.96 * (rate * (1 - rate) / max(observations, 1)) ** 0.5, 1):.2g}"

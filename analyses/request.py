@@ -1,0 +1,140 @@
+"""The options that every playing command shares, and the way from them to a finished run."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import TypedDict
+
+from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.run import Run
+from tajsim.simcore.edition import EditionSource, Settings, load_edition
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.numbers import choose_seed, whole_number
+from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.ledger import Ledger
+from tajsim.simcore.runs.manifest import MANIFEST, Manifest
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.store import Store
+from tajsim.simcore.runs.workers import Threads, Workers
+from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.strategies.loading import load, resolve
+
+DEFAULT_STRATEGY, DEFAULT_PLAYERS = "expert", 4
+_LONG_JOB = 5  # seconds
+
+
+class Options(TypedDict, total=False):
+    edition: EditionSource
+    set: Settings
+    seed: int | None
+    jobs: int | None
+    run: FilePath | None
+    scheduler: str | None
+    plain_python: bool
+
+
+class Request:
+    """A command's shared options, checked before anything is played or written."""
+
+    def __init__(self, options: Options) -> None:
+        for name in options.keys() - Options.__annotations__.keys():
+            raise InputError(unknown("option", name, Options.__annotations__))
+        self._options = options
+        self.edition = load_edition(options.get("edition"), options.get("set") or ())
+        self.seed = choose_seed(options.get("seed"))
+        folder = options.get("run")
+        self._store = None if folder is None else Store(Path(folder))
+        if self._store:
+            self._store.check_unused()
+
+    def strategies(self, specs: Sequence[object]) -> list[Strategy]:
+        """Resolve all of a command's strategies in one call, so that their names stay apart."""
+        return resolve(specs, plain_python=self._options.get("plain_python", False))
+
+    def players(self, players: int | None) -> int:
+        given = DEFAULT_PLAYERS if players is None else players
+        count = whole_number("players", given, min(PLAYER_COUNTS), max(PLAYER_COUNTS))
+        self.edition.check_players(count)
+        return count
+
+    def seats(self, specs: Sequence[object], players: int | None) -> tuple[Strategy, ...]:
+        """A strategy for each player, from one for each or one for all."""
+        strategies = tuple(self.strategies(specs or [DEFAULT_STRATEGY]))
+        if len(strategies) == 1:
+            return strategies * self.players(players)
+        if len(strategies) not in PLAYER_COUNTS:
+            raise InputError(
+                f"the game is for 3, 4 or 5 players, but {len(strategies)} strategies were given; "
+                "give one for each player, or one for all"
+            )
+        if self.players(len(strategies) if players is None else players) != len(strategies):
+            raise InputError(f"{len(strategies)} strategies were given for {players} players")
+        return strategies
+
+    def conduct(self, experiment: Experiment) -> Run:
+        options = experiment.model_dump(mode="json")
+        ledger = Ledger(Manifest(seed=self.seed, command=experiment.command, options=options))
+        store = self._store
+        with ExitStack() as stack:
+            workers = hire(self._options.get("jobs"), self._options.get("scheduler"))
+            stack.enter_context(closing(workers))
+            if store:
+                if not store.folder.exists():
+                    stack.callback(_remove_if_unused, store.folder)
+                store.claim()
+                stack.callback(store.release)
+                store.check_unused()
+            if self._options.get("seed") is None:
+                watcher().note(f"Seed {self.seed}.")
+            return carry_out(experiment, ledger, workers, store)
+
+
+def _remove_if_unused(folder: Path) -> None:
+    if not (folder / MANIFEST).exists():
+        with suppress(OSError):
+            (folder / ".lock").unlink(missing_ok=True)
+            folder.rmdir()
+
+
+def hire(jobs: int | None, scheduler: str | None) -> Workers:
+    if scheduler is None:
+        return Threads(jobs)
+    from tajsim.simcore.runs.cluster import Cluster
+
+    return Cluster(scheduler, jobs)
+
+
+def carry_out(
+    experiment: Experiment,
+    ledger: Ledger,
+    workers: Workers,
+    store: Store | None,
+    vet: Callable[[Strategy], None] = lambda strategy: None,
+) -> Run:
+    """Play whatever the ledger lacks."""
+    work = experiment.work()
+    seconds = (work - ledger.work_done) / workers.jobs / 1e6
+    if seconds >= _LONG_JOB:
+        watcher().note(f"Expect about {duration(seconds)}, and {experiment.precision()}.")
+    watcher().begin(experiment.command, work)
+    try:
+        experiment.design(Runner(ledger, workers, store, load, vet))
+    except KeyboardInterrupt:
+        if store and (store.folder / MANIFEST).exists():
+            watcher().warn(f"Interrupted. {store.how_to_go_on}")
+        raise
+    finally:
+        watcher().end()
+    ledger.manifest.finished = True
+    if store:
+        store.write_manifest(ledger.manifest)
+    return Run(experiment, [(ledger, store)])
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} seconds"

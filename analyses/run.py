@@ -1,0 +1,125 @@
+"""A run, as a notebook sees it."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tajsim.analyses.estimate import estimate
+from tajsim.analyses.experiment import Experiment
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.runs.ledger import Ledger
+from tajsim.simcore.runs.store import Store
+from tajsim.simcore.runs.sums import merge
+from tajsim.simcore.runs.trial import Outcome, Outcomes
+
+_VISIT_INDEX = "visit_row"
+
+
+class Run:
+    """An experiment's results. Each key of its command's JSON is an attribute.
+
+    `games`, `deals` and `visits` are the stored rows, read whole when first used. The number of
+    games is `facts["games"]`.
+    """
+
+    def __init__(self, experiment: Experiment, parts: Sequence[tuple[Ledger, Store | None]]):
+        self._experiment, self._parts = experiment, parts
+        self._outcomes = _pooled([ledger.outcomes for ledger, _ in parts])
+        self.command = experiment.command
+        self.arms = [arm for outcome in self._outcomes.values() for arm in outcome.arms]
+        self.seeds = [ledger.manifest.seed for ledger, _ in parts]
+        self.folders: list[Path] = [store.folder for _, store in parts if store]
+        self.partial = not all(ledger.complete for ledger, _ in parts)
+        facts, self.tables, self.files = experiment.findings(self._outcomes)
+        self.facts: dict[str, Any] = {
+            "command": self.command,
+            "seed": self.seeds[0],
+            **({"seeds": self.seeds} if len(parts) > 1 else {}),
+            "games": self._outcomes.games,
+            "partial": self.partial,
+            **facts,
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        known = {**vars(self).get("facts", {}), **vars(self).get("tables", {})}
+        if name in known:
+            return known[name]
+        raise AttributeError(unknown("table", name, known))
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self.facts, *self.tables})
+
+    def __repr__(self) -> str:
+        return f"<{self.command} of {self.facts['games']:,} games: {', '.join(self.tables)}>"
+
+    def to_json(self) -> str:
+        """The document that `--json` prints. A missing value is null."""
+        tables = {
+            name: table.astype(object).where(table.notna(), None).to_dict("records")
+            for name, table in self.tables.items()
+        }
+        return json.dumps(
+            self.facts | tables, allow_nan=False, default=lambda value: value.tolist()
+        )
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game and seat."""
+        return self._read("games")
+
+    @cached_property
+    def deals(self) -> pd.DataFrame:
+        """A row for each arm and deal."""
+        return self._read("deals")
+
+    @cached_property
+    def visits(self) -> pd.DataFrame:
+        """A row for each game, visit and seat, if the run was played with `detail="visits"`."""
+        return self._read("visits").rename_axis(_VISIT_INDEX)
+
+    def estimate(self, metric: Any, by: Any = None) -> pd.DataFrame:
+        """The mean of a value for each row of `games` (or of `visits`), with a 95% interval.
+
+        `metric` is a column's name or a Series, which may cover only some rows. `by` is a column's
+        name, a Series or a list of those. All the rows of a deal count as one observation.
+        """
+        of_visits = isinstance(metric, pd.Series) and metric.index.name == _VISIT_INDEX
+        rows = self.visits if of_visits else self.games
+        arms = self._parts[0][0].manifest.arms
+        first = rows["arm"].map({n: arm.first_deal for n, arm in enumerate(arms, 1)})
+        block = rows["arm"].map({n: arm.deals_per_observation for n, arm in enumerate(arms, 1)})
+        observations = pd.DataFrame({"deal": rows["deal"] - (rows["deal"] - first) % block})
+        if "seed" in rows:
+            observations["seed"] = rows["seed"]
+        return estimate(rows, observations, metric, by)
+
+    def _read(self, table: str) -> pd.DataFrame:
+        import pyarrow.parquet as pq
+
+        frames = []
+        for ledger, store in self._parts:
+            if store is None:
+                raise InputError(f'this run kept only its summary; pass run="FOLDER" for {table}')
+            paths = [str(files[table]) for files in store.files_of(ledger.spans) if table in files]
+            if not paths:
+                raise InputError(f'{store.folder} has no {table}; play it with detail="visits"')
+            frame = pq.ParquetDataset(paths, partitioning=None).read().to_pandas()
+            frames.append(
+                frame.assign(seed=ledger.manifest.seed) if len(self._parts) > 1 else frame
+            )
+        return pd.concat(frames, ignore_index=True)
+
+
+def _pooled(runs: Sequence[Outcomes]) -> Outcomes:
+    pooled = Outcomes()
+    for outcomes in runs:
+        for label, more in outcomes.items():
+            if before := pooled.get(label):
+                deals, sums = before.deals + more.deals, merge(before.sums, more.sums)
+                more = Outcome(before.arms, before.numbers, deals, sums)
+            pooled[label] = more
+    return pooled

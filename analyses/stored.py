@@ -1,0 +1,125 @@
+"""`analyse` and `resume`: what is done with a run after it was played."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from tajsim.analyses.experiment import Experiment, stored_experiment
+from tajsim.analyses.request import carry_out, hire
+from tajsim.analyses.run import Run
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.numbers import count_of_games
+from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.ledger import Ledger
+from tajsim.simcore.runs.manifest import Manifest, read_manifest
+from tajsim.simcore.runs.store import Store
+from tajsim.simcore.runs.trial import NotPlayed
+from tajsim.strategies.loading import check_stored
+
+
+def analyse(*runs: FilePath) -> Run:
+    """Open a stored run, or several of the same arms with different seeds as one.
+
+    Nothing is played, and no code in a run is executed.
+    """
+    if not runs:
+        raise InputError("name at least one stored run")
+    stores = [Store(Path(folder)) for folder in runs]
+    manifests = [read_manifest(store.folder) for store in stores]
+    experiment = stored_experiment(manifests[0])
+    _check_poolable(experiment, stores, manifests)
+    parts = [(_open(store, each), store) for store, each in zip(stores, manifests, strict=True)]
+    try:
+        return Run(experiment, parts)
+    except NotPlayed as error:
+        raise InputError(f"{runs[0]} is partial: {error}. {stores[0].how_to_go_on}") from None
+
+
+def _open(store: Store, manifest: Manifest) -> Ledger:
+    contents = store.inspect(manifest)
+    ledger = Ledger(manifest, contents)
+    if contents.damaged:
+        watcher().warn(
+            f"{store.folder} is damaged: {len(contents.damaged)} of its chunks, such as "
+            f"{contents.damaged[0].name}, fail their checks and are left out."
+        )
+    if not ledger.complete:
+        watcher().warn(
+            f"{store.folder} is partial: it holds {ledger.outcomes.games:,} games, and others are "
+            f"missing or were never played. {store.how_to_go_on}"
+        )
+    return ledger
+
+
+def _check_poolable(experiment: Experiment, stores: list[Store], manifests: list[Manifest]) -> None:
+    first, seeds = manifests[0], {manifests[0].seed: stores[0].folder}
+    for store, other in zip(stores[1:], manifests[1:], strict=True):
+        reason = _incompatibility(first, other)
+        if other.seed in seeds and not reason:
+            reason = (
+                f"it overlaps {seeds[other.seed]}: both play the same deals of seed {other.seed}"
+            )
+        if not (reason or (experiment.can_pool() and stored_experiment(other).can_pool())):
+            reason = f"what this `{first.command}` played depended on its own results"
+        if reason:
+            raise InputError(f"{store.folder} cannot be analysed with {stores[0].folder}: {reason}")
+        seeds[other.seed] = store.folder
+
+
+def _incompatibility(first: Manifest, other: Manifest) -> str | None:
+    if first.command != other.command:
+        return f"one is from `{other.command}` and the other from `{first.command}`"
+    if first.rules_version != other.rules_version:
+        return "they were played under different versions of the rules"
+    if [trial.label for trial in first.trials] != [trial.label for trial in other.trials]:
+        return "they have different arms"
+    for mine, theirs in zip(first.arms, other.arms, strict=False):
+        aspects = {
+            "numbers of players": mine.players != theirs.players,
+            "editions": mine.edition != theirs.edition,
+            "strategies": mine.lineup != theirs.lineup,
+            "setups": mine.setup != theirs.setup,
+            "seating or streams": mine != theirs,
+        }
+        if differing := [aspect for aspect, differs in aspects.items() if differs]:
+            return f"they have different {differing[0]}"
+    return "they have different arms" if len(first.arms) != len(other.arms) else None
+
+
+def resume(
+    run: FilePath,
+    *,
+    games: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    trust_code: bool = False,
+) -> Run:
+    """Finish an interrupted run, play its damaged chunks again, or extend it to `games` in all.
+
+    A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
+    """
+    store = Store(Path(run))
+    read_manifest(store.folder)
+    store.claim()
+    try:
+        manifest = read_manifest(store.folder)
+        manifest.check_rules("resume")
+        vet = partial(check_stored, trust_code=trust_code)
+        for strategy in {strategy for arm in manifest.arms for strategy in arm.lineup}:
+            vet(strategy)
+        experiment = stored_experiment(manifest)
+        if games is not None:
+            longer = experiment.extended(count_of_games(games))
+            if longer.work() < experiment.work():
+                raise InputError(f"{store.folder} was begun with more than {games:,} games")
+            experiment, manifest.options = longer, longer.model_dump(mode="json")
+        manifest.finished = False
+        with closing(hire(jobs, scheduler)) as workers:
+            contents = store.inspect(manifest)
+            if contents.damaged:
+                watcher().note(f"Playing {len(contents.damaged)} damaged chunks again.")
+            store.keep_only(contents)
+            return carry_out(experiment, Ledger(manifest, contents), workers, store, vet)
+    finally:
+        store.release()

@@ -1,0 +1,454 @@
+"""The `tajsim` command: options, one call, exit status.
+
+Only click is imported at the top, so that `--help` is quick.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import tajsim
+
+Decorator = Callable[[Any], Any]
+
+
+class Count(click.ParamType):
+    name = "N"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        """Also reads 1e6 and 1,000,000."""
+        from tajsim.simcore.numbers import read_count
+
+        return read_count(value, param.opts[0])
+
+
+def _all(*decorators: Decorator) -> Decorator:
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _flag(name: str, text: str) -> Decorator:
+    return click.option(name, is_flag=True, default=None, help=text)
+
+
+def _value(name: str, metavar: str, text: str, **settings: Any) -> Decorator:
+    return click.option(name, metavar=metavar, help=text, **settings)
+
+
+def _games(text: str, name: str = "--games") -> Decorator:
+    return _value(name, "N", text, type=Count())
+
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+_lineup = click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
+_players = _value("--players", "P", "3, 4 or 5 [default: the line-up's, or 4].", type=int)
+_setup = _value("--setup", "FILE", "Pin the province order, the bonus tiles or both.")
+_against = _value(
+    "--against", "STRATEGY", "The rivals; repeat it for a mix [default: expert].", multiple=True
+)
+_retune = _all(
+    _flag("--retune", "Tune the players again for each variant and for the baseline."),
+    _games("The budget for each tuning.", "--retune-games"),
+)
+_trust = _flag("--trust-code", "Execute the run's own copy of a plug-in whose file is gone.")
+_edition = _all(
+    _value("--edition", "FILE", "The rules and components [default: standard]."),
+    _value("--set", "KEY=VALUE", "Alter one key of the edition; repeat it.", multiple=True),
+)
+_machines = _all(
+    _value("--jobs", "N", "Cores to use [default: all].", type=int),
+    _value("--scheduler", "ADDRESS", "Play on this Dask cluster."),
+)
+_playing = _all(
+    _edition,
+    _value("--seed", "N", "Makes the games repeatable [default: picked and printed].", type=int),
+    _value("--run", "RUN", "Store the games in this new folder."),
+    _machines,
+    _flag("--plain-python", "Run plug-ins uncompiled, for print, a debugger or any library."),
+    _json,
+)
+
+
+def _tables(name: str = "--out") -> Decorator:
+    return _all(
+        click.option(name, "tables", metavar="FOLDER", help="Write every table and figure here."),
+        click.option("--format", type=click.Choice(["csv", "parquet"]), help="[default: csv]"),
+    )
+
+
+def _given(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Take out the options that the user gave, so that the functions' own defaults apply."""
+    taken = {name: options.pop(name, None) for name in names or list(options)}
+    return {name: value for name, value in taken.items() if value not in (None, ())}
+
+
+def _present(function: str, *arguments: str, **options: Any) -> None:
+    from tajsim.reports.commands import present
+
+    output = _given(options, "as_json", "tables", "format")
+    present(lambda: getattr(tajsim, function)(*arguments, **_given(options)), **output)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(tajsim.__version__, prog_name="tajsim")
+def cli() -> None:
+    """Monte Carlo strategy and balance toolkit for the board game Taj Mahal.
+
+    A STRATEGY is a built-in name, a .toml script or a .py plug-in, and may end in parameters:
+    hoarder:strike=8.
+
+    \b
+    Examples:
+      tajsim report --quick
+      tajsim simulate expert greedy greedy --games 100000
+      tajsim compare merchant builder
+      tajsim whatif --vary specials.points.points=1,3
+    """
+    from tajsim.reports.progress import watch_by_default
+
+    watch_by_default()
+
+
+@cli.command()
+@click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY...")
+@_games("Rounded up to whole deals [default: 10,000].")
+@_players
+@_value("--seating", "rotate|fixed", "Play each deal in every rotation, or once as listed.")
+@_setup
+@_value("--detail", "visits", "Also store a row for each visit and seat.")
+@_playing
+@_tables()
+def simulate(strategies: tuple[str, ...], **options: Any) -> None:
+    """Play one line-up, and show who wins and how.
+
+    Give one strategy for each player, or one for all.
+
+    \b
+    Examples:
+      tajsim simulate greedy random random --games 100000 --seed 1 --run first
+      tajsim simulate expert --players 5 --games 50000 --set rules.start_player=trailing
+    """
+    _present("simulate", *strategies, **options)
+
+
+@cli.command()
+@click.argument("runs", nargs=-1, required=True, metavar="RUN...")
+@_json
+@_tables()
+def analyse(runs: tuple[str, ...], **options: Any) -> None:
+    """Show the tables of stored runs again.
+
+    Runs of the same arms with different seeds are analysed as one.
+
+    \b
+    Examples:
+      tajsim analyse first
+      tajsim analyse monday tuesday --out tables
+    """
+    _present("analyse", *runs, **options)
+
+
+@cli.command()
+@click.argument("folder", metavar="RUN")
+@_games("Extend the run to this many in all.")
+@_machines
+@_trust
+@_json
+@_tables()
+def resume(folder: str, **options: Any) -> None:
+    """Finish, repair or extend a stored run.
+
+    \b
+    Examples:
+      tajsim resume first
+      tajsim resume first --games 5000000
+    """
+    _present("resume", folder, **options)
+
+
+@cli.command()
+@click.argument("run", metavar="RUN")
+@_value("--game", "K[-M]", "A game, or a range of them.", required=True)
+@_value("--arm", "A", "An arm's number or name [default: 1].")
+@_value("--html", "FILE", "Write a page that steps through the game.")
+@_trust
+@_json
+def replay(run: str, game: str, as_json: bool, html: str | None, **options: Any) -> None:
+    """Play stored games again, and tell them move by move.
+
+    \b
+    Examples:
+      tajsim replay first --game 17
+      tajsim replay first --game 17 --html game.html
+      tajsim replay first --game 1-1000 --json > records.jsonl
+    """
+    from tajsim.reports.commands import present_replay
+
+    present_replay(run, game, as_json=as_json, html=html, **_given(options))
+
+
+@cli.command()
+@_edition
+@_value("--draw", "FILE", "Draw the board, deck and tiles, as .pdf, .png or .svg.")
+@_json
+def edition(edition: str | None, set: tuple[str, ...], **options: Any) -> None:
+    """Print the edition in force as TOML, or draw it.
+
+    \b
+    Examples:
+      tajsim edition > mine.toml
+      tajsim edition --edition mine.toml --draw box.pdf
+    """
+    from tajsim.reports.commands import present_edition
+
+    present_edition(edition, set, **options)
+
+
+@cli.command()
+@click.argument("strategy", required=False, metavar="[STRATEGY]")
+@_json
+def strategies(strategy: str | None, as_json: bool) -> None:
+    """List the strategies, their weights, and the facts that scripts can use.
+
+    With a STRATEGY, print it as a script to read or copy.
+
+    \b
+    Examples:
+      tajsim strategies
+      tajsim strategies hoarder > mine.toml
+    """
+    from tajsim.reports.strategies import present_strategies
+
+    present_strategies(strategy, as_json=as_json)
+
+
+@cli.command()
+@click.argument("file", metavar="FILE.toml|FILE.py")
+def new(file: str) -> None:
+    """Write a commented starter strategy: a script or a Python plug-in.
+
+    \b
+    Examples:
+      tajsim new me.toml
+      tajsim simulate me.toml expert expert expert
+    """
+    from tajsim.reports.strategies import present_new
+
+    present_new(file)
+
+
+@cli.command()
+@click.argument("strategy", metavar="STRATEGY")
+@_games("The budget.")
+@_value("--out", "FILE.toml", "The script to write.", required=True)
+@_value("--only", "NAME", "Tune only this weight or parameter; repeat it.", multiple=True)
+@_against
+@_players
+@_playing
+@_tables("--tables")
+def tune(strategy: str, **options: Any) -> None:
+    """Optimise a strategy's weights and parameters.
+
+    \b
+    Examples:
+      tajsim tune me.toml --only strike --games 200000 --out better.toml
+      tajsim tune expert --edition mine.toml --players 5 --games 2000000 --out adapted.toml
+    """
+    _present("tune", strategy, **options)
+
+
+@cli.command()
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@_games("Play this many in each arm, instead of stopping at a verdict.")
+@_value("--margin", "M", "Win rates this close are equal [default: 0.005].", type=float)
+@_games("Without --games: the most to play in each arm.", "--cap")
+@_against
+@_flag("--own-stream", "Give B a decision stream of its own.")
+@_players
+@_setup
+@_playing
+@_tables()
+def compare(first: str, second: str, **options: Any) -> None:
+    """Is A better than B, in the same seat on the same deals?
+
+    \b
+    Examples:
+      tajsim compare merchant builder
+      tajsim compare me.toml:strike=6 me.toml:strike=8 --against greedy --against expert
+    """
+    _present("compare", first, second, **options)
+
+
+@cli.command()
+@click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY...")
+@_games("In all.")
+@_players
+@_playing
+@_tables()
+def tournament(strategies: tuple[str, ...], **options: Any) -> None:
+    """Rate a whole field: matchups, crowding and the equilibrium mix.
+
+    \b
+    Examples:
+      tajsim tournament merchant builder courtier hoarder brawler --games 200000
+      tajsim tournament expert greedy me.toml --players 5 --run field
+    """
+    _present("tournament", *strategies, **options)
+
+
+@cli.command()
+@_lineup
+@_games("In all.")
+@_flag("--ladder", "Add the other numbers of players, and players from random to search.")
+@_games("The ladder's own budget.", "--ladder-games")
+@_players
+@_setup
+@_playing
+@_tables()
+def fairness(strategies: tuple[str, ...], **options: Any) -> None:
+    """What is decided before the first move?
+
+    The line-up defaults to expert. --out also gets the most and least fair setups, as files.
+
+    \b
+    Examples:
+      tajsim fairness --players 5 --out fairness
+      tajsim fairness greedy --setup my-table.toml
+    """
+    _present("fairness", *strategies, **options)
+
+
+@cli.command()
+@_lineup
+@_value("--vary", "KEY=V1,V2", "Values of a key; repeat it for a grid.", multiple=True)
+@_value("--variant", "FILE", "An edition to try; repeat it.", multiple=True)
+@_games("In each arm.")
+@_retune
+@_players
+@_setup
+@_playing
+@_tables()
+def whatif(strategies: tuple[str, ...], **options: Any) -> None:
+    """What does this rule change do?
+
+    \b
+    Examples:
+      tajsim whatif --vary specials.points.points=1,3
+      tajsim whatif --variant mine.toml --players 5 --retune
+    """
+    _present("whatif", *strategies, **options)
+
+
+@cli.command()
+@_lineup
+@_games("In all.")
+@_value("--seat", "S", "The seat that is given or forbidden things.", type=int)
+@_value("--visit", "V", "The visit before which it is given them.", type=int)
+@_retune
+@_players
+@_playing
+@_tables()
+def worth(strategies: tuple[str, ...], **options: Any) -> None:
+    """What is each component worth, and which beliefs hold?
+
+    \b
+    Examples:
+      tajsim worth
+      tajsim worth --players 5 --visit 6
+    """
+    _present("worth", *strategies, **options)
+
+
+@cli.command()
+@_lineup
+@_games("In all.")
+@_players
+@_playing
+@_tables()
+def robustness(strategies: tuple[str, ...], **options: Any) -> None:
+    """Which findings survive the components and rules that are uncertain?
+
+    \b
+    Examples:
+      tajsim robustness
+      tajsim robustness --players 5 --games 5000000
+    """
+    _present("robustness", *strategies, **options)
+
+
+@cli.command()
+@_lineup
+@_games("In all.")
+@_value("--out", "FILE.toml", "The edition to write.")
+@_value("--vary", "KEY=V1,V2", "Search these values instead of handicaps.", multiple=True)
+@_value("--goal", "GOAL", "What to even out: seats, plans, or METRIC=TARGET [default: seats].")
+@_retune
+@_players
+@_playing
+@_tables("--tables")
+def rebalance(strategies: tuple[str, ...], **options: Any) -> None:
+    """Find the smallest change that evens the seats, or meets another goal.
+
+    \b
+    Examples:
+      tajsim rebalance --players 5 --out fair.toml
+      tajsim rebalance --goal plans --vary rules.connection_points=1,2 --out plans.toml
+    """
+    _present("rebalance", *strategies, **options)
+
+
+@cli.command()
+@click.argument("runs", nargs=-1, metavar="[RUN]...")
+@_flag("--quick", "About two minutes on two cores, instead of five.")
+@_flag("--thorough", "About an hour on two cores.")
+@_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
+@_value("--variant", "FILE", "An edition whose effect page one shows.")
+@_value("--out", "FILE.pdf", "[default: report.pdf]")
+@_players
+@_playing
+def report(runs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Play a whole study and write a PDF, or write one from stored runs.
+
+    \b
+    Examples:
+      tajsim report --quick
+      tajsim report --variant mine.toml --out mine.pdf
+      tajsim report first field --out both.pdf
+    """
+    from tajsim.reports.pdf import present_report
+
+    present_report(*runs, as_json=as_json, **_given(options))
+
+
+def main() -> None:
+    """Exit with 0 when done, 2 for bad input, 130 when interrupted and 1 for anything else."""
+    from tajsim.simcore.errors import InputError, TajsimError
+
+    # The games already use every core, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            # What is piped to a file, such as an edition, must be UTF-8 on every system.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        cli.main(prog_name="tajsim", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except TajsimError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""The pieces that results are told in, on a terminal and in a PDF alike. All hold plain text."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from tajsim.analyses.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Text(NamedTuple):
+    text: str
+    strong: bool = False
+
+
+class Grid(NamedTuple):
+    """A table. The first `labels` columns are words; the rest are numbers, set to the right."""
+
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    labels: int = 1
+
+
+class Chart(NamedTuple):
+    """A figure, drawn on demand, whose title states its finding; and the data that it shows."""
+
+    name: str
+    draw: "Callable[[], Figure]"
+    data: pd.DataFrame
+    caption: str = ""
+
+
+def describe(run: Run) -> list[Text | Grid]:
+    """A run in words and tables, from the module of `views` that has its command's name."""
+    blocks: list[Text | Grid] = import_module(f"tajsim.reports.views.{run.command}").describe(run)
+    if run.partial:
+        blocks.insert(0, Text("This run is partial: the figures are from the games that it has."))
+    return blocks
+
+
+def charts(run: Run) -> list[Chart]:
+    """A run's figures, from the module of `figures` that has its command's name."""
+    return list(import_module(f"tajsim.reports.figures.{run.command}").charts(run))

@@ -1,0 +1,68 @@
+"""What the command line does with a result: print it, and write what was asked for."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from tajsim.analyses.run import Run
+from tajsim.reports.blocks import describe
+from tajsim.reports.export import export
+from tajsim.reports.terminal import show
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.progress import watcher
+
+
+def present(
+    make: Callable[[], Run], *, as_json: bool, tables: str | None = None, format: str = "csv"
+) -> None:
+    if tables is not None:
+        check_writable(tables, is_folder=True)
+    run = make()
+    try:
+        if as_json:
+            print(run.to_json())
+        else:
+            show(describe(run))
+    finally:
+        # A closed pipe must not cost the files.
+        if tables is not None:
+            export(run, tables, format)
+            watcher().note(f"Tables and figures are in {tables}.")
+
+
+def present_replay(run: str, game: str, *, as_json: bool, html: str | None, **options: Any) -> None:
+    from tajsim.analyses.replay import replay_each
+    from tajsim.reports.replay import replay_page, tell_game
+
+    if html is not None:
+        check_writable(html)
+    records = []
+    for record in replay_each(run, game, **options):
+        if as_json:
+            print(json.dumps(record))
+        elif html is None:
+            print(tell_game(record))
+        if html is not None:
+            records.append(record)
+    if html is not None:
+        watcher().note(f"Wrote {save(html, replay_page(records))}.")
+
+
+def present_edition(
+    source: str | None, settings: tuple[str, ...], *, draw: str | None, as_json: bool
+) -> None:
+    from tajsim.simcore.edition import edition_toml, load_edition
+
+    edition = load_edition(source, settings)
+    if draw is None:
+        print(json.dumps(edition.as_table()) if as_json else edition_toml(edition).rstrip())
+        return
+    from tajsim.reports.figures.components import draw_edition
+    from tajsim.reports.figures.style import save_figure
+
+    if as_json:
+        raise InputError("--draw writes a picture, so it cannot go with --json")
+    check_writable(draw)
+    save_figure(draw_edition(edition), draw)
+    watcher().note(f"Wrote {draw}.")

@@ -1,0 +1,95 @@
+"""Notes, warnings and the progress bar, on standard error."""
+
+import sys
+import time
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
+from rich.table import Column
+
+from tajsim.simcore.progress import Watcher, set_watcher, watcher
+
+_LINE_EVERY = 30  # seconds, where there is no terminal to redraw
+
+
+class TerminalWatcher(Watcher):
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        self._bar: tuple[Progress, TaskID] | None = None
+        self.begin("", None)
+
+    def note(self, text: str) -> None:
+        if self._bar:
+            self._console.print(text, soft_wrap=True)
+        else:
+            print(text, file=sys.stderr, flush=True)
+
+    def warn(self, text: str) -> None:
+        self.note(f"Warning: {text}")
+
+    def begin(self, title: str, work: float | None) -> None:
+        self._title, self._total = title, work
+        self._done = self._fresh = 0.0
+        self._games = 0
+        self._started = self._last_line = time.monotonic()
+
+    def describe(self, title: str) -> None:
+        self._title = title
+        if not self._games:
+            # Compiling is over only now, and must not count against the speed.
+            self._started = self._last_line = time.monotonic()
+        self.advance(0, 0)
+
+    def advance(self, work: float, games: int) -> None:
+        self._done += work
+        self._fresh += work if games else 0
+        self._games += games
+        now = time.monotonic()
+        if self._console.is_terminal or self._console.is_jupyter:
+            bar, task = self._bar or self._start_bar()
+            total = self._total and max(self._total, self._done)
+            bar.update(
+                task, description=self._title, total=total, completed=self._done, pace=self._pace()
+            )
+        elif now - self._last_line > _LINE_EVERY:
+            self._last_line = now
+            share = f" {min(self._done / self._total, 1):.0%}" if self._total else ""
+            self.note(f"{self._title}:{share} {self._pace()}")
+
+    def end(self) -> None:
+        if self._bar:
+            self._bar[0].stop()
+            self._bar = None
+
+    def _start_bar(self) -> tuple[Progress, TaskID]:
+        title = Column(max_width=24, no_wrap=True)
+        bar = Progress(
+            TextColumn("{task.description}", markup=False, table_column=title),
+            BarColumn(bar_width=16),
+            TaskProgressColumn(),
+            TextColumn("{task.fields[pace]}", markup=False),
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+            redirect_stdout=False,
+        )
+        self._bar = bar, bar.add_task(self._title, pace="")
+        bar.start()
+        return self._bar
+
+    def _pace(self) -> str:
+        if not self._games:
+            return ""
+        seconds = max(time.monotonic() - self._started, 1e-3)
+        speed = self._games / seconds
+        pace = f"{speed:,.{int(speed < 10)}f} games/s"
+        if not self._total:
+            return pace
+        left = round(max(self._total - self._done, 0) * seconds / self._fresh)
+        return f"{pace}, {left // 3600}:{left // 60 % 60:02d}:{left % 60:02d} left"
+
+
+def watch_by_default() -> None:
+    """Show progress on standard error, unless something else already watches."""
+    if type(watcher()) is Watcher:
+        set_watcher(TerminalWatcher())

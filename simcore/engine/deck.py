@@ -1,0 +1,111 @@
+"""The deck and the discards, and the count of what everyone knows about where cards are."""
+
+from tajsim.simcore.engine.cards import add_card, holds, remove_card
+from tajsim.simcore.engine.chance import below
+from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.state import MAX_DECK, NO_CARD, Rules, Secrets, Stream, Table
+
+
+@kernel
+def swap_in_deck(secrets: Secrets, here: int, there: int) -> None:
+    slot = secrets.deck[here]
+    secrets.deck[here] = secrets.deck[there]
+    secrets.deck[there] = slot
+
+
+@subroutine
+def shuffle(secrets: Secrets, count: int, stream: Stream) -> None:
+    for position in range(count - 1, 0, -1):
+        swap_in_deck(secrets, position, below(stream, position + 1))
+
+
+@kernel
+def note_hidden(rules: Rules, table: Table, card: int, change: int) -> None:
+    table.hidden[card] += change
+    table.hidden_symbols += change * rules.symbols[card]
+
+
+@subroutine
+def reshuffle(rules: Rules, table: Table, secrets: Secrets) -> None:
+    """The discards become the new deck."""
+    count = 0
+    for slot in range(MAX_DECK):
+        card = rules.card_at[slot]
+        secrets.deck[count] = slot
+        count += slot - card < table.discards[card]
+    for card in range(MAX_DECK):
+        note_hidden(rules, table, card, table.discards[card])
+        table.maybe_in_deck[card] = table.discards[card]
+        table.discards[card] = 0
+    table.deck_count = count
+    table.discard_count = 0
+    shuffle(secrets, count, secrets.shuffles)
+
+
+@kernel
+def top_card(rules: Rules, table: Table, secrets: Secrets) -> int:
+    """Take the deck's top card. With no deck and no discards there is none."""
+    if table.deck_count == 0:
+        if table.discard_count == 0:
+            return NO_CARD
+        reshuffle(rules, table, secrets)
+    table.deck_count -= 1
+    return rules.card_at[secrets.deck[table.deck_count]]
+
+
+@subroutine
+def pull_from_deck(rules: Rules, table: Table, secrets: Secrets, position: int) -> int:
+    """Take one card out. The bottom card fills its place, so other draws stay as they were."""
+    card = rules.card_at[secrets.deck[position]]
+    secrets.deck[position] = secrets.deck[0]
+    table.deck_count -= 1
+    for lower in range(table.deck_count):
+        secrets.deck[lower] = secrets.deck[lower + 1]
+    return card
+
+
+@kernel
+def take_hidden(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
+    add_card(rules, secrets.hands[seat], card)
+    table.hand_size[seat] += 1
+
+
+@kernel
+def take_openly(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
+    take_hidden(rules, table, secrets, seat, card)
+    if rules.remember_drafts:
+        add_card(rules, table.known[seat], card)
+    else:
+        note_hidden(rules, table, card, 1)
+
+
+@subroutine
+def draw(rules: Rules, table: Table, secrets: Secrets, seat: int, count: int) -> None:
+    for _ in range(count):
+        card = top_card(rules, table, secrets)
+        if card != NO_CARD:
+            take_hidden(rules, table, secrets, seat, card)
+
+
+@kernel
+def turn_up(rules: Rules, table: Table, card: int) -> None:
+    """A card from the deck is shown to all."""
+    note_hidden(rules, table, card, -1)
+    table.maybe_in_deck[card] -= 1
+
+
+@kernel
+def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
+    """A coloured or white card goes from a hand to the table."""
+    note_hidden(rules, table, card, holds(table.known[seat], card) - 1)
+    remove_card(rules, table.known[seat], card)
+    remove_card(rules, secrets.hands[seat], card)
+    table.hand_size[seat] -= 1
+    table.played[seat, table.played_count[seat]] = card
+    table.played_count[seat] += 1
+
+
+@kernel
+def discard(table: Table, card: int) -> None:
+    table.discards[card] += 1
+    table.discard_count += 1

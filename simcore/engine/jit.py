@@ -1,0 +1,147 @@
+"""numba behind three names: `Record` for state, `kernel` for rules, `entry` for Python's way in.
+
+Signatures come from the type annotations, so each function is compiled once, on first use.
+numba's runtime is off, which makes any allocation a compile error.
+"""
+
+import inspect
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Generic, ParamSpec, Self, TypeVar, cast, get_origin
+
+import numba
+import numpy as np
+from filelock import FileLock
+from numba import types
+from numba.core.registry import CPUDispatcher
+from numpy.typing import NDArray
+
+from tajsim.simcore.engine.cache import cache_folder
+from tajsim.simcore.progress import watcher
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Array = NDArray[Any]
+
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_compiling = threading.RLock()
+_announced = threading.Event()
+
+
+class Record:
+    """Fixed-size state. Compiled code passes it as a bare pointer with named fields."""
+
+    dtype: ClassVar[np.dtype[Any]]
+    numba_type: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        fields = [
+            (name, *getattr(cls, name)) if hasattr(cls, name) else (name, _element(kind))
+            for name, kind in inspect.get_annotations(cls).items()
+        ]
+        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+        cls.numba_type = numba.from_dtype(cls.dtype)
+
+    @classmethod
+    def new(cls) -> Self:
+        """A zeroed record, for Python to fill in."""
+        return cast(Self, np.zeros(1, cls.dtype)[0])
+
+
+def _element(kind: type) -> Any:
+    return kind.dtype if issubclass(kind, Record) else {int: np.int64}.get(kind, kind)
+
+
+def array(kind: type, *shape: int) -> Any:
+    """Declare an array field. Use signed kinds: numba turns signed plus unsigned into a float."""
+    return _element(kind), shape
+
+
+def array_type(kind: type, dimensions: int) -> Any:
+    """The numba type of an array argument, for use as `Annotated[Array, array_type(...)]`."""
+    return types.Array(numba.from_dtype(np.dtype(_element(kind))), dimensions, "C")
+
+
+def _numba_type(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        return annotation.__metadata__[0]
+    if get_origin(annotation) is tuple:
+        return types.Tuple([_numba_type(part) for part in annotation.__args__])
+    return _SCALARS.get(annotation) or annotation.numba_type
+
+
+def signature_of(function: Callable[..., Any]) -> Any:
+    annotations = inspect.get_annotations(function)
+    result = _numba_type(annotations.pop("return"))
+    return result(*map(_numba_type, annotations.values()))
+
+
+class _Kernel(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        if self._can_compile:
+            self.compile(signature_of(self.py_func))
+            self.disable_compile()
+        return super().get_call_template(args, kws)
+
+    def __call__(self, *args: Any) -> None:
+        raise TypeError(f"{self.py_func.__name__} can only be called from compiled code")
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile `function` into the compiled code that calls it."""
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Callable[P, R], _Kernel(function, targetoptions=options))
+
+
+def subroutine(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that is too large or too rarely run to be copied into each caller."""
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
+    return cast(Callable[P, R], _Kernel(function, targetoptions=options))
+
+
+class Entry(Generic[P, R]):
+    """A compiled function that Python can call, without the GIL. It is cached on disk."""
+
+    def __init__(self, function: Callable[P, R], **options: Any) -> None:
+        self._function = function
+        self._options = {**_OPTIONS, "nogil": True, **options}
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return cast(R, self.compiled(*args))
+
+    @cached_property
+    def address(self) -> int:
+        """Where compiled code can call it. See `pointers.call_decision`."""
+        (result,) = self.compiled.overloads.values()
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+    @cached_property
+    def compiled(self) -> Any:
+        source = Path(inspect.getfile(self._function))
+        folder = cache_folder(source, f"{numba.__version__} checks={numba.config.BOUNDSCHECK}")
+        dispatcher = CPUDispatcher(self._function, targetoptions=self._options)
+        # The file lock lets two first runs share one compilation instead of racing.
+        with _compiling, FileLock(folder / "lock"):
+            users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                dispatcher.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = users_choice
+            if not any(folder.glob(f"*/*.{self._function.__name__}-*.nbi")):
+                _announce()
+            dispatcher.compile(signature_of(self._function))
+        dispatcher.disable_compile()
+        return dispatcher
+
+
+def _announce() -> None:
+    if not _announced.is_set():
+        _announced.set()
+        watcher().note("Compiling to machine code. This is done once; later runs start at once.")
+
+
+def entry(function: Callable[P, R]) -> Entry[P, R]:
+    return Entry(function)

@@ -1,0 +1,150 @@
+"""What a player does on a turn: play, or withdraw in five steps."""
+
+from tajsim.simcore.engine import bits
+from tajsim.simcore.engine.cards import add_card, group_of, remove_card
+from tajsim.simcore.engine.deck import discard, draw, lay_down, take_openly
+from tajsim.simcore.engine.jit import kernel
+from tajsim.simcore.engine.legal import prize_to_build, prizes_in_hand
+from tajsim.simcore.engine.scoring import award, connections, gain_goods
+from tajsim.simcore.engine.state import (
+    BONUS,
+    BUILD,
+    CARD_TILE,
+    CONNECTIONS,
+    COURTIER_COUNT,
+    DRAFT,
+    ELEPHANT,
+    FIRST_SPECIAL,
+    GOOD_COUNT,
+    GOOD_TILE,
+    MOGUL,
+    NO_EXTRA,
+    NO_TILE,
+    NOBODY,
+    PALACE_PRIZES,
+    PALACES,
+    POINTS_TILE,
+    SPECIAL,
+    Rules,
+    Secrets,
+    Table,
+)
+
+
+@kernel
+def take_special(rules: Rules, table: Table, secrets: Secrets, seat: int, courtier: int) -> None:
+    add_card(rules, secrets.hands[seat], FIRST_SPECIAL + courtier)
+    add_card(rules, table.known[seat], FIRST_SPECIAL + courtier)
+
+
+@kernel
+def lose_special(rules: Rules, table: Table, secrets: Secrets, seat: int, courtier: int) -> None:
+    remove_card(rules, secrets.hands[seat], FIRST_SPECIAL + courtier)
+    remove_card(rules, table.known[seat], FIRST_SPECIAL + courtier)
+
+
+@kernel
+def play(rules: Rules, table: Table, secrets: Secrets, card: int, extra: int) -> None:
+    """Play a coloured card, and with it at most one white or special card."""
+    seat = table.seat
+    table.plays[seat] += 1
+    table.shown[seat] += rules.symbols[card] + rules.symbols[extra]
+    keeps_colour = rules.frees_colour[extra] != 0
+    table.colour[seat] = bits.either(keeps_colour, table.colour[seat], group_of(card))
+    lay_down(rules, table, secrets, seat, card)
+    if extra == NO_EXTRA:
+        return
+    if extra < FIRST_SPECIAL:
+        lay_down(rules, table, secrets, seat, extra)
+        return
+    lose_special(rules, table, secrets, seat, extra - FIRST_SPECIAL)
+    table.specials_played[seat] |= 1 << (extra - FIRST_SPECIAL)
+    award(table, seat, SPECIAL, rules.card_points[extra])
+    if rules.card_draws[extra]:
+        draw(rules, table, secrets, seat, rules.card_draws[extra])
+
+
+@kernel
+def claim_prizes(rules: Rules, table: Table) -> None:
+    """Step 1 of withdrawing. A courtier's token is taken at once, palace or none."""
+    seat = table.seat
+    won = prizes_in_hand(rules, table, seat)
+    table.won[seat] = won
+    table.open_prizes &= ~won
+    for courtier in range(COURTIER_COUNT):
+        table.tokens[seat, courtier] += won >> courtier & 1
+    table.shown[seat] = 0
+    table.staying &= ~(1 << seat)
+    table.withdrawn_count += 1
+    table.place[seat] = table.withdrawn_count
+    table.to_build = won & PALACE_PRIZES
+    table.phase = BUILD
+
+
+@kernel
+def palace_is_due(rules: Rules, table: Table) -> bool:
+    if rules.palace_limit and table.palace_count[table.seat] >= rules.palace_limit:
+        return False
+    return table.to_build != 0
+
+
+@kernel
+def build(rules: Rules, table: Table, secrets: Secrets, city: int) -> None:
+    """Step 2, for one palace. The crown's takes no bonus tile and leaves its city open."""
+    seat, prize = table.seat, prize_to_build(rules, table)
+    table.to_build &= ~(1 << prize)
+    table.palaces[seat] |= 1 << city
+    table.palace_count[seat] += 1
+    table.occupied |= bits.either(prize == MOGUL, 0, 1 << city)
+    tile = bits.either(prize == MOGUL, NO_TILE, table.tiles[city])
+    if tile == NO_TILE:
+        return
+    table.tiles[city] = NO_TILE
+    if tile >= POINTS_TILE:
+        award(table, seat, BONUS, tile - POINTS_TILE)
+    elif tile == CARD_TILE:
+        draw(rules, table, secrets, seat, 1)
+    else:
+        gain_goods(table, seat, tile - GOOD_TILE, 1)
+
+
+@kernel
+def score_withdrawal(rules: Rules, table: Table) -> None:
+    """Steps 3 and 4: connections for a player who built, goods for the elephant."""
+    seat = table.seat
+    if table.palaces[seat] & rules.cities_of[table.province]:
+        award(table, seat, PALACES, rules.palace_points)
+        reached = connections(rules, table, table.palaces[seat])
+        award(table, seat, CONNECTIONS, rules.connection_points * reached)
+    if table.won[seat] >> ELEPHANT:
+        for good in range(GOOD_COUNT):
+            gain_goods(table, seat, good, rules.tile_goods[table.visit, good])
+
+
+@kernel
+def clear_cards(rules: Rules, table: Table, secrets: Secrets) -> None:
+    """Step 5, up to the draft."""
+    seat = table.seat
+    for position in range(table.played_count[seat]):
+        discard(table, table.played[seat, position])
+    specials = table.specials_played[seat] + 0
+    while specials:
+        courtier = bits.first(specials)
+        specials = bits.without_first(specials)
+        if rules.special_returns[courtier]:
+            take_special(rules, table, secrets, seat, courtier)
+        else:
+            table.holder[courtier] = NOBODY
+    if table.plays[seat] == 0:
+        draw(rules, table, secrets, seat, rules.pass_cards)
+    table.to_build = 0
+    table.to_draft = min(rules.cards_drafted, table.display_count)
+    table.phase = DRAFT
+
+
+@kernel
+def draft(rules: Rules, table: Table, secrets: Secrets, position: int) -> None:
+    take_openly(rules, table, secrets, table.seat, table.display[position])
+    table.display_count -= 1
+    table.display[position] = table.display[table.display_count]
+    table.to_draft -= 1

@@ -1,0 +1,133 @@
+"""How a visit opens and closes."""
+
+from tajsim.simcore.engine.cards import holds
+from tajsim.simcore.engine.deck import discard, pull_from_deck, take_openly, top_card, turn_up
+from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.scoring import award, gain_goods
+from tajsim.simcore.engine.state import (
+    ALL_PRIZES,
+    ANY_COLOUR,
+    BETWEEN_VISITS,
+    COURTIER_COUNT,
+    GIFT_CARD,
+    GIFT_GOOD,
+    GIFT_SPECIAL,
+    GIFT_TOKEN,
+    LEADING,
+    NO_CARD,
+    NOBODY,
+    ROTATE,
+    START,
+    TURN,
+    Gift,
+    Rules,
+    Secrets,
+    Table,
+)
+from tajsim.simcore.engine.turn import lose_special, take_special
+from tajsim.simcore.words import MAX_SEATS
+
+
+@subroutine
+def win_special(rules: Rules, table: Table, secrets: Secrets, seat: int, courtier: int) -> None:
+    """Take a special card from beside the board, or from whoever holds it."""
+    if table.holder[courtier] != NOBODY:
+        lose_special(rules, table, secrets, table.holder[courtier], courtier)
+    table.holder[courtier] = seat
+    take_special(rules, table, secrets, seat, courtier)
+
+
+@kernel
+def _give_card(rules: Rules, table: Table, secrets: Secrets, gift: Gift) -> int:
+    for position in range(table.deck_count):
+        if holds(gift.faces, rules.card_at[secrets.deck[position]]):
+            card = pull_from_deck(rules, table, secrets, position)
+            turn_up(rules, table, card)
+            take_openly(rules, table, secrets, gift.seat, card)
+            return card
+    return NO_CARD
+
+
+@subroutine
+def give_gifts(rules: Rules, table: Table, secrets: Secrets) -> None:
+    for number in range(rules.gift_count):
+        gift = rules.gifts[number]
+        if gift.visit != table.visit:
+            continue
+        if gift.kind == GIFT_SPECIAL:
+            win_special(rules, table, secrets, gift.seat, gift.value)
+        elif gift.kind == GIFT_CARD:
+            table.gifted[number] = _give_card(rules, table, secrets, gift)
+        elif gift.kind == GIFT_GOOD:
+            gain_goods(table, gift.seat, gift.value, 1)
+        elif gift.kind == GIFT_TOKEN:
+            table.tokens[gift.seat, gift.value] += 1
+        else:
+            award(table, gift.seat, START, gift.value)
+        table.score_after_gift[number] = table.score[gift.seat]
+
+
+@kernel
+def starting_seat(rules: Rules, table: Table) -> int:
+    """The start moves clockwise. Under altered rules, that only settles ties in score."""
+    in_rotation = table.visit * rules.start_player_step % rules.players
+    if rules.start_player == ROTATE or table.visit == 0:
+        return in_rotation
+    sign = 1 if rules.start_player == LEADING else -1
+    starter = in_rotation
+    for step in range(1, rules.players):
+        seat = (in_rotation + step) % rules.players
+        if sign * table.score[seat] > sign * table.score[starter]:
+            starter = seat
+    return starter
+
+
+@kernel
+def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
+    table.visit += 1
+    table.province = table.order[table.visit]
+    if rules.gift_count:
+        give_gifts(rules, table, secrets)
+    table.seat = table.starter = starting_seat(rules, table)
+    table.open_prizes = ALL_PRIZES
+    table.staying = (1 << rules.players) - 1
+    table.withdrawn_count = 0
+    for seat in range(MAX_SEATS):
+        table.colour[seat] = ANY_COLOUR
+        table.plays[seat] = table.played_count[seat] = 0
+        table.specials_played[seat] = table.won[seat] = table.place[seat] = 0
+    for _ in range(rules.display_size):
+        card = top_card(rules, table, secrets)
+        if card == NO_CARD:
+            break
+        turn_up(rules, table, card)
+        table.display[table.display_count] = card
+        table.display_count += 1
+    table.phase = TURN
+
+
+@subroutine
+def _hand_in_tokens(rules: Rules, table: Table, secrets: Secrets, courtier: int) -> None:
+    """Where several players can buy one card, they do so in order of seat."""
+    price = rules.special_tokens[courtier]
+    exempt = NOBODY if rules.holder_hands_in else table.holder[courtier]
+    for seat in range(rules.players):
+        while table.tokens[seat, courtier] >= price and seat != exempt:
+            table.tokens[seat, courtier] -= price
+            win_special(rules, table, secrets, seat, courtier)
+
+
+@kernel
+def close_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
+    """Prizes lapse, tokens buy special cards, and what is left of the display is discarded."""
+    table.open_prizes = 0
+    for courtier in range(COURTIER_COUNT):
+        most = 0
+        for seat in range(MAX_SEATS):
+            most = max(most, table.tokens[seat, courtier])
+        if 0 < rules.special_tokens[courtier] <= most:
+            _hand_in_tokens(rules, table, secrets, courtier)
+    for position in range(table.display_count):
+        discard(table, table.display[position])
+    table.display_count = 0
+    table.phase = BETWEEN_VISITS

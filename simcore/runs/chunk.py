@@ -1,0 +1,52 @@
+"""A chunk: the piece of work that one worker does, wherever that worker is."""
+
+import base64
+import threading
+from dataclasses import dataclass
+
+from tajsim.simcore.runs.games import Games, play_games
+from tajsim.simcore.runs.sums import Sums, as_sums, to_bytes
+from tajsim.simcore.runs.trial import Trial
+from tajsim.simcore.strategy import Loader
+
+SUMS_KEY = "tajsim.sums"
+
+
+@dataclass(frozen=True)
+class Played:
+    label: str
+    start: int
+    stop: int
+    sums: Sums
+    files: dict[str, bytes]  # Parquet, by table
+
+
+@dataclass(frozen=True)
+class Chunk:
+    trial: Trial
+    numbers: tuple[int, ...]
+    start: int
+    stop: int
+    seed: int
+    load: Loader
+    stored: bool
+
+    def play(self, stop: threading.Event | None = None) -> Played:
+        trial = self.trial
+        stores_visits = self.stored and trial.stores_visits
+        visits = trial.needs_visits or stores_visits
+        played = [
+            play_games(Games(arm, self.start, self.stop, visits=visits), self.seed, self.load, stop)
+            for arm in trial.arms
+        ]
+        sums = as_sums(trial.reduce(played))
+        files = {}
+        if self.stored:
+            from tajsim.simcore.runs.rows import encode_table
+
+            for table in ["visits"] * stores_visits + ["deals"]:
+                files[table] = encode_table(table, self.numbers, played, {})
+            # The sums travel inside the games, so that the two cannot disagree after a kill.
+            notes = {SUMS_KEY: base64.b64encode(to_bytes(sums))}
+            files["games"] = encode_table("games", self.numbers, played, notes)
+        return Played(trial.label, self.start, self.stop, sums, files)

@@ -1,0 +1,93 @@
+"""A trial: arms that play the same number of deals, and are reduced together."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import lcm
+
+from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.errors import TajsimError
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.games import Games
+from tajsim.simcore.runs.sums import Sums
+
+# From one range of deals, played by each arm, to sums. It must pickle: a module's function, or a
+# `functools.partial` of one.
+Reduction = Callable[[Sequence[Games]], Mapping[str, Array]]
+
+# Large files compress and write best. Memory and the work lost to a kill set the ceilings.
+_MOST_GAMES, _MOST_GAMES_WITH_VISITS = 25_000, 4_000
+_SHORTEST, _LONGEST = 60_000, 2_000_000  # microseconds
+_PIECES = 8
+
+
+@dataclass(frozen=True)
+class Trial:
+    """To extend a trial, play it again under the same label with more deals."""
+
+    label: str
+    arms: tuple[Arm, ...]
+    deals: int
+    reduce: Reduction
+    needs_visits: bool = False  # the reduction reads `Games.by_visit`
+    stores_visits: bool = False
+
+    @property
+    def games_per_deal(self) -> int:
+        return sum(arm.games_per_deal for arm in self.arms)
+
+    @property
+    def cost(self) -> float:
+        """Microseconds for one deal in every arm, roughly."""
+        return sum(arm.cost for arm in self.arms)
+
+    @property
+    def work(self) -> float:
+        return self.cost * self.deals
+
+    def chunks(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+        """Split a range of deals, in a way that depends on nothing but the trial."""
+        block = lcm(*(arm.deals_per_observation for arm in self.arms))
+        if start % block or stop % block:
+            raise ValueError(f"trial {self.label!r} must play whole observations of {block} deals")
+        most = _MOST_GAMES_WITH_VISITS if self.needs_visits or self.stores_visits else _MOST_GAMES
+        cost = self.cost
+        shared_out = max(-((start - stop) // _PIECES), _SHORTEST / cost)
+        size = min(most / self.games_per_deal, _LONGEST / cost, shared_out)
+        deals = max(1, round(size / block)) * block
+        for first in range(start, stop, deals):
+            yield first, min(first + deals, stop)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What has been played of a trial."""
+
+    arms: tuple[Arm, ...]
+    numbers: tuple[int, ...]  # the arms' numbers in the run
+    deals: int
+    sums: Sums
+
+    @property
+    def games(self) -> int:
+        return self.deals * sum(arm.games_per_deal for arm in self.arms)
+
+
+class NotPlayed(TajsimError):
+    """A partial run lacks a trial that its tables need."""
+
+
+class Outcomes(dict[str, Outcome]):
+    """Outcomes by label, in the order that their trials began."""
+
+    def __missing__(self, label: str) -> Outcome:
+        raise NotPlayed(f"the run stopped before it had any games of {label!r}")
+
+    def within(self, part: str) -> "Outcomes":
+        """The outcomes of what `Runner.within(part)` played, under their own labels."""
+        prefix = f"{part}/"
+        inside = (label for label in self if label.startswith(prefix))
+        return Outcomes({label.removeprefix(prefix): self[label] for label in inside})
+
+    @property
+    def games(self) -> int:
+        return sum(outcome.games for outcome in self.values())

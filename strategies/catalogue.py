@@ -1,0 +1,46 @@
+"""The compiled built-in strategies. A released version never changes: a correction is a new one."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from tajsim.simcore.engine.state import Mind
+from tajsim.simcore.moves import DECISIONS
+from tajsim.strategies.weights import Weight
+
+
+class BuiltIn(NamedTuple):
+    name: str
+    version: int
+    summary: str
+    module: str  # which has the entries `turn`, `build` and `draft`
+    cost: float  # see `Strategy.cost`
+    weights: tuple[Weight, ...] = ()  # in the order of `Mind.weights`
+    budget: str | None = None  # a weight to which the cost is proportional
+
+    @property
+    def pinned(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    def cost_with(self, weights: dict[str, float]) -> float:
+        for weight in self.weights:
+            if weight.name == self.budget and weight.name in weights:
+                return self.cost * max(weights[weight.name] / weight.default(4), 0.001)
+        return self.cost
+
+    def mind(self, weights: dict[str, float], players: int) -> Mind:
+        """A mind that plays this strategy, with `weights` in place of the defaults."""
+        module, mind = import_module(self.module), Mind.new()
+        mind.decisions[:] = mind.fallbacks[:] = [
+            getattr(module, name).address for name in DECISIONS
+        ]
+        mind.weights[: len(self.weights)] = [
+            weights.get(weight.name, weight.default(players)) for weight in self.weights
+        ]
+        return mind
+
+
+# Oldest version first.
+BUILT_INS = (
+    BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2),
+    BuiltIn("greedy", 1, "Yardstick: the best result now.", "tajsim.strategies.greedy", 4),
+)
