@@ -54,13 +54,13 @@ def group_sums(
     """
 
     def by_row(each: Array | int) -> Array:
-        whole = np.require(np.broadcast_to(each, games.seating.shape), np.int32, "CW")
+        whole = np.require(np.broadcast_to(each, games.seating.shape), np.int32, ["C", "W"])
         return whole.reshape(len(games.by_observation(whole)), -1)
 
     group_rows = by_row(groups)
     if group_rows.min() < 0 or group_rows.max() >= count:
         raise ValueError(f"groups must lie from 0 to {count - 1}")
-    value_rows = np.require(values, np.int32, "CW").reshape(*group_rows.shape, -1)
+    value_rows = np.require(values, np.int32, ["C", "W"]).reshape(*group_rows.shape, -1)
     measures = value_rows.shape[-1]
     sums = np.zeros((count, 6, measures))
     _add_up(value_rows, group_rows, by_row(weights), np.zeros((count, measures + 1)), sums)

@@ -52,7 +52,9 @@ class Record:
 
 
 def _element(kind: type) -> Any:
-    return kind.dtype if issubclass(kind, Record) else {int: np.int64}.get(kind, kind)
+    if issubclass(kind, Record):
+        return kind.dtype
+    return np.int64 if kind is int else kind
 
 
 def array(kind: type, *shape: int) -> Any:
