@@ -12,6 +12,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +91,7 @@ _METADATA: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
+_DOCUMENT: ContextVar[dict[str, str]] = ContextVar("colours")
 
 
 @contextmanager
@@ -119,13 +121,27 @@ def new_figure(height: float = 3.0, width: float = TEXT_WIDTH) -> Figure:
     return _StyledFigure(figsize=(width, height), layout="constrained")
 
 
+@contextmanager
+def one_document(names: Iterable[str] = ()) -> Iterator[None]:
+    """For a while, `strategy_colours` remembers, so that a name has one colour in all figures."""
+    token = _DOCUMENT.set({})
+    try:
+        strategy_colours(names)
+        yield
+    finally:
+        _DOCUMENT.reset(token)
+
+
 def strategy_colours(names: Iterable[str]) -> dict[str, str]:
     """A colour for each name, in order of first appearance. Past 20 they repeat, ever paler."""
+    given = _DOCUMENT.get({})
     colours = {}
-    for index, name in enumerate(dict.fromkeys(names)):
-        lap, place = divmod(index, len(PALETTE))
-        red, green, blue = (1 - (1 - part) * 0.7**lap for part in to_rgb(PALETTE[place]))
-        colours[name] = to_hex((red, green, blue))
+    for name in names:
+        if name not in given:
+            lap, place = divmod(len(given), len(PALETTE))
+            red, green, blue = (1 - (1 - part) * 0.7**lap for part in to_rgb(PALETTE[place]))
+            given[name] = to_hex((red, green, blue))
+        colours[name] = given[name]
     return colours
 
 

@@ -1,0 +1,103 @@
+"""The marks that many figures share: a headline, estimates with intervals, the even share."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from tajsim.reports.figures.style import INK, QUIET, new_figure, styled, wrap_label
+
+_TITLE_LETTERS_AN_INCH = 11.4
+_TITLE_LINE = 0.17  # inches
+_LABEL_LINE = 0.14
+_LEGEND_LETTERS_AN_INCH = 14
+
+
+@styled()
+def titled(title: str, height: float = 2.6) -> Figure:
+    """An empty figure under its finding. `height` is in inches, without the title."""
+    figure = new_figure(height)
+    lines = textwrap.wrap(title, int(figure.get_figwidth() * _TITLE_LETTERS_AN_INCH))
+    figure.set_figheight(height + _TITLE_LINE * len(lines))
+    figure.suptitle("\n".join(lines), x=0.005, ha="left", size=9.5)
+    return figure
+
+
+def rows_height(labels: Sequence[str], width: int = 24, least: float = 0.24) -> float:
+    """Inches for the rows of `interval_rows`, with room for the axis."""
+    lines = max((wrap_label(label, width).count("\n") + 1 for label in labels), default=1)
+    return 0.65 + len(labels) * max(least, _LABEL_LINE * lines + 0.06)
+
+
+def interval_rows(
+    axes: Axes,
+    labels: Sequence[str],
+    table: pd.DataFrame,
+    column: str,
+    colours: Sequence[str] | str = INK,
+    width: int = 24,
+) -> None:
+    """A row for each label, from the top down: a dot at `column` and a bar from low to high."""
+    rows = np.arange(len(labels))
+    axes.hlines(rows, table["low"], table["high"], colors=colours, linewidth=1.6)
+    axes.scatter(table[column], rows, c=colours, s=26, zorder=3)
+    axes.set_yticks(rows, [wrap_label(label, width) for label in labels])
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x")
+
+
+def interval_line(
+    axes: Axes, x: Any, table: pd.DataFrame, column: str, colour: str = INK, **look: Any
+) -> None:
+    """Dots at `column` over whole-numbered `x`, joined by a line, each with its interval."""
+    axes.vlines(x, table["low"], table["high"], colors=colour, linewidth=1.1)
+    axes.plot(x, table[column], **{"color": colour, "marker": "o", "markersize": 3.6, **look})
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, nbins="auto"))
+    axes.grid(axis="y")
+
+
+def as_percent(axes: Axes, axis: str) -> None:
+    """Label rates as percentages."""
+    ruler = axes.xaxis if axis == "x" else axes.yaxis
+    ruler.set_major_formatter(
+        FuncFormatter(lambda rate, _: f"{100 * rate:z.4g}%".replace("-", "−"))
+    )
+
+
+def even_share(axes: Axes, players: int, axis: str) -> None:
+    """A dashed line at 1/players on the axis of win rates, which always shows a point each way."""
+    even = 1 / players
+    line = axes.axvline if axis == "x" else axes.axhline
+    line(even, color=QUIET, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
+    reach = [even - 0.01, even + 0.01]
+    points = np.column_stack([reach, reach])
+    axes.update_datalim(points, updatex=axis == "x", updatey=axis == "y")
+    axes.autoscale_view()
+    as_percent(axes, axis)
+
+
+def legend_below(
+    figure: Figure, colours: Mapping[str, str], markers: Sequence[str] | None = None
+) -> None:
+    """A key under the figure, which grows to hold it. Any name is shown as typed."""
+    labels = [wrap_label(name, 26) for name in colours]
+    longest = max(len(line) for label in labels for line in label.split("\n"))
+    room = figure.get_figwidth() * _LEGEND_LETTERS_AN_INCH
+    columns = max(1, min(len(labels), int(room / (longest + 7))))
+    lines = max(label.count("\n") + 1 for label in labels)
+    figure.set_figheight(figure.get_figheight() + 0.17 * lines * -(-len(labels) // columns))
+    handles = [
+        Line2D([], [], color=colour, marker=marker, markersize=4.5)
+        for colour, marker in zip(colours.values(), markers or "o" * len(labels), strict=False)
+    ]
+    key = figure.legend(handles, ["x"] * len(labels), loc="outside lower center", ncols=columns)
+    for text, label in zip(key.get_texts(), labels, strict=True):
+        text.set_text(label)
