@@ -1,0 +1,99 @@
+"""The package as users install it: in a clean environment, away from the checkout, read-only."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+PACKAGES = ("analyses/", "reports/", "simcore/", "strategies/")
+# Root ignores permissions for as long as it has this capability.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+
+
+def output_of(*command, **settings):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=1500, **settings)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+class Installation:
+    def __init__(self, place, requirement):
+        self.files, self.home = place / "environment", place / "a user's home é"
+        self.home.mkdir()
+        output_of(sys.executable, "-m", "venv", self.files)
+        output_of(self.files / "bin/pip", "install", requirement, cwd=place)
+        output_of("chmod", "-R", "a-w", self.files)
+        self.prefix = UNPRIVILEGED if os.geteuid() == 0 else []
+        self.settings = {"cwd": self.home, "env": {"HOME": str(self.home), "PATH": os.defpath}}
+        self.installed = self.snapshot()
+
+    def snapshot(self):
+        return {path: path.lstat().st_mtime_ns for path in self.files.rglob("*")}
+
+    def command(self, *arguments):
+        return [*self.prefix, self.files / "bin/tajsim", *arguments]
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """What is committed, without the checkout's leftovers from earlier builds."""
+    folder = tmp_path_factory.mktemp("clone")
+    output_of("git", "clone", "--quiet", CHECKOUT, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(clone, tmp_path_factory):
+    """Built from the source distribution, which checks that as well."""
+    folder = tmp_path_factory.mktemp("dist")
+    output_of(sys.executable, "-m", "build", "--outdir", folder, clone, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installation(request, clone, wheel, tmp_path_factory):
+    place = tmp_path_factory.mktemp(request.param)
+    yield Installation(place, wheel if request.param == "wheel" else f"git+{clone.as_uri()}")
+    output_of("chmod", "-R", "u+w", place)
+    shutil.rmtree(place)
+
+
+def test_the_wheel_holds_every_module_and_data_file_and_nothing_else(clone, wheel):
+    tracked = output_of("git", "ls-files", cwd=clone).splitlines()
+    expected = {"__init__.py", "cli.py", "py.typed"}
+    expected |= {name for name in tracked if name.startswith(PACKAGES)}
+    with zipfile.ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert held == {f"tajsim/{name}" for name in expected}
+
+
+def test_the_installed_files_cannot_be_written(installation):
+    (package,) = installation.files.glob("lib/*/site-packages/tajsim")
+    probe = subprocess.run([*installation.prefix, "touch", package / "probe"], capture_output=True)
+    assert b"denied" in probe.stderr
+
+
+def test_two_first_runs_compile_at_once(installation):
+    command = installation.command("simulate", "greedy", "--games", "500", "--seed", "1", "--json")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    started = [subprocess.Popen(command, **pipes, **installation.settings) for _ in range(2)]
+    (first, said), (second, also_said) = (each.communicate(timeout=600) for each in started)
+    assert [each.returncode for each in started] == [0, 0], said + also_said
+    assert "Compiling" in said + also_said
+    assert json.loads(first)["games"] == 500
+    assert first == second
+
+
+def test_the_quick_report(installation):
+    output_of(*installation.command("report", "--quick"), **installation.settings)
+    pages = PdfReader(installation.home / "report.pdf").pages
+    assert len(pages) > 1
+    assert "Taj Mahal" in pages[0].extract_text()
+    assert installation.snapshot() == installation.installed
