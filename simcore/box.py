@@ -128,6 +128,7 @@ class Box:
         rules.visits = len(self.provinces)
         for visit, goods in enumerate(self.edition.tiles.province):
             rules.tile_goods[visit] = [goods.count(good) for good in GOODS]
+            rules.goods_to_come[:visit] += rules.tile_goods[visit]
         last = self.edition.capital_province
         order = setup.province_order or sorted(self.provinces, key=lambda name: name == last)
         rules.order[: len(order)] = [self.provinces.index(name) for name in order]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.moves import DECISIONS
+from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
 from tajsim.strategies.weights import Weight
 
 
@@ -43,4 +44,12 @@ class BuiltIn(NamedTuple):
 BUILT_INS = (
     BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2),
     BuiltIn("greedy", 1, "Yardstick: the best result now.", "tajsim.strategies.greedy", 4),
+    BuiltIn(
+        "expert",
+        1,
+        "A fast heuristic that counts cards, weighs fights and plans ahead.",
+        "tajsim.strategies.expert.player",
+        18,
+        EXPERT_WEIGHTS,
+    ),
 )

@@ -114,6 +114,7 @@ class Rules(Record):
     roads: Array = array(int, MAX_CITIES)
     neighbours: Array = array(int, MAX_PROVINCES)
     tile_goods: Array = array(int8, MAX_PROVINCES, GOOD_COUNT)
+    goods_to_come: Array = array(int8, MAX_PROVINCES, GOOD_COUNT)  # on the tiles after each
     order: Array = array(int8, MAX_PROVINCES)  # the capital's province is last
     order_pinned: int
     fortress_count: int  # without the capital

@@ -1,0 +1,1 @@
+"""`expert`: a one-move heuristic with named weights. See docs/strength.md."""

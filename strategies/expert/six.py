@@ -1,0 +1,173 @@
+"""`Six`: one number for each of the six symbols, worked on at once, in compiled code only.
+
+The operators act symbol by symbol, and a plain number stands for six equal ones. Each step is
+exactly rounded and sums have a fixed order, so every processor gives the same result.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.engine.state import SYMBOL_COUNT
+from tajsim.simcore.engine.symbols import WIDTH
+
+# Processors come with eight lanes. The two spare ones are never read.
+LANES = 8
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INDEX = ir.IntType(32)
+
+
+class _SixType(types.Type):
+    pass
+
+
+@register_model(_SixType)
+class _SixModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+_SIX = _SixType("Six")
+Operator = Callable[["Six", "Six | float"], "Six"]
+
+
+class Six:
+    """A comparison gives 1 where it holds and 0 where it does not."""
+
+    numba_type: ClassVar[Any] = _SIX
+    __add__: ClassVar[Operator]
+    __radd__: ClassVar[Operator]
+    __sub__: ClassVar[Operator]
+    __rsub__: ClassVar[Operator]
+    __mul__: ClassVar[Operator]
+    __rmul__: ClassVar[Operator]
+    __truediv__: ClassVar[Operator]
+    __rtruediv__: ClassVar[Operator]
+    __gt__: ClassVar[Operator]
+    __lt__: ClassVar[Operator]
+
+
+def _pick(code: Any, vector: Any, lanes: list[int], other: Any = None) -> Any:
+    order = ir.Constant(ir.VectorType(_INDEX, len(lanes)), lanes)
+    return code.shuffle_vector(vector, vector if other is None else other, order)
+
+
+def _repeat(code: Any, value: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(value.type, LANES), None)
+    return _pick(code, code.insert_element(empty, value, _INDEX(0)), [0] * LANES)
+
+
+def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
+    def lowered(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        sixes = (
+            value if kind == _SIX else _repeat(code, context.cast(code, value, kind, types.float32))
+            for value, kind in zip(args, signature.args, strict=True)
+        )
+        return emit(code, *sixes)
+
+    return lowered
+
+
+def _define(emit: Callable[..., Any], *operations: Any) -> None:
+    class Typing(AbstractTemplate):
+        def generic(self, args: Any, keywords: Any) -> Any:
+            return _SIX(*map(types.unliteral, args)) if _SIX in args else None
+
+    for operation in operations:
+        infer_global(operation)(Typing)
+        for kinds in ((_SixType, _SixType), (_SixType, types.Number), (types.Number, _SixType)):
+            lower_builtin(operation, *kinds)(_lanewise(emit))
+
+
+def _exceeds(code: Any, a: Any, b: Any) -> Any:
+    return code.select(code.fcmp_ordered(">", a, b), _FLOATS([1.0] * LANES), _FLOATS(None))
+
+
+_define(lambda code, a, b: code.fadd(a, b), operator.add, operator.iadd)
+_define(lambda code, a, b: code.fsub(a, b), operator.sub, operator.isub)
+_define(lambda code, a, b: code.fmul(a, b), operator.mul, operator.imul)
+_define(lambda code, a, b: code.fdiv(a, b), operator.truediv)
+_define(_exceeds, operator.gt)
+_define(lambda code, a, b: _exceeds(code, b, a), operator.lt)
+
+
+def _chooser(comparison: str) -> Callable[[Six | float, Six | float], Six]:
+    emit = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered(comparison, a, b), a, b))
+    return intrinsic(lambda typing, a, b: (_SIX(types.unliteral(a), types.unliteral(b)), emit))
+
+
+def _unpacker(width: int) -> Callable[[int], Six]:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        words = ir.VectorType(ir.IntType(64), LANES)
+        shifts = [width * min(lane, SYMBOL_COUNT) for lane in range(LANES)]
+        fields = code.lshr(_repeat(code, args[0]), words(shifts))
+        fields = code.and_(fields, words([2**width - 1] * LANES))
+        return code.sitofp(code.trunc(fields, ir.VectorType(_INDEX, LANES)), _FLOATS)
+
+    return intrinsic(lambda typing, packed: (_SIX(types.int64), emit))
+
+
+def _folder(combine: str, neutral: float, count: int) -> Callable[[Six], float]:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        kept = [lane if lane < count else LANES for lane in range(LANES)]
+        vector, size = _pick(code, args[0], kept, _FLOATS([neutral] * LANES)), LANES
+        while size > 1:
+            size //= 2
+            halves = (_pick(code, vector, list(range(start, start + size))) for start in (0, size))
+            vector = getattr(code, combine)(*halves)
+        return code.fpext(code.extract_element(vector, _INDEX(0)), ir.DoubleType())
+
+    return intrinsic(lambda typing, six: (types.float64(_SIX), emit))
+
+
+def _six_of(typing: Any, a: Any, b: Any, c: Any, d: Any, mogul: Any, elephant: Any) -> Any:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        vector = _FLOATS(None)
+        for lane, value in enumerate(args):
+            vector = code.insert_element(vector, code.fptrunc(value, ir.FloatType()), _INDEX(lane))
+        return vector
+
+    return _SIX(*[types.float64] * SYMBOL_COUNT), emit
+
+
+def _at(typing: Any, six: Any, symbol: Any) -> Any:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        return code.fpext(code.extract_element(*args), ir.DoubleType())
+
+    return types.float64(_SIX, types.int64), emit
+
+
+def _place(context: Any, code: Any, kind: Any, row: Any) -> Any:
+    return code.bitcast(context.make_array(kind)(context, code, row).data, _FLOATS.as_pointer())
+
+
+def _read(typing: Any, row: Any) -> Any:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        return code.load(_place(context, code, row, args[0]), align=4)
+
+    return _SIX(row), emit
+
+
+def _write(typing: Any, row: Any, six: Any) -> Any:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        code.store(args[1], _place(context, code, row, args[0]), align=4)
+        return context.get_dummy_value()
+
+    return types.none(row, _SIX), emit
+
+
+larger, smaller = _chooser(">"), _chooser("<")
+counted, flagged = _unpacker(WIDTH), _unpacker(1)  # from packed symbols; from a set of prizes
+total = _folder("fadd", 0.0, SYMBOL_COUNT)
+product_for_courtiers = _folder("fmul", 1.0, 4)
+six_of: Callable[[float, float, float, float, float, float], Six] = intrinsic(_six_of)
+at: Callable[[Six, int], float] = intrinsic(_at)
+# A record keeps a Six as a row of LANES float32.
+read: Callable[[Array], Six] = intrinsic(_read)
+write: Callable[[Array, Six], None] = intrinsic(_write)

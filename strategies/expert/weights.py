@@ -1,0 +1,14 @@
+"""The expert's weights with their tuned values."""
+
+import tomllib
+from importlib.resources import files
+
+from tajsim.strategies.expert.meanings import MEANINGS
+from tajsim.strategies.weights import Weight
+
+_TUNED = tomllib.loads(files(__package__).joinpath("tuned.toml").read_text("utf-8"))
+
+WEIGHTS = tuple(
+    Weight(name, meaning, tuple(_TUNED[name]), step, -1000, 1000)
+    for name, step, meaning in MEANINGS
+)
