@@ -1,34 +1,110 @@
 """From what a user types to a `Strategy`, and from that to a `Brain`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import count
 
 from tajsim.simcore.box import Box
-from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import folded
 from tajsim.simcore.strategy import Brain, Strategy
-from tajsim.strategies.catalogue import BUILT_INS
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.finding import Found, find
+from tajsim.strategies.scripts.writing import script_text
+from tajsim.strategies.weights import Weight
 
-_NAMES = {name: each for each in BUILT_INS for name in (each.name, each.pinned)}
+__all__ = ["check_stored", "load", "resolve", "script_text", "tunables", "with_values"]
 
 
 def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Strategy]:
     """One strategy for each of `specs`. Different strategies get different names."""
-    strategies = []
-    for spec in specs:
-        if spec not in _NAMES:
-            raise InputError(unknown("strategy", str(spec), [each.name for each in BUILT_INS]))
-        built_in = _NAMES[str(spec)]
-        definition = {"base": built_in.pinned, "weights": {}}
-        strategies.append(Strategy(name=built_in.name, definition=definition, cost=built_in.cost))
-    return strategies
+    given = list(specs)
+    keys = [spec if isinstance(spec, str) else id(spec) for spec in given]
+    found, strategies = {}, {}
+    for key, spec in dict(zip(keys, given, strict=True)).items():
+        if isinstance(spec, Strategy):
+            found[key] = Found(Definition.of(spec), spec.name, spec.name, is_registered=True)
+            strategies[key] = spec
+            continue
+        found[key] = find(spec)
+        strategies[key] = found[key].definition.strategy(found[key].name, plain_python=plain_python)
+        if found[key].definition.code and not plain_python:
+            from tajsim.strategies.plugins.compiling import compile_plugin
+
+            # Now, so that a typing error comes before anything is played or written.
+            compile_plugin(found[key].definition)
+    names = dict(zip(found, _distinct_names(list(found.values())), strict=True))
+    return [
+        strategies[key]
+        if strategies[key].name == names[key]
+        else strategies[key].model_copy(update={"name": names[key]})
+        for key in keys
+    ]
+
+
+def _distinct_names(found: list[Found]) -> list[str]:
+    """A clash is settled by what was typed after the name, or else by a number."""
+    names = [
+        each.fuller_name
+        if any(other.name == each.name and other.definition != each.definition for other in found)
+        else each.name
+        for each in found
+    ]
+    wanted = set(map(folded, names))
+    owners: dict[str, Definition] = {}
+    # The package's own strategies choose first, so that a file never takes the name of one.
+    for index in sorted(range(len(found)), key=lambda index: not found[index].is_registered):
+        name, definition = names[index], found[index].definition
+        numbered = (f"{name}-{number}" for number in count(2))
+        free = (each for each in numbered if folded(each) not in wanted)
+        while owners.setdefault(names[index], definition) != definition:
+            names[index] = next(free)
+    return names
 
 
 def load(strategy: Strategy, box: Box) -> Brain:
-    built_in = _NAMES[strategy.definition["base"]]
-    return Brain(built_in.mind(strategy.definition["weights"], box.players))
+    """Make a strategy ready to play, from its definition alone. This executes a plug-in's code."""
+    definition = Definition.of(strategy)
+    mind = definition.built_in.mind(definition.values(box.players), box.players)
+    owns: list[object] = []
+    if definition.code and strategy.plain_python:
+        from tajsim.strategies.plugins.plain import install_plain
+
+        owns.append(install_plain(definition, box, mind))
+    elif definition.code:
+        from tajsim.strategies.plugins.compiling import install_compiled
+
+        owns.append(install_compiled(definition, box, mind))
+    if definition.rules:
+        from tajsim.strategies.scripts.assembly import install_rules
+
+        owns.append(install_rules(definition, box, mind))
+    return Brain(mind, owns)
 
 
 def check_stored(strategy: Strategy, *, trust_code: bool = False) -> None:
     """Refuse a stored run's strategy if it cannot be played again exactly, or safely."""
-    if strategy.definition["base"] not in _NAMES:
-        base = strategy.definition["base"]
-        raise InputError(f"strategy {strategy.name!r} needs {base}, which this release lacks")
+    definition = Definition.of(strategy)
+    try:
+        definition.with_values(definition.weights)
+        if definition.code and not trust_code:
+            from tajsim.strategies.plugins.sources import check_unchanged
+
+            check_unchanged(definition.code)
+    except InputError as error:
+        raise InputError(f"strategy {strategy.name!r}: {error}") from None
+
+
+def tunables(strategy: Strategy, players: int) -> list[Weight]:
+    """Its own parameters and then its built-in's weights. `default(players)` is the value now.
+
+    An array parameter gives one for each element, named `name[0]`, `name[1]` and so on.
+    """
+    return Definition.of(strategy).tunables()
+
+
+def with_values(
+    strategy: Strategy, values: Mapping[str, float], players: int, name: str | None = None
+) -> Strategy:
+    """The strategy with these weights or parameters, for this number of players alone."""
+    definition = Definition.of(strategy).with_values(values, players)
+    return definition.strategy(name or strategy.name, plain_python=strategy.plain_python)

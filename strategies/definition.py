@@ -1,0 +1,185 @@
+"""What `Strategy.definition` holds: all that is needed to play, without any file."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.files import normalise, shown, validated
+from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.strategies.catalogue import BUILT_INS, BuiltIn
+from tajsim.strategies.weights import Weight
+
+MAX_NUMBER = 1_000_000
+_SCRIPT_COST, _PLUGIN_COST, _PLAIN_PYTHON_COST = 2, 2, 5000  # see `Strategy.cost`
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Parameter(Frozen):
+    """A number of a script's or plug-in's own. An array is one for each element, as `name[0]`."""
+
+    value: int | float
+    meaning: str = ""
+    step: float | None = None
+    least: float = -MAX_NUMBER
+    most: float = MAX_NUMBER
+    whole: bool | None = None  # None: for as long as it is given whole numbers
+
+
+class Rule(Frozen):
+    when: str = ""
+    do: str
+    why: str = ""
+
+    @property
+    def text(self) -> str:
+        text = f"{self.do} when {self.when}" if self.when else self.do
+        return f"{self.why} ({text})" if self.why else text
+
+
+class Code(Frozen):
+    """A plug-in: the text of its file, or else its pickled object."""
+
+    digest: str  # tells it from every other plug-in
+    decisions: tuple[str, ...]
+    shapes: dict[str, tuple[int, ...]]  # of its parameters, in order; () for one number
+    file: str | None = None
+    variable: str | None = None
+    source: str | None = None
+    pickled: str | None = None
+    python: str  # the version in which `fingerprint` was taken
+    fingerprint: str  # of its functions and the constants that they use
+
+
+class Definition(Frozen):
+    base: str  # a built-in, with its version
+    weights: dict[str, float] = {}  # where they differ from the built-in's
+    parameters: dict[str, Parameter] = {}
+    players: dict[str, dict[str, float]] = {}  # weights and parameters for one number of players
+    rules: tuple[Rule, ...] = ()
+    code: Code | None = None
+
+    @classmethod
+    def of(cls, strategy: Strategy) -> Self:
+        return validated(cls, strategy.definition, f"strategy {strategy.name!r}")
+
+    @property
+    def built_in(self) -> BuiltIn:
+        for built_in in BUILT_INS:
+            if built_in.pinned == self.base:
+                return built_in
+        raise InputError(f"it needs {self.base}, which this release lacks; upgrade tajsim")
+
+    def strategy(self, name: str, *, plain_python: bool = False) -> Strategy:
+        plain_python = plain_python and self.code is not None
+        cost = max(self.built_in.cost_with(self.values(players)) for players in PLAYER_COUNTS)
+        cost += _SCRIPT_COST * bool(self.rules) + _PLUGIN_COST * bool(self.code)
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        return Strategy(
+            name=name,
+            definition={"base": self.base, "weights": {}} | data,
+            cost=cost + _PLAIN_PYTHON_COST * plain_python,
+            rules=tuple(rule.text for rule in self.rules),
+            plain_python=plain_python,
+        )
+
+    def values(self, players: int) -> dict[str, float]:
+        """Every parameter, and each weight that is not the built-in's own."""
+        own = {name: parameter.value for name, parameter in self.parameters.items()}
+        return self.weights | own | self.players.get(str(players), {})
+
+    def tunables(self) -> list[Weight]:
+        """Its parameters and then its built-in's weights, with their present values."""
+        given = [self.values(players) for players in PLAYER_COUNTS]
+
+        def now(name: str, defaults: Iterable[float]) -> tuple[float, float, float]:
+            three, four, five = (
+                values.get(name, default) for values, default in zip(given, defaults, strict=True)
+            )
+            return three, four, five
+
+        own = [_as_weight(name, each, now(name, [0] * 3)) for name, each in self.parameters.items()]
+        return own + [
+            weight._replace(defaults=now(weight.name, weight.defaults))
+            for weight in self.built_in.weights
+        ]
+
+    def with_values(self, values: Mapping[str, object], players: int | None = None) -> Self:
+        """With weights or parameters set, for one number of players or for all."""
+        weights, parameters = dict(self.weights), dict(self.parameters)
+        by_players = {count: dict(table) for count, table in self.players.items()}
+        for name, value in self._checked(values).items():
+            if players is not None:
+                by_players.setdefault(str(players), {})[name] = value
+                continue
+            for table in by_players.values():
+                table.pop(name, None)
+            if name in parameters:
+                stays_whole = isinstance(parameters[name].value, int) and value.is_integer()
+                update = {"value": int(value) if stays_whole else value}
+                parameters[name] = parameters[name].model_copy(update=update)
+            else:
+                weights[name] = value
+        by_players = {count: table for count, table in by_players.items() if table}
+        return self.model_copy(
+            update={"weights": weights, "parameters": parameters, "players": by_players}
+        )
+
+    def _checked(self, values: Mapping[str, object]) -> dict[str, float]:
+        limits: dict[str, Weight | Parameter] = {each.name: each for each in self.built_in.weights}
+        limits |= self.parameters
+        spelt = {normalise(name): name for name in limits}
+        checked: dict[str, float] = {}
+        for typed, value in _elements(values, spelt):
+            name = typed if typed in limits else spelt.get(normalise(typed).replace(" ", "_"))
+            if name is None:
+                raise InputError(unknown("weight or parameter", typed[:80], limits))
+            if name in checked:
+                raise InputError(f"{name} is set twice")
+            checked[name] = check_value(name, value, limits[name])
+        return checked
+
+
+def check_value(name: str, value: object, limits: Weight | Parameter) -> float:
+    number = float(value) if isinstance(value, Real) else float("nan")
+    if not limits.least <= number <= limits.most or (limits.whole and not number.is_integer()):
+        kind = "a whole number" if limits.whole else "a number"
+        raise InputError(
+            f"{name} must be {kind} from {limits.least:,.10g} to {limits.most:,.10g}, "
+            f"not {shown(value)}"
+        )
+    return number
+
+
+def flattened(value: object) -> list[object]:
+    if not isinstance(value, list):
+        return [value]
+    return [element for part in value for element in flattened(part)]
+
+
+def _elements(values: Mapping[str, object], known: Iterable[str]) -> Iterable[tuple[str, object]]:
+    """Each name and value, with a list for an array taken apart."""
+    for name, value in values.items():
+        size = sum(each.startswith(f"{normalise(name)}[") for each in known)
+        if not size:
+            yield name, value
+        elif len(elements := flattened(value)) != size:
+            raise InputError(f"{name} must be a list of {size} numbers, not {shown(value)}")
+        else:
+            yield from ((f"{name}[{index}]", each) for index, each in enumerate(elements))
+
+
+def _as_weight(name: str, parameter: Parameter, values: tuple[float, float, float]) -> Weight:
+    whole, step = parameter.whole, parameter.step
+    if whole is None:
+        whole = isinstance(parameter.value, int) and all(value == int(value) for value in values)
+    if step is None:
+        step = min(abs(parameter.value) / 3 or 0.5, (parameter.most - parameter.least) / 4)
+        step = max(1, round(step)) if whole and step else step
+    return Weight(name, parameter.meaning, values, step, parameter.least, parameter.most, whole)

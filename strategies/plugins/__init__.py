@@ -1,0 +1,1 @@
+"""Strategies in Python: finding them, the view that they get, and compiling them."""

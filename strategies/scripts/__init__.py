@@ -1,0 +1,1 @@
+"""Strategies in TOML: reading and writing them, their language, and its interpreter."""
