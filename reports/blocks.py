@@ -36,6 +36,16 @@ class Chart(NamedTuple):
     caption: str = ""
 
 
+class Answer(NamedTuple):
+    """One sentence of a study's first page: `verdict` begins it and `evidence` ends it."""
+
+    question: str
+    verdict: str
+    evidence: str
+    standing: str  # how far it was checked
+    firm: bool = False
+
+
 def describe(run: Run) -> list[Text | Grid]:
     """A run in words and tables, from the module of `views` that has its command's name."""
     blocks: list[Text | Grid] = import_module(f"tajsim.reports.views.{run.command}").describe(run)

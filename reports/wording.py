@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import floor, log10
+from typing import Any
 
 from tajsim.analyses.run import Run
 
@@ -26,6 +27,11 @@ def point(value: float, low: float, high: float, *, signed: bool = False, unit: 
     return (text if low < high else text.rstrip("0").rstrip(".")) + unit
 
 
+def brief(value: float, low: float, high: float, *, signed: bool = False) -> str:
+    """An estimate for a sentence: one decimal place at most, or two below 1."""
+    return number(value, min(places(low, high), 1 if abs(value) >= 1 else 2), signed=signed)
+
+
 def interval(value: float, low: float, high: float, *, signed: bool = False, unit: str = "") -> str:
     """`3.1 (2.9 to 3.3)`, or the bare value if it is exact."""
     text = point(value, low, high, signed=signed, unit=unit)
@@ -47,6 +53,11 @@ def plus_minus(
 def percent(rate: float, low: float, high: float, *, short: bool = False) -> str:
     """A rate and its interval as a percentage."""
     return (plus_minus if short else interval)(100 * rate, 100 * low, 100 * high, unit="%")
+
+
+def rate(row: Any, column: str = "win_rate") -> str:
+    """A row's rate alone as a percentage, rounded to suit the row's `low` and `high`."""
+    return brief(100 * getattr(row, column), 100 * row.low, 100 * row.high) + "%"
 
 
 def percentage_points(change: float, low: float, high: float, *, short: bool = False) -> str:

@@ -29,6 +29,14 @@ def titled(title: str, height: float = 2.6) -> Figure:
     return figure
 
 
+def panels(figure: Figure, titles: Sequence[str], *, sharey: bool = False) -> list[Axes]:
+    """A row of axes, each under a quiet title."""
+    row = list(figure.subplots(1, len(titles), sharey=sharey, squeeze=False)[0])
+    for axes, title in zip(row, titles, strict=True):
+        axes.set_title(title, size=8.5, weight="normal", color=QUIET)
+    return row
+
+
 def rows_height(labels: Sequence[str], width: int = 24, least: float = 0.24) -> float:
     """Inches for the rows of `interval_rows`, with room for the axis."""
     lines = max((wrap_label(label, width).count("\n") + 1 for label in labels), default=1)

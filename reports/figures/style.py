@@ -32,6 +32,7 @@ RULE = "#b5b0b8"
 GRID = "#e8e6e9"
 SEQUENTIAL = "YlGnBu"
 DIVERGING = "RdBu_r"
+MARKERS = ("o", "s", "^", "D", "v")  # so that lines differ in more than colour
 
 # Six of Okabe and Ito's colours. Each later one is the furthest in CIELAB from all before it,
 # taking the worst of normal vision and the three kinds of colour blindness.

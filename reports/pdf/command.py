@@ -1,0 +1,129 @@
+"""`report`: play a study or open stored runs, and write the PDF and its figures' data."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any, Unpack
+
+from tajsim.analyses.request import Options
+from tajsim.analyses.run import Run
+from tajsim.analyses.stored import analyse
+from tajsim.reports.blocks import describe
+from tajsim.reports.terminal import show
+from tajsim.simcore.edition import EditionSource
+from tajsim.simcore.errors import InputError, TajsimError
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.progress import watcher
+
+_FIGURE_DATA = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv")
+# These say only where the work is done, so they do no harm when there is none.
+_HARMLESS = ("jobs", "scheduler")
+
+
+def report(
+    *runs: FilePath | Run,
+    quick: bool = False,
+    thorough: bool = False,
+    study: FilePath | None = None,
+    variant: EditionSource = None,
+    out: FilePath = "report.pdf",
+    players: int | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Write a PDF of `runs`, or without them play a whole study first. Gives the first run.
+
+    Each figure's data goes into the folder NAME-data beside NAME.pdf. A study's games go into a
+    fresh folder NAME-run-N there, unless `run` names another.
+    """
+    pdf = Path(out).expanduser()
+    if pdf.suffix.lower() != ".pdf":
+        raise InputError(f"cannot write {pdf}: the report's name must end in .pdf")
+    check_writable(pdf)
+    check_writable(_data_folder(pdf), is_folder=True)
+    choices: dict[str, Any] = {
+        **{"quick": quick, "thorough": thorough, "study": study},
+        **{"variant": variant, "players": players},
+    }
+    if runs:
+        _refuse_playing(choices | dict(options))
+        opened = _open(runs)
+    else:
+        from tajsim.analyses.study import play_study
+
+        if options.get("run") is None:
+            options["run"] = _fresh_folder(pdf)
+        opened = [play_study(**choices, **options)]
+    try:
+        _write(opened, pdf)
+    except (Exception, KeyboardInterrupt) as error:
+        folders = [str(folder) for run in opened for folder in run.folders]
+        again = shlex.join(["tajsim", "report", *folders, "--out", str(pdf)])
+        advice = f" The games are kept; to set it again, run: {again}" if folders else ""
+        if isinstance(error, KeyboardInterrupt):
+            watcher().warn(f"Interrupted.{advice}")
+            raise
+        raise TajsimError(f"the PDF could not be made: {error}.{advice}") from error
+    return opened[0]
+
+
+def present_report(*runs: str, as_json: bool, **options: Any) -> None:
+    run = report(*runs, **options)
+    if as_json:
+        print(run.to_json())
+    elif run.command == "report":
+        show(describe(run))
+
+
+def _data_folder(pdf: Path) -> Path:
+    return pdf.with_name(f"{pdf.stem}-data")
+
+
+def _fresh_folder(pdf: Path) -> Path:
+    folders = (pdf.with_name(f"{pdf.stem}-run-{number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _refuse_playing(options: dict[str, Any]) -> None:
+    for name, value in options.items():
+        if name not in _HARMLESS and value is not False and value not in (None, (), []):
+            raise InputError(
+                f"--{name.replace('_', '-')} is for playing a study, "
+                "but a report of stored runs plays nothing; leave out one or the other"
+            )
+
+
+def _open(runs: Sequence[FilePath | Run]) -> list[Run]:
+    """Runs that can be analysed as one are; otherwise each stands alone."""
+    paths = [run for run in runs if not isinstance(run, Run)]
+    if len({Path(path).resolve() for path in paths}) < len(paths):
+        raise InputError("a run is named twice")
+    if len(paths) == len(runs) > 1:
+        with suppress(InputError):
+            return [analyse(*paths)]
+    return [run if isinstance(run, Run) else analyse(run) for run in runs]
+
+
+def _write(runs: Sequence[Run], pdf: Path) -> None:
+    watcher().note("Drawing the figures and setting the pages.")
+    from tajsim.reports.pdf.runs import runs_document
+    from tajsim.reports.pdf.typeset import typeset
+
+    if [run.command for run in runs] == ["report"]:
+        from tajsim.reports.pdf.study import study_document
+
+        document = study_document(runs[0])
+    else:
+        document = runs_document(runs)
+    pages, folder = typeset(document), _data_folder(pdf)
+    save(pdf, pages.pdf)
+    for name, content in {**pages.data, **document.files}.items():
+        save(folder / name, content)
+    # An earlier report's figures would pass for this one's.
+    for old in folder.glob("figure-*.csv"):
+        if _FIGURE_DATA.fullmatch(old.name) and old.name not in pages.data:
+            old.unlink()
+    watcher().note(f"Wrote {pdf}, and its figures' data in {folder}.")

@@ -1,0 +1,42 @@
+"""What a PDF is made of. Everything in it is plain text, never markup."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tajsim.reports.blocks import Answer, Chart, Grid, Text
+
+
+class Heading(NamedTuple):
+    """A heading within a section."""
+
+    text: str
+
+
+class Command(NamedTuple):
+    """Something to type, set so that it can be copied."""
+
+    text: str
+
+
+class Terms(NamedTuple):
+    """Words and what each means."""
+
+    meanings: Sequence[tuple[str, str]]
+
+
+Block = Text | Grid | Chart | Heading | Command | Terms | Answer
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+
+class Document(NamedTuple):
+    title: str
+    subtitle: str
+    front: Sequence[Block]  # page one
+    sections: Sequence[Section]
+    strategies: Sequence[str]  # in the order in which they take colours
+    files: Mapping[str, str] = {}  # saved with the figures' data
+    guide: Sequence[Block] = ()  # under the contents

@@ -1,0 +1,206 @@
+// The look of every PDF. All words arrive as JSON strings, so none is ever read as markup.
+#let doc = json(bytes(sys.inputs.content))
+
+#let ink = rgb("#26232b")
+#let quiet = rgb("#66606b")
+#let hairline = 0.4pt + rgb("#b5b0b8")
+#let accent = rgb("#7a2e3b")
+#let text-width = 6.5in
+
+#set document(title: doc.title + ": " + doc.subtitle, author: doc.maker, date: none)
+#set page(
+  paper: "a4",
+  margin: (x: (210mm - text-width) / 2, top: 22mm, bottom: 24mm),
+  footer: context {
+    set text(8.5pt, fill: quiet)
+    let begun = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
+    grid(
+      columns: (1fr, auto),
+      if begun.len() > 0 and here().page() > 1 [#doc.title · #begun.last().body] else { doc.maker },
+      counter(page).display("1 of 1", both: true),
+    )
+  },
+)
+#set text(
+  10.5pt,
+  font: ("Libertinus Serif", "DejaVu Sans"),
+  fill: ink,
+  lang: "en",
+  region: "gb",
+  hyphenate: false,
+  ligatures: false,
+)
+#set par(leading: 0.62em, spacing: 1.15em)
+#set heading(numbering: "1.1")
+#show heading: set text(fill: accent, weight: "semibold")
+#show heading.where(level: 1): set text(18pt)
+#show heading.where(level: 1): set block(above: 2em, below: 0.8em)
+#show heading.where(level: 2): set text(12.5pt)
+#show heading.where(level: 2): set block(above: 1.7em, below: 0.8em)
+#show outline.entry.where(level: 1): set block(above: 0.9em)
+#show outline.entry.where(level: 1): set text(weight: "semibold")
+#set outline.entry(fill: none)
+
+// Text in which a very long name may break, with nothing added to it.
+#let words(string, longest: 30) = {
+  show regex("\S{" + str(longest) + ",}"): it => {
+    it.text.clusters().chunks(3).map(part => box(part.join())).join()
+  }
+  string
+}
+
+#let numbered(kind, step: true) = {
+  if step { counter(kind).step() }
+  text(fill: accent, weight: "semibold", context [#kind #counter(kind).display()])
+  h(0.6em)
+}
+
+#let chart(it) = block(breakable: false, width: 100%, above: 1.9em, below: 1.9em, {
+  let scale = calc.min(1, text-width / 1in / it.width, 8.4 / it.height)
+  image(bytes(it.svg), format: "svg", width: it.width * scale * 1in, alt: it.alt)
+  set text(9pt)
+  block(above: 0.5em, {
+    numbered("Figure")
+    words(it.caption)
+    [ ]
+    box(text(fill: quiet, "Data: " + it.file))
+  })
+})
+
+// Columns take their natural widths if those fit. Otherwise the wide ones share what is left.
+#let column-widths(it, padding) = {
+  let natural(cells) = calc.max(..cells.map(cell => measure(cell).width)) + padding
+  let widths = it.headers.enumerate().map(((column, header)) => {
+    let whole = natural(it.rows.map(row => row.at(column)) + (strong(header),))
+    let pieces = header.split(" ").map(word => strong(word.clusters().chunks(14).at(0, default: ("",)).join()))
+    (whole: whole, least: natural(it.rows.map(row => row.at(column)) + pieces))
+  })
+  let whole = widths.map(each => each.whole)
+  let least = widths.map(each => each.least)
+  if whole.sum() <= text-width { return whole.map(width => width * calc.min(text-width / whole.sum(), 1.7)) }
+  if least.sum() <= text-width {
+    let spare = (text-width - least.sum()) / (whole.sum() - least.sum())
+    return widths.map(each => each.least + spare * (each.whole - each.least))
+  }
+  let (room, open) = (text-width, least.len())
+  for width in least.sorted() {
+    if width <= room / open { (room, open) = (room - width, open - 1) }
+  }
+  least.map(width => calc.min(width, room / open))
+}
+
+#let grid-of(it, counted: true) = block(
+  breakable: it.rows.len() > 16,
+  width: 100%,
+  above: 1.8em,
+  below: 1.8em,
+  {
+    set text(9pt, number-width: "tabular")
+    set par(leading: 0.45em)
+    block(sticky: true, below: 0.6em, {
+      if counted { numbered("Table", step: not it.continued) }
+      strong(words(it.title))
+      if it.continued [, continued]
+    })
+    context {
+      let widths = column-widths(it, 9pt)
+      let cell(column, string) = {
+        words(string, longest: calc.max(6, int(widths.at(column) / 4.6pt)))
+      }
+      table(
+        columns: widths,
+        inset: (x: 4pt, y: 3.4pt),
+        stroke: none,
+        fill: (_, row) => if row > 0 and calc.even(row) { rgb("#f5f3f4") },
+        align: (column, row) => (
+          (if column < it.labels { left } else { right }) + (if row == 0 { bottom } else { top })
+        ),
+        table.hline(stroke: 0.7pt + ink),
+        table.header(
+          ..it.headers.enumerate().map(((column, header)) => strong(cell(column, header))),
+          table.hline(stroke: hairline),
+        ),
+        ..it.rows.map(row => row.enumerate().map(pair => table.cell(breakable: false, cell(..pair)))).flatten(),
+        table.hline(stroke: 0.7pt + ink),
+      )
+    }
+    if it.note != "" { block(above: 0.6em, text(8.5pt, fill: quiet, words(it.note))) }
+  },
+)
+
+#let answer(it) = block(
+  breakable: false,
+  stroke: (top: hairline),
+  inset: (top: 0.75em),
+  spacing: 0.75em,
+  grid(
+    columns: (1.25in, 1fr),
+    column-gutter: 1.2em,
+    text(fill: accent, style: "italic", it.question),
+    {
+      strong(words(it.verdict))
+      words(it.evidence)
+      if it.standing != "" {
+        let mark = circle(radius: 0.27em, stroke: 0.6pt + accent, fill: if it.firm { accent })
+        block(above: 0.6em, text(0.82em, fill: quiet, box(mark) + h(0.5em) + words(it.standing)))
+      }
+    },
+  ),
+)
+
+#let terms-of(it) = grid(
+  columns: (1.25in, 1fr),
+  column-gutter: 1.2em,
+  row-gutter: 0.75em,
+  ..it.meanings.map(((term, meaning)) => (strong(words(term, longest: 16)), words(meaning))).flatten(),
+)
+
+#let command(it) = block(
+  fill: rgb("#f5f3f4"),
+  inset: 8pt,
+  width: 100%,
+  text(8.5pt, font: "DejaVu Sans Mono", words(it.text, longest: 80)),
+)
+
+#let show-blocks(blocks, counted: true) = for it in blocks {
+  if it.kind == "Text" {
+    par(if it.strong { strong(words(it.text)) } else { words(it.text) })
+  } else if it.kind == "Heading" {
+    heading(level: 2, it.text)
+  } else if it.kind == "Grid" {
+    grid-of(it, counted: counted)
+  } else {
+    (Chart: chart, Answer: answer, Terms: terms-of, Command: command).at(it.kind)(it)
+  }
+}
+
+#let front(size) = {
+  set text(size)
+  block(below: 0.9em, text(2.5em, fill: accent, weight: "semibold", words(doc.title)))
+  block(below: 1.3em, text(1.15em, fill: quiet, words(doc.subtitle)))
+  show-blocks(doc.front, counted: false)
+}
+
+// Page one takes the largest type at which it fits.
+#place(hide(heading(numbering: none, outlined: false, bookmarked: true)[Summary]))
+#context {
+  let sizes = (11.5pt, 11pt, 10.5pt, 10pt, 9.5pt, 9pt, 8.5pt)
+  let fits(size) = measure(block(width: text-width, front(size))).height <= 249mm
+  let size = sizes.find(fits)
+  front(if size == none { 8pt } else { size })
+}
+
+#if doc.guide.len() > 0 { pagebreak() }
+#heading(numbering: none, outlined: false, bookmarked: true)[Contents]
+#outline(title: none, depth: 2, indent: 1.3em)
+#if doc.guide.len() > 0 {
+  v(1.5em)
+  set text(9.5pt)
+  show-blocks(doc.guide, counted: false)
+}
+#pagebreak()
+
+#for section in doc.sections {
+  heading(level: 1, words(section.title))
+  show-blocks(section.blocks)
+}
