@@ -1,14 +1,18 @@
 """Moves in the game's words, and as the engine's numbers."""
 
+import re
 from typing import NamedTuple
 
 from tajsim.simcore.box import Box
 from tajsim.simcore.engine.legal import EXTRA_SHIFT, WITHDRAW
 from tajsim.simcore.engine.state import BUILD, DRAFT, NO_EXTRA, TURN, Table
-from tajsim.simcore.errors import InputError
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.words import GROUPS
 
 DECISIONS = ("turn", "build", "draft")
 _PHASES = {"play": TURN, "withdraw": TURN, "build": BUILD, "draft": DRAFT}
+_SHAPES = {"play": (1, 2), "withdraw": (0,), "build": (0,), "draft": (1,)}  # numbers of cards
+_BEFORE_A_CARD = re.compile(rf"\s+(?=(?:{'|'.join(GROUPS)}):)", re.IGNORECASE)
 
 
 class Move(NamedTuple):
@@ -20,6 +24,31 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join([self.action, *self.cards, *([self.city] if self.city else [])])
+
+
+def read_move(move: object) -> Move:
+    """A well-formed move, from a `Move` or from its text, such as "build A2"."""
+    if isinstance(move, str):
+        action, rest = (*move.split(maxsplit=1), "", "")[:2]
+        action, rest = action.lower(), rest.strip()
+        cards = tuple(_BEFORE_A_CARD.split(rest)) if rest else ()
+        move = Move(action, city=rest) if action == "build" else Move(action, cards)
+    if not isinstance(move, Move):
+        raise InputError(f"a move is one of legal_moves(), or its text, not {move!r}")
+    action, cards, city = move
+    if not isinstance(action, str) or action not in _SHAPES:
+        raise InputError(unknown("action", str(action), _SHAPES))
+    if not (
+        isinstance(cards, tuple | list)
+        and len(cards) in _SHAPES[action]
+        and all(isinstance(card, str) for card in cards)
+        and (isinstance(city, str) if action == "build" else city is None)
+    ):
+        raise InputError(
+            f"{move!r} is no move: play takes one or two cards, draft one card, build a city, "
+            "and withdraw nothing"
+        )
+    return move
 
 
 def decode(box: Box, table: Table, code: int) -> Move:
@@ -37,20 +66,21 @@ def decode(box: Box, table: Table, code: int) -> Move:
 
 
 def encode(box: Box, table: Table, move: Move) -> int:
-    """A move's number. The engine, not this, says whether it is legal."""
-    if _PHASES.get(move.action) != table.phase:
-        raise InputError(f"cannot {move}: the decision now is {DECISIONS[table.phase]}")
+    """A well-formed move's number. The engine, not this, says whether it is legal."""
+    if _PHASES[move.action] != table.phase:
+        decision = DECISIONS[table.phase]
+        raise InputError(f"seat {table.seat + 1} cannot {move} now: its decision is a {decision}")
     cards = [box.card(name) for name in move.cards]
     if move.action == "withdraw":
         return WITHDRAW
     if move.action == "build":
         return box.city(move.city or "")
-    if move.action == "play" and len(cards) in (1, 2):
+    if move.action == "play":
         return cards[0] | (*cards, NO_EXTRA)[1] << EXTRA_SHIFT
     display = table.display[: table.display_count].tolist()
-    if move.action == "draft" and len(cards) == 1 and cards[0] in display:
-        return int(display.index(cards[0]))
-    raise InputError(f"{move} is not a legal move now")
+    if cards[0] not in display:
+        raise InputError(f"seat {table.seat + 1} cannot {move} now: it is not in the display")
+    return int(display.index(cards[0]))
 
 
 def describe_illegal(box: Box, table: Table, code: int) -> str:

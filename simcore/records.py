@@ -1,11 +1,14 @@
 """Playing one game of an arm again, and writing down all that happens. See docs/formats.md."""
 
+import json
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from tajsim.simcore.box import members
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
@@ -14,8 +17,10 @@ from tajsim.simcore.engine.state import (
     NO_CARD,
     RULES_VERSION,
     TURN,
+    Mind,
 )
 from tajsim.simcore.game import Position
+from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import DECISIONS, Move, decode, describe_illegal
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import blame, seat_minds
@@ -31,16 +36,24 @@ def record_game(arm: Arm, game: int, seed: int, load: Loader) -> dict[str, Any]:
     return _Scribe(arm, game, seed, load).record()
 
 
+@lru_cache(maxsize=8)
+def _difference(edition: Edition) -> str:
+    """As text, so that each record gets a copy of its own."""
+    return json.dumps(edition.difference())
+
+
 class _Scribe:
     def __init__(self, arm: Arm, game: int, seed: int, load: Loader) -> None:
         self.arm, self.game, self.box = arm, game, arm.box
         deal, rotation = divmod(game - 1, arm.games_per_deal)
         self.seating = arm.seating(deal, deal + 1)[rotation].tolist()
         self.position = Position(arm.box, seed, arm.stream_indices(deal, deal + 1)[0])
-        self.table = self.position.table
+        self.rules, self.table = self.position.rules, self.position.table
         self.brains = [load(strategy, arm.box) for strategy in arm.lineup]
         minds = seat_minds(arm, self.brains)
-        self.minds = [minds[seat, taker] for seat, taker in enumerate(self.seating)]
+        self.minds = [
+            new_handle(Mind, minds[seat, taker]) for seat, taker in enumerate(self.seating)
+        ]
         for seat, mind in enumerate(self.minds):
             steps.take_seat(mind, seat, self.position.deal)
         self.events: list[Event] = []
@@ -53,7 +66,7 @@ class _Scribe:
             "format": RECORD_FORMAT,
             "rules_version": RULES_VERSION,
             "game": self.game,
-            "edition": self.arm.edition.difference(),
+            "edition": json.loads(_difference(self.arm.edition)),
             "players": self.arm.players,
             "strategies": [self.arm.lineup[taker].name for taker in self.seating],
             "setup": {
@@ -62,7 +75,7 @@ class _Scribe:
             },
             "hands": [position.hand(seat) for seat in seats],
         }
-        for _ in range(self.box.rules.visits):
+        for _ in range(self.rules.visits):
             self._play_visit()
         steps.go_on(*position.records)
         return opening | {
@@ -81,12 +94,11 @@ class _Scribe:
         tokens = table.tokens.copy()
         while table.phase != BETWEEN_VISITS:
             self._take_turn()
-        for seat in range(self.arm.players):
-            tokens[seat, [each for each in members(table.won[seat]) if each < len(COURTIERS)]] += 1
-        handed_in = tokens - table.tokens
+        won = table.won[:, None] >> np.arange(len(COURTIERS)) & 1
+        handed_in = tokens + won - table.tokens
         for seat, courtier in np.argwhere(handed_in).tolist():
             card = self.box.cards[FIRST_SPECIAL + courtier]
-            for _ in range(handed_in[seat, courtier] // self.box.rules.special_tokens[courtier]):
+            for _ in range(handed_in[seat, courtier] // self.rules.special_tokens[courtier]):
                 self.events.append({"type": "special", "seat": seat + 1, "card": card})
 
     def _note_gifts(self, visit: int) -> None:
@@ -103,48 +115,72 @@ class _Scribe:
             self.events.append({"type": "gift", **given, "score": score})
 
     def _take_turn(self) -> None:
-        table, seat = self.table, int(self.table.seat)
-        held = Counter(self.position.hand(seat))
+        table, seat = self.table, self.table.seat
         why: list[Event] = []
-        move = self._make_move(why)
+        code, move = self._choose(why)
         event: Event = {"type": move.action, "seat": seat + 1}
-        palaces: dict[str, str | None] = {}
-        drafted: list[str] = []
-        while table.phase not in (TURN, BETWEEN_VISITS):
-            prize = steps.next_palace(self.box.rules, table)
-            step = self._make_move(why)
-            if step.action == "build":
-                palaces[SYMBOLS[prize]] = step.city
-            drafted += step.cards
-
-        gained = Counter(self.position.hand(seat)) - (held - Counter(move.cards) + Counter(drafted))
-        drawn = [card for card in gained.elements() if not card.startswith("special:")]
-        if move.action == "play":
-            event["cards"] = list(move.cards)
-            if self.box.rules.card_draws[self.box.card(move.cards[-1])]:
-                event["drawn"] = drawn
+        if move.action == "withdraw":
+            event |= self._withdraw(code, why)
+        elif self.rules.card_draws[self.box.card(move.cards[-1])]:
+            kept = Counter(self.position.hand(seat)) - Counter(move.cards)
+            self._make(code)
+            event.update(cards=list(move.cards), drawn=self._drawn(seat, kept))
         else:
-            won = members(table.won[seat])
-            event["prizes"] = [SYMBOLS[prize] for prize in won]
-            event.update(palaces=palaces, province_tile=ELEPHANT in won)
-            event.update(drawn=drawn, drafted=drafted)
+            self._make(code)
+            event["cards"] = list(move.cards)
         event["score"] = int(table.score[seat])
         self.events.append(event | ({"why": why} if why else {}))
 
-    def _make_move(self, why: list[Event]) -> Move:
-        table, records = self.table, self.position.records
-        taker, mind = self.seating[table.seat], self.minds[table.seat]
-        strategy, decision = self.arm.lineup[taker], DECISIONS[table.phase]
+    def _withdraw(self, code: int, why: list[Event]) -> Event:
+        table, seat = self.table, self.table.seat
+        held, hand_size = self.position.hand(seat), int(table.hand_size[seat])
+        palaces: dict[str, str | None] = {}
+        drafted: list[str] = []
+        self._make(code)
+        while table.phase not in (TURN, BETWEEN_VISITS):
+            code, move = self._choose(why)
+            if move.action == "build":
+                palaces[SYMBOLS[steps.next_palace(self.rules, table)]] = move.city
+            drafted += move.cards
+            self._make(code)
+        drew = table.hand_size[seat] > hand_size + len(drafted)
+        won = members(table.won[seat])
+        return {
+            "prizes": [SYMBOLS[prize] for prize in won],
+            "palaces": palaces,
+            "province_tile": ELEPHANT in won,
+            "drawn": self._drawn(seat, Counter(held + drafted)) if drew else [],
+            "drafted": drafted,
+        }
+
+    def _drawn(self, seat: int, others: Counter[str]) -> list[str]:
+        gained = Counter(self.position.hand(seat)) - others
+        return [card for card in gained.elements() if not card.startswith("special:")]
+
+    def _choose(self, why: list[Event]) -> tuple[int, Move]:
+        """Ask the strategy whose decision it is, and note the rule of a script that decided."""
+        table = self.table
+        mind, strategy = self.minds[table.seat], self.arm.lineup[self.seating[table.seat]]
         self.moves += 1
-        fired = mind.fired.copy()
-        before = self.position.copy().table
+        fired = mind.fired.copy() if strategy.rules else None
         try:
-            code = steps.ask(*records, mind)
+            code = steps.ask(*self.position.records, mind)
         except Exception as error:
             raise blame(strategy, self.game, self.moves, table, error) from error
-        if not steps.try_move(*records, code):
-            cause = self.brains[taker].failure() or describe_illegal(self.box, table, code)
-            raise blame(strategy, self.game, self.moves, table, cause)
-        for rule in np.flatnonzero(mind.fired != fired):
-            why.append({"decision": decision, "rule": strategy.rules[rule]})
-        return decode(self.box, before, code)
+        if fired is not None:
+            for rule in np.flatnonzero(mind.fired != fired):
+                why.append({"decision": DECISIONS[table.phase], "rule": strategy.rules[rule]})
+        try:
+            return code, decode(self.box, table, code)
+        except LookupError:
+            pass
+        raise self._illegal(code)
+
+    def _make(self, code: int) -> None:
+        if not steps.try_move(*self.position.records, code):
+            raise self._illegal(code)
+
+    def _illegal(self, code: int) -> BaseException:
+        taker = self.seating[self.table.seat]
+        cause = self.brains[taker].failure() or describe_illegal(self.box, self.table, code)
+        return blame(self.arm.lineup[taker], self.game, self.moves, self.table, cause)
