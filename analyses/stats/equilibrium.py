@@ -27,6 +27,7 @@ class Equilibrium(NamedTuple):
     best_reply: int  # the strategy that is most often that reply
     others: list[Floats]  # any other equilibria found
     measured: float  # the part of the tables among the mix's strategies that was played
+    resamples: int
 
 
 def equilibrium(
@@ -54,6 +55,7 @@ def equilibrium(
         best_reply=int(np.bincount(gains.argmax(axis=1)).argmax()),
         others=others,
         measured=float(played.sum() / mixed) if mixed else 1.0,
+        resamples=resamples,
     )
 
 

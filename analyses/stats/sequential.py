@@ -30,12 +30,14 @@ SPENDING_POWER = 0.4
 SPENT = 0.95
 
 
-def schedule(games_per_observation: int, cap: int) -> tuple[int, ...]:
+def schedule(
+    games_per_observation: int, cap: int, first: int = FIRST_LOOK_GAMES
+) -> tuple[int, ...]:
     """The number of observations at each look, up to `cap` games an arm (rounded up)."""
     if games_per_observation < 1 or cap < 1:
         raise ValueError("a schedule needs at least one game")
     last = -(-cap // games_per_observation)
-    look = max(FIRST_LOOK_GAMES // games_per_observation, 2)
+    look = max(first // games_per_observation, 2)
     looks: list[int] = []
     # A look just short of the cap would spend risk and save almost nothing.
     while look * (1.2 if looks else 1) < last:
@@ -64,6 +66,12 @@ def critical_values(looks: tuple[int, ...], level: float = 0.95) -> tuple[float,
     return tuple(values)
 
 
+def look_level(looks: Sequence[int], count: ArrayLike, level: float = 0.95) -> Floats:
+    """The level at which to draw any interval after `count` observations, to allow for stopping."""
+    look = np.maximum(np.searchsorted(looks, np.asarray(count), side="right") - 1, 0)
+    return 2 * ndtr(np.asarray(critical_values(tuple(looks), level))[look]) - 1
+
+
 def sequential_interval(
     sums: ArrayLike, looks: Sequence[int], *, scale: float = 1.0, level: float = 0.95
 ) -> Estimate:
@@ -73,8 +81,7 @@ def sequential_interval(
     the critical value of the look before applies.
     """
     count = np.asarray(sums, dtype=float)[..., 0]
-    look = np.maximum(np.searchsorted(looks, count, side="right") - 1, 0)
-    nominal = 2 * ndtr(np.asarray(critical_values(tuple(looks), level))[look]) - 1
+    nominal = look_level(looks, count, level)
     mean, error = ratio_and_error(sums, scale)
     # Arms that seldom differ show too little variance, so allow for differences not yet seen.
     seen, unseen = t_quantile(count, nominal) * error, unseen_share(count, nominal)

@@ -1,0 +1,217 @@
+"""The design and the findings of `compare`."""
+
+from collections.abc import Sequence
+from functools import partial
+from numbers import Real
+from typing import Any, ClassVar, Self, Unpack
+
+import pandas as pd
+
+from tajsim.analyses.comparison.options import affordable, rivals_of
+from tajsim.analyses.comparison.pairs import MEASURES, Pair, as_floats, pair_sums
+from tajsim.analyses.experiment import Experiment, Findings
+from tajsim.analyses.request import Options, Request
+from tajsim.analyses.run import Run
+from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.sequential import (
+    FIRST_LOOK_GAMES,
+    look_level,
+    schedule,
+    sequential_interval,
+    verdict,
+)
+from tajsim.simcore.edition import Edition, Setup, SetupSource, load_setup
+from tajsim.simcore.engine.state import WHOLE_WIN
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.numbers import count_of_games
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
+
+MARGIN, CAP = 0.005, 1_000_000
+_LABEL = "games"
+_EXTREMES = 5
+_SCORE = ("mean_score", "score_low", "score_high")
+# Slow strategies get their first look after this many microseconds, but not before so many games.
+_FIRST_LOOK_WORK, _FEWEST_GAMES = 60e6, 200
+_TYPICAL_CRITICAL_VALUE = 2.5
+
+
+class Comparison(Experiment):
+    command: ClassVar[str] = "compare"
+
+    arms: tuple[Arm, Arm]
+    looks: tuple[int, ...]  # the deals played at each look; a fixed size has only one
+    self_stopping: bool
+    margin: float = MARGIN
+
+    @classmethod
+    def of(
+        cls,
+        first: Strategy,
+        second: Strategy,
+        *,
+        against: Sequence[Strategy],
+        edition: Edition,
+        players: int,
+        games: int | None = None,
+        margin: float = MARGIN,
+        cap: int | None = None,
+        own_stream: bool = False,
+        setup: Setup | None = None,
+        first_deal: int = 1,
+    ) -> Self:
+        """Without `games`, it stops at a verdict or at `cap` games an arm."""
+        shared: dict[str, Any] = {"edition": edition, "setup": setup or Setup()}
+        arm = partial(Arm.against, rivals=against, players=players, first_deal=first_deal, **shared)
+        arms = arm(first, name="A"), arm(second, name="B", own_stream=own_stream)
+        if games is None:
+            cost = (arms[0].cost + arms[1].cost) / players
+            early = min(max(int(_FIRST_LOOK_WORK / cost), _FEWEST_GAMES), FIRST_LOOK_GAMES)
+            looks = schedule(players, cap or affordable(CAP, cost), early)
+        else:
+            looks = (arms[0].deals_for(games),)
+        return cls(arms=arms, looks=looks, self_stopping=games is None, margin=margin)
+
+    def design(self, runner: Runner) -> None:
+        for deals in self.looks:
+            (outcome,) = runner.play(self._trial(deals, runner.seed))
+            # A resumed run that holds more than this had no verdict at this look.
+            if outcome.deals == deals and self._verdict(outcome) != "undecided":
+                return
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        outcome, arm = outcomes[_LABEL], self.arms[0]
+        pair, names = Pair(outcome), [each.lineup[0].name for each in self.arms]
+        level = float(look_level(self.looks, outcome.deals)) if self.self_stopping else 0.95
+        gaps = {measure: pair.difference(measure, level) for measure in MEASURES}
+        gaps["win_rate"] = self._difference(outcome)
+        factor = pair.pairing_factor
+        facts = {
+            "games": pair.games,
+            "players": arm.players,
+            "first": names[0],
+            "second": names[1],
+            "against": [rival.name for rival in arm.lineup[1:]],
+            "difference": as_floats(gaps["win_rate"]),
+            "verdict": self._verdict(outcome),
+            "margin": self.margin,
+            "cap": self.looks[-1] * arm.players if self.self_stopping else None,
+            "identical": pair.identical,
+            "own_stream": self.arms[1].own_stream,
+            "pairing_factor": factor,
+            "games_saved": None if factor is None else round((factor - 1) * pair.games),
+            "arm_numbers": list(outcome.numbers),
+        }
+        win_rates = [
+            {"arm": self.arms[side].name, "strategy": name}
+            | as_floats(pair.value(side, "win_rate", level), "win_rate")
+            | dict(zip(_SCORE, map(float, pair.value(side, "score", level)), strict=True))
+            for side, name in enumerate(names)
+        ]
+        differences = [
+            {
+                "measure": measure,
+                "first": float(pair.value(0, measure).estimate),
+                "second": float(pair.value(1, measure).estimate),
+            }
+            | as_floats(gap)
+            for measure, gap in gaps.items()
+        ]
+        tables = {
+            "win_rates": pd.DataFrame(win_rates),
+            "differences": pd.DataFrame(differences),
+            "extremes": pair.extremes(_EXTREMES),
+        }
+        return Findings(facts, tables)
+
+    def work(self) -> float:
+        return self._trial(self._expected_deals).work
+
+    def precision(self) -> str:
+        reach = f"a difference in win rate within ± {self._half_width(self._expected_deals):.2g}"
+        if not self.self_stopping:
+            return reach
+        cap = self.looks[-1] * self.arms[0].players
+        return f"{reach}; a clear gap stops it sooner, and its cap is {cap:,} games an arm"
+
+    def can_pool(self) -> bool:
+        return not self.self_stopping
+
+    def extended(self, games: int) -> Self:
+        if self.self_stopping:
+            raise InputError(
+                "a `compare` that stops itself cannot be extended, since its risk of error is "
+                "spent by its cap; compare again with --games or a greater --cap"
+            )
+        return self.model_copy(update={"looks": (self.arms[0].deals_for(games),)})
+
+    def _trial(self, deals: int, seed: int = 0) -> Trial:
+        return Trial(_LABEL, self.arms, deals, partial(pair_sums, seed=seed))
+
+    def _difference(self, outcome: Outcome) -> Estimate:
+        pair = Pair(outcome)
+        if pair.identical or not self.self_stopping:
+            return pair.difference("win_rate")
+        return sequential_interval(outcome.sums["difference"], self.looks, scale=WHOLE_WIN)
+
+    def _verdict(self, outcome: Outcome) -> str:
+        _, low, high = self._difference(outcome)
+        return verdict(low, high, self.margin)
+
+    def _half_width(self, deals: int) -> float:
+        """For two strategies near the even share, if the pairing saves nothing."""
+        players = self.arms[0].players
+        variance = 2 * (players - 1) / players**2 / (deals * players)
+        critical = _TYPICAL_CRITICAL_VALUE if self.self_stopping else 1.96
+        return float(min(critical * variance**0.5, 1))
+
+    @property
+    def _expected_deals(self) -> int:
+        """An interval narrower than the margin always gives a verdict."""
+        enough = (deals for deals in self.looks if 2 * self._half_width(deals) <= self.margin)
+        return next(enough, self.looks[-1])
+
+
+def compare(
+    first: object,
+    second: object,
+    *,
+    games: int | None = None,
+    margin: float = MARGIN,
+    cap: int | None = None,
+    against: object = None,
+    own_stream: bool = False,
+    players: int | None = None,
+    setup: SetupSource = None,
+    **options: Unpack[Options],
+) -> Run:
+    """The first strategy's win rate less the second's, in the same seat on the same deals.
+
+    It plays `games` in each arm, or else stops at a verdict or at `cap`. `against` is a strategy
+    or a list of them. The answer is `verdict` and `difference`; the tables are `win_rates`,
+    `differences` and `extremes`.
+    """
+    request = Request(options)
+    if isinstance(margin, bool) or not isinstance(margin, Real) or not 0 <= float(margin) < 1:
+        raise InputError(
+            f"margin must be a fraction from 0 to below 1, such as 0.005 for half a percentage "
+            f"point, not {margin!r}"
+        )
+    if games is not None and cap is not None:
+        raise InputError("cap is for a comparison that stops itself, so it cannot go with games")
+    one, other, *rivals = request.strategies([first, second, *rivals_of(against)])
+    comparison = Comparison.of(
+        one,
+        other,
+        against=rivals,
+        edition=request.edition,
+        players=request.players(players),
+        games=None if games is None else count_of_games(games),
+        margin=float(margin),
+        cap=None if cap is None else count_of_games(cap, "cap"),
+        own_stream=own_stream,
+        setup=load_setup(setup, request.edition),
+    )
+    return request.conduct(comparison)
