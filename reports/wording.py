@@ -17,7 +17,7 @@ def places(low: float, high: float) -> int:
 
 
 def number(value: float, digits: int, *, signed: bool = False) -> str:
-    text = f"{value:z{'+' if signed else ''},.{digits}f}"
+    text = f"{value:{'+' if signed else ''}z,.{digits}f}"
     return (text if text.strip("+0.") else text.lstrip("+")).replace("-", "−")
 
 
