@@ -1,0 +1,1 @@
+"""The balance lab: what is unfair, why, and the smallest change that fixes it."""

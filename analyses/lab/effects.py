@@ -1,0 +1,141 @@
+"""From the sums of a baseline beside a variant to values and paired changes, with intervals."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tajsim.analyses.lab.measures import MEASURES, estimates
+from tajsim.analyses.stats.intervals import Estimate, rate_interval
+from tajsim.analyses.stats.moments import Joint, bonferroni_level, contrast, select
+from tajsim.analyses.stats.spreads import spread, spread_change
+from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.runs.arm import Arm
+
+# With fewer deals than this, their scatter says little, and a metric's own size bounds its error.
+_FEW_DEALS = 30
+
+
+def within(found: Estimate, least: float, most: float) -> Estimate:
+    return Estimate(found.estimate, *np.clip((found.low, found.high), least, most))
+
+
+def paired(joint: Joint, weights: Array, is_rate: bool, level: float = 0.95) -> Estimate:
+    """Intervals for differences of rates or of means."""
+    if is_rate:
+        return within(contrast(joint, weights, bound=1.0, level=level), -1, 1)
+    size = max(np.abs(joint.values).max(), 1.0) if joint.observations < _FEW_DEALS else None
+    return contrast(joint, weights, bound=size, level=level)
+
+
+def levels(joint: Joint, is_rate: bool, level: float = 0.95) -> Estimate:
+    """Intervals for the values themselves."""
+    if not is_rate:
+        return paired(joint, np.eye(len(joint.values)), is_rate, level)
+    # Wilson's interval, from the sums of one seat a deal that would give this mean and error.
+    count, rate = joint.observations, joint.values
+    squares = count * rate**2 + count * (count - 1) * np.diag(joint.covariance)
+    terms = np.broadcast_arrays(count, count * rate, count, squares, count * rate, count)
+    return rate_interval(np.stack(terms, axis=-1), level=level)._replace(estimate=rate)
+
+
+def as_fact(found: Estimate) -> dict[str, float]:
+    return {name: float(value) for name, value in found._asdict().items()}
+
+
+def seats_table(joint: Joint) -> pd.DataFrame:
+    found = levels(joint, is_rate=True)
+    seats = range(1, len(joint.values) + 1)
+    return pd.DataFrame(
+        {"seat": seats, "win_rate": found.estimate, "low": found.low, "high": found.high}
+    )
+
+
+def rate_spread(joint: Joint, level: float = 0.95) -> Estimate:
+    return within(spread(joint, bound=1.0, level=level), 0, 1)
+
+
+def lead(joint: Joint, index: int, level: float = 0.95) -> Estimate:
+    """One rate less the greatest of the others."""
+    unit = np.eye(len(joint.values))
+    weights = unit[index] - np.delete(unit, index, axis=0)
+    # Only the true runner-up bears on the lower limit; any rival could spoil the upper one.
+    plain = paired(joint, weights, True, level)
+    strict = paired(joint, weights, True, bonferroni_level(len(weights), level))
+    return Estimate(plain.estimate.min(), plain.low.min(), strict.high.min())
+
+
+def of_arm(sums: Array, number: int) -> Joint:
+    """One arm's metrics, from the sums that `against_first` made for a measure."""
+    joint = estimates(sums[number])
+    return select(joint, np.arange(len(joint.values) // 2, len(joint.values)))
+
+
+def metrics_of(arm: Arm, measure: str) -> list[str]:
+    kind = MEASURES[measure]
+    metrics = kind.metrics(arm)
+    return [*metrics, kind.spread] if kind.spread and len(metrics) > 1 else metrics
+
+
+def comparisons(arm: Arm, measure: str) -> int:
+    return len(metrics_of(arm, measure))
+
+
+def effect_rows(
+    arm: Arm, measure: str, moments: Array, strict: float, *, exact: bool = False
+) -> list[dict[str, Any]]:
+    """`strict` is the level of the adjusted intervals. `exact` says that the games are the same."""
+    is_rate, joint = MEASURES[measure].is_rate, estimates(moments)
+    before, after = np.split(np.arange(len(joint.values)), 2)
+    unit, values = np.eye(len(joint.values)), levels(joint, is_rate)
+    moved = [paired(joint, unit[after] - unit[before], is_rate, each) for each in (0.95, strict)]
+    fractions = [Fraction(int(y), int(n) or 1) for y, n in moments[0, 1:].reshape(-1, 2)]
+    found = [
+        (
+            _one(values, old)._replace(estimate=fractions[old]),
+            _one(values, new)._replace(estimate=fractions[new]),
+            *(_one(each, old) for each in moved),
+        )
+        for old, new in zip(before, after, strict=True)
+    ]
+    metrics = metrics_of(arm, measure)
+    if len(metrics) > len(found):
+        spreads = [rate_spread(select(joint, side)) for side in (before, after)]
+        moved = [spread_change(joint, after, before, bound=2, level=x) for x in (0.95, strict)]
+        found.append((*spreads, *(within(each, -1, 1) for each in moved)))
+    return [
+        {"metric": metric, **_row(*each, exact=exact), "is_rate": is_rate}
+        for metric, each in zip(metrics, found, strict=True)
+    ]
+
+
+def _one(found: Estimate, index: int) -> Estimate:
+    return Estimate(*(part[index] for part in found))
+
+
+def _row(
+    before: Estimate, after: Estimate, change: Estimate, adjusted: Estimate, *, exact: bool
+) -> dict[str, Any]:
+    baseline, value = float(before.estimate), float(after.estimate)
+    # Two roundings must not turn a change of exactly 1 into 0.9999999999999964.
+    if (whole := float(after.estimate - before.estimate)).is_integer():
+        larger_after = abs(value) > abs(baseline)
+        baseline, value = (value - whole, value) if larger_after else (baseline, baseline + whole)
+    estimate = value - baseline
+    if exact and estimate == 0:
+        change = adjusted = Estimate(*np.zeros(3))
+    return {
+        "baseline": baseline,
+        "value": value,
+        "estimate": estimate,
+        "low": float(change.low),
+        "high": float(change.high),
+        "adjusted_low": float(adjusted.low),
+        "adjusted_high": float(adjusted.high),
+        "clear": bool(adjusted.low > 0 or adjusted.high < 0),
+        "baseline_low": float(before.low),
+        "baseline_high": float(before.high),
+        "value_low": float(after.low),
+        "value_high": float(after.high),
+    }

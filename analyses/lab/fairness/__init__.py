@@ -1,0 +1,5 @@
+"""`fairness`: what is decided before the first move."""
+
+from tajsim.analyses.lab.fairness.experiment import Fairness, fairness
+
+__all__ = ["Fairness", "fairness"]

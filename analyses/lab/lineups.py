@@ -1,0 +1,72 @@
+"""The tables that the lab sets beside the user's own, and the size of a default budget."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
+
+from tajsim.analyses.experiment import Experiment
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.numbers import count_of_games
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.strategy import Strategy
+from tajsim.strategies.loading import resolve
+
+PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
+DEFAULT_WORK = 200e6  # microseconds: about two minutes on two cores
+# A slow strategy takes longer than that, sooner than give nothing but noise.
+_FEWEST_GAMES, _PROBE_GAMES = 1_000, 1_000_000
+
+Lineup = tuple[Strategy, ...]
+
+
+def built_in(*names: str) -> Lineup:
+    with suppress(InputError):  # TEMPORARY
+        return tuple(resolve(names))
+    return ()
+
+
+def plans() -> Lineup:
+    return built_in(*PLANS)
+
+
+def skill_pair() -> Lineup:
+    """The player whose skill is measured, and the rival who fills the other seats."""
+    return built_in("expert", "greedy")
+
+
+def field_arm(field: Lineup, players: int, **fields: Any) -> Arm:
+    """An arm in which each of a field takes every seat, beside every other, equally often."""
+    size = len(field)
+    if size >= players:
+        patterns = [(0, *rest) for rest in permutations(range(1, size), players - 1)]
+    else:
+        patterns = [(0, *rest) for rest in permutations(range(1, players))]
+    tables = [
+        tuple((taker + step) % size for taker in pattern)
+        for pattern in patterns
+        for step in range(size)
+    ]
+    return Arm(lineup=field, tables=tuple(tables), rotate=True, **fields)
+
+
+def skill_arm(pair: Lineup, players: int, **fields: Any) -> Arm:
+    return Arm.against(pair[0], pair[1:], players, **fields)
+
+
+def names(lineup: Sequence[Strategy]) -> list[str]:
+    return [strategy.name for strategy in lineup]
+
+
+def share_of(arm: Arm, games: float) -> int:
+    """The deals that make about this many games, and at least one observation."""
+    return arm.deals_for(max(int(games), 1))
+
+
+def budget(games: int | None, experiment: Experiment) -> int:
+    """The games asked for, or else a round number that makes the default amount of work."""
+    if games is not None:
+        return count_of_games(games)
+    probe = experiment.model_copy(update={"games": _PROBE_GAMES})
+    fitting = _PROBE_GAMES * DEFAULT_WORK / probe.work()
+    return max(int(float(f"{fitting:.2g}")), _FEWEST_GAMES)

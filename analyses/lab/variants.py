@@ -1,0 +1,170 @@
+"""Variants of the edition in force: values of keys, grids of them, and files."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from tajsim.analyses.request import Options
+from tajsim.simcore.edition import Edition, EditionSource, load_edition, parse_key, parse_values
+from tajsim.simcore.edition.builtin import pinned
+from tajsim.simcore.edition.layers import Layer, settings_layers
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import read_toml, shown
+
+BASELINE = "baseline"
+MOST_VARIANTS = 200
+
+Vary = str | Iterable[str] | Mapping[str, Iterable[Any]]
+Key = tuple[str, ...]
+_LABELS = ("format", "name", "version", "provenance", "players")
+
+
+class Variant(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    edition: Edition
+
+
+def with_rules(edition: Edition, players: int, **rules: Any) -> Edition:
+    """The edition with these rules for that number of players alone."""
+    return edition.altered({f"players.{players}.rules": rules})
+
+
+def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[Variant]:
+    """A variant for each combination of values. `only_for` keeps rules to that many players."""
+    axes = _axes(vary)
+    if (size := prod(map(len, axes.values()))) > MOST_VARIANTS:
+        raise InputError(f"--vary makes a grid of {size:,} variants; the limit is {MOST_VARIANTS}")
+    keys = [
+        f"players.{only_for}.{key}" if only_for and _spelt(key)[0] == "rules" else key
+        for key in axes
+    ]
+    variants = []
+    for values in product(*axes.values()) if axes else ():
+        name = ", ".join(f"{key}={_text(value)}" for key, value in zip(axes, values, strict=True))
+        try:
+            altered = edition.altered(dict(zip(keys, values, strict=True)))
+        except InputError as error:
+            raise InputError(f"variant {name}: {str(error).removeprefix('--set: ')}") from None
+        variants.append(Variant(name=name, edition=altered))
+    return variants
+
+
+def from_file(source: EditionSource, edition: Edition, options: Options) -> Variant:
+    """A variant file. `--set` holds in it too, except for the keys that the file itself decides."""
+    variant = load_edition(source, base=edition)
+    is_path = isinstance(source, str | os.PathLike) and not pinned(str(source))
+    for layer in settings_layers(options.get("set") or ()):
+        own: Any = read_toml(str(source), "edition") if is_path else source
+        named = Layer.read("variant", own if isinstance(own, Mapping) else {})
+        is_whole = "extends" not in named.table and named.holds(("board", "provinces"))
+        unset = _as_given(options.get("edition"))
+        theirs = dict(_leaves(variant.as_table()))
+        kept = {
+            ".".join(map(json.dumps, key)): value
+            for key, value in _leaves(layer.table)
+            if unset.get(key) == theirs.get(key) and (is_whole or not named.holds(key))
+        }
+        variant = load_edition(source, kept, base=edition)
+    name = Path(str(source)).stem if isinstance(source, str | os.PathLike) else variant.name
+    return Variant(name=name, edition=variant)
+
+
+def checked(variants: Sequence[Variant], players: int) -> tuple[Variant, ...]:
+    """The variants under different names, provided that each can be dealt."""
+    if len(variants) > MOST_VARIANTS:
+        raise InputError(f"there are {len(variants)} variants; the limit is {MOST_VARIANTS}")
+    named: dict[str, Variant] = {}
+    for variant in variants:
+        try:
+            variant.edition.check_players(players)
+        except InputError as error:
+            raise InputError(f"variant {variant.name}: {error}") from None
+        name, copy = variant.name, 1
+        while name in named or name == BASELINE:
+            copy += 1
+            name = f"{variant.name} ({copy})"
+        named[name] = Variant(name=name, edition=variant.edition)
+    return tuple(named.values())
+
+
+def changes(before: Edition, after: Edition, players: int) -> list[str]:
+    """What differs in a game of that many players, as settings. None means the same game."""
+    old, new = (_in_play(edition, players) for edition in (before, after))
+    return [
+        f"{'.'.join(key)}={_text(new[key])}" if key in new else f"no {'.'.join(key)}"
+        for key in new | old
+        if old.get(key) != new.get(key)
+    ]
+
+
+def _in_play(edition: Edition, players: int) -> dict[Key, Any]:
+    table = {key: value for key, value in edition.as_table().items() if key not in _LABELS}
+    table["rules"] = edition.rules_for(players).model_dump(mode="json", exclude_none=True)
+    return dict(_leaves(table))
+
+
+def _as_given(source: EditionSource) -> dict[Key, Any]:
+    """The edition before `--set`, which need not be valid without it."""
+    try:
+        return dict(_leaves(load_edition(source).as_table()))
+    except InputError:
+        return dict(_leaves(load_edition().as_table()))
+
+
+def _leaves(table: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*path, key))
+        else:
+            yield (*path, key), value
+
+
+def _axes(vary: Vary) -> dict[str, list[Any]]:
+    pairs = vary.items() if isinstance(vary, Mapping) else map(_axis, _several(vary))
+    axes: dict[str, list[Any]] = {}
+    for key, values in pairs:
+        if _spelt(key) in map(_spelt, axes):
+            raise InputError(f"--vary names {key} twice; list all its values in one")
+        axes[key] = _several(values)
+        if not axes[key]:
+            raise InputError(f"--vary gives no values for {key}")
+    return axes
+
+
+def _axis(text: object) -> tuple[str, list[Any]]:
+    key, _, values = str(text).partition("=")
+    if not values.strip():
+        raise InputError(
+            f"--vary takes KEY=V1,V2, such as rules.starting_hand=5,7, not {shown(text)}"
+        )
+    return key.strip(), parse_values(values)
+
+
+def _spelt(key: str) -> Key:
+    parse_key(key)
+    try:
+        (layer,) = settings_layers({key: 0})
+    except InputError as error:
+        raise InputError(str(error).replace("--set", "--vary", 1)) from None
+    return next(_leaves(layer.table))[0]
+
+
+def _several(given: Any) -> list[Any]:
+    is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}={_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,122 @@
+"""`whatif`: what a rule change does, beside the edition in force on the same deals."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Self, Unpack
+
+from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab import lineups
+from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
+from tajsim.analyses.lab.lineups import Lineup, budget, field_arm, names, share_of, skill_arm
+from tajsim.analyses.lab.measures import OF_A_TABLE
+from tajsim.analyses.lab.sweep import LINEUP, Panel, Sweep
+from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid
+from tajsim.analyses.request import Options, Request
+from tajsim.analyses.run import Run
+from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, load_setup
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import Arm, first_deal
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes
+
+# A side table plays the line-up's games up to this many, and beyond it takes half as much work.
+_SIDE_GAMES = 2_000
+
+
+class WhatIf(Experiment):
+    """`lineup` has a strategy for each player. `games` is for each arm."""
+
+    command: ClassVar[str] = "whatif"
+
+    lineup: Lineup
+    edition: Edition
+    variants: tuple[Variant, ...]
+    games: int
+    plans: Lineup = ()
+    skill: Lineup = ()
+    setup: Setup = Setup()
+    retune: Retune | None = None
+
+    def sweep(self, purpose: str = "report") -> Sweep:
+        players = len(self.lineup)
+        fields = {"edition": self.edition, "setup": self.setup, "first_deal": first_deal(purpose)}
+        own = Arm.seated(self.lineup, rotate=True, name=LINEUP, **fields)
+        mixed = ("strategies",) * (len(own.lineup) > 1)
+        panels = [Panel(LINEUP, own, own.deals_for(self.games), (*OF_A_TABLE, *mixed))]
+        sides = (("plans", self.plans, field_arm), ("skill", self.skill, skill_arm))
+        for label, strategies, seat in sides:
+            if strategies:
+                arm = seat(strategies, players, name=label, **fields)
+                affordable = own.cost * panels[0].deals / 2 / arm.cost * arm.games_per_deal
+                games = min(self.games, max(affordable, _SIDE_GAMES))
+                panels.append(Panel(label, arm, share_of(arm, games), (label,)))
+        return Sweep(panels, self.variants, self.retune)
+
+    def design(self, runner: Runner) -> None:
+        self.sweep().play(runner)
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        sweep = self.sweep()
+        own = outcomes[LINEUP]
+        facts = {
+            "players": len(self.lineup),
+            "lineup": names(self.lineup),
+            "plans": names(self.plans),
+            "skill": names(self.skill),
+            "games_in_each_arm": own.games // len(own.arms),
+            **adaptation(self.lineup, self.retune),
+        }
+        return Findings(facts, {"effects": sweep.effects(outcomes), "variants": sweep.listing()})
+
+    def work(self) -> float:
+        return self.sweep().work
+
+    def precision(self) -> str:
+        return f"changes in win rate within {rate_precision(self.games / 2, 1 / len(self.lineup))}"
+
+    def can_pool(self) -> bool:
+        return self.retune is None
+
+    def extended(self, games: int) -> Self:
+        return self.model_copy(update={"games": games})
+
+
+def whatif(
+    *strategies: object,
+    vary: Vary = (),
+    variant: EditionSource | Iterable[EditionSource] = (),
+    games: int | None = None,
+    retune: bool = False,
+    retune_games: int | None = None,
+    players: int | None = None,
+    setup: SetupSource = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Play variants of the edition in force on the same deals as it, and tabulate what changes.
+
+    `vary` is "KEY=V1,V2", several of those for a grid, or a mapping of keys to lists of values.
+    `variant` is an edition file, or a list of them. The tables are `effects` and `variants`.
+    """
+    request = Request(options)
+    lineup, edition = request.seats(strategies, players), request.edition
+    sources = variant if isinstance(variant, list | tuple) else [] if variant is None else [variant]
+    given = [*grid(edition, vary or ()), *(from_file(each, edition, options) for each in sources)]
+    if not given:
+        raise InputError("name a change to try, with --vary KEY=V1,V2 or --variant FILE")
+    variants, pinned = checked(given, len(lineup)), load_setup(setup, edition)
+    for each in variants:
+        try:
+            load_setup(pinned, each.edition)
+        except InputError as error:
+            raise InputError(f"variant {each.name} does not fit the {error}") from None
+    experiment = WhatIf(
+        lineup=lineup,
+        edition=edition,
+        variants=variants,
+        games=1,
+        plans=lineups.plans(),
+        skill=lineups.skill_pair(),
+        setup=pinned,
+    )
+    tuning = retuning(retune, retune_games, lineup, len(lineup))
+    sizes = {"games": budget(games, experiment), "retune": tuning}
+    return request.conduct(experiment.model_copy(update=sizes))

@@ -1,0 +1,141 @@
+"""Seats, shares of variance, setups and starting hands."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from tajsim.analyses.run import Run
+from tajsim.reports.blocks import Chart
+from tajsim.reports.figures.changes import CLEAR_OR_NOT, change_rows, reference_line
+from tajsim.reports.figures.marks import (
+    as_percent,
+    even_share,
+    interval_line,
+    interval_rows,
+    legend_below,
+    panels,
+    rows_height,
+    titled,
+)
+from tajsim.reports.figures.style import strategy_colours, styled, wrap_label
+from tajsim.reports.views import fairness as words
+from tajsim.reports.wording import point, who_played
+
+
+def charts(run: Run) -> Iterator[Chart]:
+    who = f"Played by {who_played(run.lineup)}."
+    yield Chart("seats", partial(_seats, run), run.seats, f"{who} The line is the even share.")
+    rest = "Later draws, play and interactions make up the rest."
+    yield Chart("sources", partial(_sources, run), run.sources, f"{who} {rest}")
+    if len(run.features):
+        caption = f"{who} The plans played one another. " if run.plans else f"{who} "
+        yield Chart("features", partial(_features, run), run.features, caption + CLEAR_OR_NOT)
+    yield Chart("hands", partial(_hands, run), run.hands, f"{who} {CLEAR_OR_NOT}")
+    if len(run.setups):
+        yield Chart("setups", partial(_setups, run), run.setups, who)
+    if len(run.ladder):
+        caption = "Each table is filled by one strategy. The line is the even share."
+        yield Chart("ladder", partial(_ladder, run), run.ladder, caption)
+
+
+def _rows(title: str, labels: list[str], table: pd.DataFrame, column: str, unit: str) -> Figure:
+    figure = titled(title.rstrip("."), rows_height(labels))
+    axes = figure.subplots()
+    interval_rows(axes, labels, table, column)
+    as_percent(axes, "x")
+    axes.set_xlabel(unit)
+    return figure
+
+
+def _points(row: pd.Series) -> str:
+    size = point(100 * abs(row["estimate"]), 100 * row["low"], 100 * row["high"])
+    return f"{size} percentage points"
+
+
+@styled()
+def _seats(run: Run) -> Figure:
+    labels = [f"Seat {seat}" for seat in run.seats["seat"]]
+    figure = _rows(words.seats_finding(run, brief=True), labels, run.seats, "win_rate", "Win rate")
+    even_share(figure.axes[0], run.players, "x")
+    return figure
+
+
+@styled()
+def _sources(run: Run) -> Figure:
+    table = run.sources[run.sources["source"] != "rest"]
+    labels = [words.SOURCES[source] for source in table["source"]]
+    unit = "Share of the variance of a seat's win"
+    figure = _rows(words.sources_finding(run), labels, table, "share", unit)
+    reference_line(figure.axes[0])
+    return figure
+
+
+@styled()
+def _setups(run: Run) -> Figure:
+    labels = [setup.capitalize() for setup in run.setups["setup"]]
+    unit = "Best seat's win rate less the worst's"
+    figure = _rows(words.setups_finding(run), labels, run.setups, "spread", unit)
+    reference_line(figure.axes[0])
+    return figure
+
+
+@styled()
+def _features(run: Run) -> Figure:
+    clear = run.features[run.features["clear"]]
+    title = "Nothing in the setup clearly favours any one player"
+    if len(clear):
+        top = clear.loc[clear["estimate"].abs().idxmax()]
+        title = (
+            f"Each {words.FEATURES[top.feature]} {'raises' if top.estimate > 0 else 'lowers'} "
+            f"the win rate of {words.owner(top.kind, top.who)} by {_points(top)}"
+        )
+    groups = dict(list(run.features.groupby("feature", sort=False)))
+    labels = [words.owner(row.kind, row.who) for row in next(iter(groups.values())).itertuples()]
+    figure = titled(title, rows_height(labels, least=0.2) + 0.5)
+    titles = [wrap_label(words.FEATURES[str(name)].capitalize(), 21) for name in groups]
+    for axes, group in zip(panels(figure, titles, sharey=True), groups.values(), strict=True):
+        change_rows(axes, labels, group, is_rate=True)
+    figure.supxlabel("Change in win rate for one more, in percentage points", size=8.5)
+    return figure
+
+
+@styled()
+def _hands(run: Run) -> Figure:
+    clear = run.hands[run.hands["clear"]]
+    title = "Nothing in a starting hand clearly changes the chance of winning"
+    if len(clear):
+        top = clear.loc[clear["estimate"].abs().idxmax()]
+        title = (
+            f"One more {words.HANDS[top.feature]} in the starting hand "
+            f"{'raises' if top.estimate > 0 else 'lowers'} the win rate by {_points(top)}"
+        )
+    labels = [words.HANDS[feature].capitalize() for feature in run.hands["feature"]]
+    figure = titled(title, rows_height(labels, 30))
+    axes = figure.subplots()
+    change_rows(axes, labels, run.hands, is_rate=True, width=30)
+    axes.set_xlabel("Change in win rate for one more, in percentage points")
+    return figure
+
+
+@styled()
+def _ladder(run: Run) -> Figure:
+    ladder = run.ladder
+    top = ladder.loc[ladder["spread_low"].idxmax()]
+    title = "No table's seats clearly differ"
+    if top.spread_low > 0:
+        size = point(100 * top.spread, 100 * top.spread_low, 100 * top.spread_high)
+        title = f"The clearest gap is at {top.players} × {top.strategy}: {size} percentage points"
+    figure, colours = titled(title, 2.6), strategy_colours(ladder["strategy"])
+    groups = dict(list(ladder.groupby("players")))
+    row = panels(figure, [f"{players} players" for players in groups], sharey=True)
+    for axes, (players, tables) in zip(row, groups.items(), strict=True):
+        for number, (name, table) in enumerate(tables.groupby("strategy", sort=False)):
+            beside = 0.07 * (number - (len(colours) - 1) / 2)
+            interval_line(axes, table["seat"] + beside, table, "win_rate", colours[str(name)])
+        even_share(axes, int(str(players)), "y")
+        axes.set_xlabel("Seat")
+    row[0].set_ylabel("Win rate")
+    legend_below(figure, colours)
+    return figure
