@@ -8,6 +8,9 @@ import pandas as pd
 from tajsim.analyses.stats.intervals import mean_interval, rate_interval
 from tajsim.simcore.errors import InputError, unknown
 
+# Marks `run.deals` and its columns, whose index would otherwise pass for that of `run.games`.
+OF_DEALS = "tajsim.deals"
+
 
 def _column(rows: pd.DataFrame, given: Any, what: str) -> pd.Series:
     if isinstance(given, str):
@@ -18,7 +21,12 @@ def _column(rows: pd.DataFrame, given: Any, what: str) -> pd.Series:
         if np.shape(given) != (len(rows),):
             raise InputError(f"{what} needs one value for each of the {len(rows):,} rows")
         return pd.Series(given, index=rows.index)
-    if not (given.index.is_unique and given.index.isin(rows.index).all()):
+    if given.attrs.get(OF_DEALS):
+        raise InputError(
+            f'{what} has a value for each deal; take it from run.games.merge(run.deals, how="left")'
+        )
+    index = given.index
+    if index.name != rows.index.name or not (index.is_unique and index.isin(rows.index).all()):
         raise InputError(f"{what} must keep the index of run.games or run.visits")
     return given
 

@@ -5,10 +5,11 @@ from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.runs.manifest import Manifest
+from tajsim.simcore.files import validated
+from tajsim.simcore.runs.manifest import MANIFEST, Manifest
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
 
@@ -69,15 +70,12 @@ class Experiment(BaseModel):
 
 def stored_experiment(manifest: Manifest) -> Experiment:
     if manifest.command not in _EXPERIMENTS:
-        raise InputError(f"the run was made by {manifest.command!r}, which this release lacks")
+        raise InputError(
+            f"the run was made by the command {manifest.command!r}, which this release lacks"
+        )
     module, name = _EXPERIMENTS[manifest.command].split(":")
     kind: type[Experiment] = getattr(import_module(f"tajsim.analyses.{module}"), name)
-    try:
-        return kind.model_validate(manifest.options)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"]))
-        raise InputError(f"the run's options are damaged: {key}: {fault['msg']}") from None
+    return validated(kind, manifest.options, f"{MANIFEST} is damaged: options")
 
 
 def rate_precision(observations: float, rate: float) -> str:

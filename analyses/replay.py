@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.files import FilePath
-from tajsim.simcore.records import record_game
+from tajsim.simcore.runs.games import Games, play_games
 from tajsim.simcore.runs.manifest import Manifest, read_manifest
-from tajsim.simcore.runs.store import Store, read_checked
+from tajsim.simcore.runs.store import Contents, Span, Store, read_games
 from tajsim.simcore.words import SOURCES
 from tajsim.strategies.loading import check_stored, load
+
+_POINTS = [f"points_{source}" for source in SOURCES]
+_CHANGED = "the rules or a strategy have changed, or a strategy depends on more than the game"
+# How much `check_unchanged` plays again: so many arms, each for so many deals or microseconds.
+_ARMS, _DEALS, _WORK = 12, 200, 50_000
 
 
 def replay(
@@ -32,7 +36,9 @@ def replay(
 def replay_each(
     run: FilePath, game: int | str, *, arm: int | str = 1, trust_code: bool = False
 ) -> Iterator[dict[str, Any]]:
-    store = Store(Path(run))
+    from tajsim.simcore.records import record_game
+
+    store = Store(run)
     manifest = read_manifest(store.folder)
     manifest.check_rules("replay")
     number = _arm_number(manifest, arm)
@@ -42,16 +48,17 @@ def replay_each(
     for strategy in played.lineup:
         check_stored(strategy, trust_code=trust_code)
     chunks = {span: files for span, files in store.listing().items() if span.trial == trial}
-    read_rows = lru_cache(maxsize=1)(_read_rows)
+    read_rows = lru_cache(maxsize=1)(read_games)
 
     for each in games:
         deal = (each - 1) // played.games_per_deal
         holding = (files for span, files in chunks.items() if span.start <= deal < span.stop)
-        rows = read_rows(next(holding, {}).get("games"), number)
-        if rows is None:
+        path = next(holding, {}).get("games")
+        rows = read_rows(path, number) if path else None
+        if rows is None or each not in rows.index:
             raise InputError(f"game {each} is missing or damaged. {store.how_to_go_on}")
         record = record_game(played, each, manifest.seed, load)
-        _check(record, rows.loc[[each]])
+        _check(each, [list(seat.values()) for seat in record["points"]], rows.loc[[each]])
         yield {"arm": number, **record}
 
 
@@ -79,19 +86,35 @@ def _game_range(game: int | str, count: int) -> range:
     return range(first, last + 1)
 
 
-def _read_rows(path: Path | None, arm: int) -> pd.DataFrame | None:
-    data = read_checked(path) if path else None
-    if data is None:
-        return None
-    rows = pq.ParquetFile(pa.BufferReader(data)).read().to_pandas()
-    return rows[rows["arm"] == arm].set_index("game")
+def check_unchanged(manifest: Manifest, contents: Contents) -> None:
+    """Play a few stored games of each strategy again, to catch a change that no version shows."""
+    for number, span in islice(_arms_with_new_strategies(manifest, contents), _ARMS):
+        arm = manifest.arms[number - 1]
+        deals = max(1, min(span.stop - span.start, _DEALS, int(_WORK / arm.cost)))
+        games = play_games(Games(arm, span.start, span.start + deals), manifest.seed, load)
+        points = np.stack([games[column] for column in _POINTS], axis=-1)
+        rows = read_games(contents.files[span]["games"], number)
+        stored = None if rows is None else rows[_POINTS].head(games.seating.size)
+        if stored is not None and not np.array_equal(stored, points.reshape(-1, len(_POINTS))):
+            raise InputError(
+                f"cannot resume: the games of arm {number} ({arm.name}) do not replay as they "
+                f"were stored: {_CHANGED}"
+            )
 
 
-def _check(record: dict[str, Any], rows: pd.DataFrame) -> None:
-    stored = rows[[f"points_{source}" for source in SOURCES]].to_numpy().tolist()
-    if stored != [list(points.values()) for points in record["points"]]:
+def _arms_with_new_strategies(manifest: Manifest, contents: Contents) -> Iterator[tuple[int, Span]]:
+    seen: set[str] = set()
+    for span in contents.files:
+        for number in manifest.trials[span.trial - 1].arms:
+            names = {strategy.name for strategy in manifest.arms[number - 1].lineup}
+            if not names <= seen:
+                seen |= names
+                yield number, span
+
+
+def _check(game: int, points: list[list[int]], rows: pd.DataFrame) -> None:
+    if rows[_POINTS].to_numpy().tolist() != points:
         raise InputError(
-            f"game {record['game']} does not replay as it was stored (scores {record['scores']} "
-            f"now, {rows['score'].tolist()} then): the rules or a strategy have changed, or a "
-            "strategy depends on something outside the game"
+            f"game {game} does not replay as it was stored (scores {list(map(sum, points))} now, "
+            f"{rows['score'].tolist()} then): {_CHANGED}"
         )

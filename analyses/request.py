@@ -1,19 +1,19 @@
 """The options that every playing command shares, and the way from them to a finished run."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import TypedDict
 
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
-from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.errors import InputError, StrategyError, TajsimError, unknown
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.numbers import choose_seed, whole_number
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.interruption import advising
 from tajsim.simcore.runs.ledger import Ledger
-from tajsim.simcore.runs.manifest import MANIFEST, Manifest
+from tajsim.simcore.runs.manifest import Manifest
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.store import Store
 from tajsim.simcore.runs.workers import Threads, Workers
@@ -45,7 +45,7 @@ class Request:
         self.edition = load_edition(options.get("edition"), options.get("set") or ())
         self.seed = choose_seed(options.get("seed"))
         folder = options.get("run")
-        self._store = None if folder is None else Store(Path(folder))
+        self._store = None if folder is None else Store(folder)
         if self._store:
             self._store.check_unused()
 
@@ -81,21 +81,10 @@ class Request:
             workers = hire(self._options.get("jobs"), self._options.get("scheduler"))
             stack.enter_context(closing(workers))
             if store:
-                if not store.folder.exists():
-                    stack.callback(_remove_if_unused, store.folder)
-                store.claim()
                 stack.callback(store.release)
-                store.check_unused()
             if self._options.get("seed") is None:
                 watcher().note(f"Seed {self.seed}.")
             return carry_out(experiment, ledger, workers, store)
-
-
-def _remove_if_unused(folder: Path) -> None:
-    if not (folder / MANIFEST).exists():
-        with suppress(OSError):
-            (folder / ".lock").unlink(missing_ok=True)
-            folder.rmdir()
 
 
 def hire(jobs: int | None, scheduler: str | None) -> Workers:
@@ -119,18 +108,37 @@ def carry_out(
     if seconds >= _LONG_JOB:
         watcher().note(f"Expect about {duration(seconds)}, and {experiment.precision()}.")
     watcher().begin(experiment.command, work)
-    try:
-        experiment.design(Runner(ledger, workers, store, load, vet))
-    except KeyboardInterrupt:
-        if store and (store.folder / MANIFEST).exists():
-            watcher().warn(f"Interrupted. {store.how_to_go_on}")
-        raise
-    finally:
-        watcher().end()
-    ledger.manifest.finished = True
-    if store:
-        store.write_manifest(ledger.manifest)
+    with saying_how_to_go_on(store):
+        try:
+            experiment.design(Runner(ledger, workers, store, load, vet))
+        finally:
+            watcher().end()
+        ledger.manifest.finished = True
+        if store:
+            store.write_manifest(ledger.manifest)
     return Run(experiment, [(ledger, store)])
+
+
+@contextmanager
+def saying_how_to_go_on(store: Store | None) -> Iterator[None]:
+    """After Ctrl-C, or a failure that is neither the input's fault nor a strategy's."""
+
+    def advice() -> str:
+        if store is None:
+            return "Nothing was stored; a run that is given --run FOLDER can be resumed."
+        return store.how_to_go_on if store.can_be_resumed else "Nothing had been played yet."
+
+    try:
+        with advising(advice):
+            yield
+    except (InputError, StrategyError):
+        if store:
+            store.discard_if_empty()
+        raise
+    except TajsimError as error:
+        if store and store.can_be_resumed:
+            error.args = (f"{str(error).rstrip('.')}. {store.how_to_go_on}",)
+        raise
 
 
 def duration(seconds: float) -> str:

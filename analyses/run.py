@@ -1,6 +1,7 @@
 """A run, as a notebook sees it."""
 
 import json
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.estimate import estimate
+from tajsim.analyses.estimate import OF_DEALS, estimate
 from tajsim.analyses.experiment import Experiment
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.runs.ledger import Ledger
@@ -57,14 +58,9 @@ class Run:
         return f"<{self.command} of {self.facts['games']:,} games: {', '.join(self.tables)}>"
 
     def to_json(self) -> str:
-        """The document that `--json` prints. A missing value is null."""
-        tables = {
-            name: table.astype(object).where(table.notna(), None).to_dict("records")
-            for name, table in self.tables.items()
-        }
-        return json.dumps(
-            self.facts | tables, allow_nan=False, default=lambda value: value.tolist()
-        )
+        """The document that `--json` prints. A missing or infinite value is null."""
+        tables = {name: table.to_dict("records") for name, table in self.tables.items()}
+        return json.dumps(_plain(self.facts | tables), allow_nan=False)
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -74,7 +70,9 @@ class Run:
     @cached_property
     def deals(self) -> pd.DataFrame:
         """A row for each arm and deal."""
-        return self._read("deals")
+        deals = self._read("deals")
+        deals.attrs[OF_DEALS] = True
+        return deals
 
     @cached_property
     def visits(self) -> pd.DataFrame:
@@ -106,12 +104,24 @@ class Run:
                 raise InputError(f'this run kept only its summary; pass run="FOLDER" for {table}')
             paths = [str(files[table]) for files in store.files_of(ledger.spans) if table in files]
             if not paths:
-                raise InputError(f'{store.folder} has no {table}; play it with detail="visits"')
+                hint = '; play it with detail="visits"' if table == "visits" else ""
+                raise InputError(f"{store.folder} has no {table}{hint}")
             frame = pq.ParquetDataset(paths, partitioning=None).read().to_pandas()
             frames.append(
                 frame.assign(seed=ledger.manifest.seed) if len(self._parts) > 1 else frame
             )
         return pd.concat(frames, ignore_index=True)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    is_missing = value is pd.NA or (isinstance(value, float) and not math.isfinite(value))
+    return None if is_missing else value
 
 
 def _pooled(runs: Sequence[Outcomes]) -> Outcomes:

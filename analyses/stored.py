@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from tajsim.analyses.experiment import Experiment, stored_experiment
-from tajsim.analyses.request import carry_out, hire
+from tajsim.analyses.replay import check_unchanged
+from tajsim.analyses.request import carry_out, hire, saying_how_to_go_on
 from tajsim.analyses.run import Run
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.ledger import Ledger
-from tajsim.simcore.runs.manifest import Manifest, read_manifest
+from tajsim.simcore.runs.manifest import MANIFEST, Manifest, read_manifest
 from tajsim.simcore.runs.store import Store
 from tajsim.simcore.runs.trial import NotPlayed
 from tajsim.strategies.loading import check_stored
@@ -25,7 +27,7 @@ def analyse(*runs: FilePath) -> Run:
     """
     if not runs:
         raise InputError("name at least one stored run")
-    stores = [Store(Path(folder)) for folder in runs]
+    stores = [Store(folder) for folder in runs]
     manifests = [read_manifest(store.folder) for store in stores]
     experiment = stored_experiment(manifests[0])
     _check_poolable(experiment, stores, manifests)
@@ -34,22 +36,30 @@ def analyse(*runs: FilePath) -> Run:
         return Run(experiment, parts)
     except NotPlayed as error:
         raise InputError(f"{runs[0]} is partial: {error}. {stores[0].how_to_go_on}") from None
+    except (LookupError, ValueError, TypeError, ArithmeticError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"{runs[0]} cannot be analysed: its stored games do not fit its {MANIFEST} ({error!r})"
+        ) from error
 
 
 def _open(store: Store, manifest: Manifest) -> Ledger:
     contents = store.inspect(manifest)
     ledger = Ledger(manifest, contents)
     if contents.damaged:
-        watcher().warn(
-            f"{store.folder} is damaged: {len(contents.damaged)} of its chunks, such as "
-            f"{contents.damaged[0].name}, fail their checks and are left out."
-        )
+        watcher().warn(f"{store.folder} is damaged. Left out: {_some(contents.damaged)}.")
     if not ledger.complete:
         watcher().warn(
             f"{store.folder} is partial: it holds {ledger.outcomes.games:,} games, and others are "
             f"missing or were never played. {store.how_to_go_on}"
         )
     return ledger
+
+
+def _some(chunks: list[Path]) -> str:
+    others = f" and {len(chunks) - 1:,} more" if len(chunks) > 1 else ""
+    return f"the chunk {chunks[0].name}{others}"
 
 
 def _check_poolable(experiment: Experiment, stores: list[Store], manifests: list[Manifest]) -> None:
@@ -78,13 +88,18 @@ def _incompatibility(first: Manifest, other: Manifest) -> str | None:
         aspects = {
             "numbers of players": mine.players != theirs.players,
             "editions": mine.edition != theirs.edition,
-            "strategies": mine.lineup != theirs.lineup,
+            "strategies": _identities(mine) != _identities(theirs),
             "setups": mine.setup != theirs.setup,
-            "seating or streams": mine != theirs,
+            "seating or streams": mine.model_copy(update={"lineup": theirs.lineup}) != theirs,
         }
         if differing := [aspect for aspect, differs in aspects.items() if differs]:
             return f"they have different {differing[0]}"
     return "they have different arms" if len(first.arms) != len(other.arms) else None
+
+
+def _identities(arm: Arm) -> list[tuple[str, object]]:
+    """A strategy's expected cost, and whether it was compiled, change no game."""
+    return [(strategy.name, strategy.definition) for strategy in arm.lineup]
 
 
 def resume(
@@ -99,7 +114,7 @@ def resume(
 
     A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
     """
-    store = Store(Path(run))
+    store = Store(run)
     read_manifest(store.folder)
     store.claim()
     try:
@@ -116,10 +131,12 @@ def resume(
             experiment, manifest.options = longer, longer.model_dump(mode="json")
         manifest.finished = False
         with closing(hire(jobs, scheduler)) as workers:
-            contents = store.inspect(manifest)
+            with saying_how_to_go_on(store):
+                contents = store.inspect(manifest)
+                check_unchanged(manifest, contents)
+                store.keep_only(contents)
             if contents.damaged:
-                watcher().note(f"Playing {len(contents.damaged)} damaged chunks again.")
-            store.keep_only(contents)
+                watcher().note(f"Playing again what is damaged: {_some(contents.damaged)}.")
             return carry_out(experiment, Ledger(manifest, contents), workers, store, vet)
     finally:
         store.release()

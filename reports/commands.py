@@ -1,24 +1,31 @@
 """What the command line does with a result: print it, and write what was asked for."""
 
 import json
+import sys
 from collections.abc import Callable
-from typing import Any
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Any
 
-from tajsim.analyses.run import Run
-from tajsim.reports.blocks import describe
-from tajsim.reports.export import export
-from tajsim.reports.terminal import show
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.outputs import check_writable, save
 from tajsim.simcore.progress import watcher
 
+if TYPE_CHECKING:
+    from tajsim.analyses.run import Run
+
 
 def present(
-    make: Callable[[], Run], *, as_json: bool, tables: str | None = None, format: str = "csv"
+    make: "Callable[[], Run]", *, as_json: bool, tables: str | None = None, format: str = "csv"
 ) -> None:
+    from tajsim.reports.blocks import describe
+    from tajsim.reports.export import export
+    from tajsim.reports.terminal import show
+
     if tables is not None:
         check_writable(tables, is_folder=True)
-    run = make()
+    # What a plug-in prints must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        run = make()
     try:
         if as_json:
             print(run.to_json())
@@ -38,13 +45,15 @@ def present_replay(run: str, game: str, *, as_json: bool, html: str | None, **op
     if html is not None:
         check_writable(html)
     records = []
-    for record in replay_each(run, game, **options):
-        if as_json:
-            print(json.dumps(record))
-        elif html is None:
-            print(tell_game(record))
-        if html is not None:
-            records.append(record)
+    stdout = sys.stdout
+    with redirect_stdout(sys.stderr if as_json else stdout):
+        for record in replay_each(run, game, **options):
+            if as_json:
+                print(json.dumps(record), file=stdout)
+            elif html is None:
+                print(tell_game(record))
+            if html is not None:
+                records.append(record)
     if html is not None:
         watcher().note(f"Wrote {save(html, replay_page(records))}.")
 

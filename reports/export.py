@@ -1,6 +1,6 @@
 """A run's tables and figures as files."""
 
-import io
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("csv", "parquet")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@＝＋＠－-]")
 
 
 def figures(run: Run) -> "dict[str, Figure]":
@@ -29,24 +29,32 @@ def export(run: Run, folder: FilePath, format: str = "csv") -> list[Path]:
     if format not in FORMATS:
         raise InputError(unknown("format", format, FORMATS))
     check_writable(folder, is_folder=True)
-    encode = as_csv if format == "csv" else lambda table: table.to_parquet(index=False)
+    encode = as_csv if format == "csv" else as_parquet
     paths = [
         save(Path(folder, f"{name}.{format}"), encode(table)) for name, table in run.tables.items()
     ]
     paths += [save(Path(folder, name), text) for name, text in run.files.items()]
-    for name, figure in figures(run).items():
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=150)
-        paths.append(save(Path(folder, f"{name}.png"), image.getvalue()))
+    from tajsim.reports.figures.style import save_figure
+
+    paths += [save_figure(chart.draw(), Path(folder, f"{chart.name}.png")) for chart in charts(run)]
     return paths
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe; a BOM keeps accents."""
+    """Text that a spreadsheet would run as a formula gets an apostrophe; a BOM marks accents."""
 
     def inert(cell: object) -> object:
-        is_risky = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
-        return f"'{cell}" if is_risky else cell
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
-    safe = table.astype(object).map(inert).rename(columns=inert)
-    return str(safe.to_csv(index=False)).encode("utf-8-sig")
+    safe = table.rename(columns=inert)
+    for name, column in safe.select_dtypes(exclude=["number", "bool"]).items():
+        safe[name] = column.astype(object).map(inert)
+    text = str(safe.to_csv(index=False, lineterminator="\r\n"))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def as_parquet(table: pd.DataFrame) -> bytes:
+    """A column that mixes kinds, such as the values of several keys, is written as text."""
+    mixed = [name for name in table if pd.api.types.infer_dtype(table[name]).startswith("mixed")]
+    texts = {name: table[name].map(str, na_action="ignore") for name in mixed}
+    return bytes(table.assign(**texts).to_parquet(index=False))

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from importlib.util import find_spec
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
@@ -9,6 +10,7 @@ from rich.table import Column
 
 from tajsim.simcore.progress import Watcher, set_watcher, watcher
 
+_REDRAW_EVERY = 0.1
 _LINE_EVERY = 30  # seconds, where there is no terminal to redraw
 
 
@@ -16,6 +18,10 @@ class TerminalWatcher(Watcher):
     def __init__(self) -> None:
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._bar: tuple[Progress, TaskID] | None = None
+        in_notebook = self._console.is_jupyter and find_spec("ipywidgets") is not None
+        self._can_redraw = in_notebook or (
+            self._console.is_interactive and not self._console.is_jupyter
+        )
         self.begin("", None)
 
     def note(self, text: str) -> None:
@@ -30,7 +36,7 @@ class TerminalWatcher(Watcher):
     def begin(self, title: str, work: float | None) -> None:
         self._title, self._total = title, work
         self._done = self._fresh = 0.0
-        self._games = 0
+        self._games, self._last_drawn = 0, 0.0
         self._started = self._last_line = time.monotonic()
 
     def describe(self, title: str) -> None:
@@ -45,21 +51,24 @@ class TerminalWatcher(Watcher):
         self._fresh += work if games else 0
         self._games += games
         now = time.monotonic()
-        if self._console.is_terminal or self._console.is_jupyter:
+        if self._can_redraw:
             bar, task = self._bar or self._start_bar()
             total = self._total and max(self._total, self._done)
             bar.update(
                 task, description=self._title, total=total, completed=self._done, pace=self._pace()
             )
+            if now - self._last_drawn > _REDRAW_EVERY:
+                self._last_drawn = now
+                bar.refresh()
         elif now - self._last_line > _LINE_EVERY:
             self._last_line = now
             share = f" {min(self._done / self._total, 1):.0%}" if self._total else ""
             self.note(f"{self._title}:{share} {self._pace()}")
 
     def end(self) -> None:
-        if self._bar:
-            self._bar[0].stop()
-            self._bar = None
+        bar, self._bar = self._bar, None
+        if bar:
+            bar[0].stop()
 
     def _start_bar(self) -> tuple[Progress, TaskID]:
         title = Column(max_width=24, no_wrap=True)
@@ -70,10 +79,10 @@ class TerminalWatcher(Watcher):
             TextColumn("{task.fields[pace]}", markup=False),
             console=self._console,
             transient=True,
-            refresh_per_second=4,
+            auto_refresh=False,  # a thread would draw over a debugger's prompt
             redirect_stdout=False,
         )
-        self._bar = bar, bar.add_task(self._title, pace="")
+        self._bar = bar, bar.add_task(self._title, total=self._total, pace="")
         bar.start()
         return self._bar
 

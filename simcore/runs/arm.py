@@ -1,12 +1,14 @@
 """An arm: one edition, line-up and setup over a range of deals."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import permutations
 from math import lcm
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from tajsim.simcore.box import Box, open_box
 from tajsim.simcore.edition import Edition, Setup
@@ -14,6 +16,7 @@ from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.numbers import MAX_GAMES
 from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.words import PLAYER_COUNTS
 
 PURPOSES = ("report", "tune", "select", "confirm")
 
@@ -26,6 +29,11 @@ def first_deal(purpose: str, part: int = 0) -> int:
 def circles(seats: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     """Every way to sit round the table after the first, each as often as any other."""
     return tuple((seats[0], *rest) for rest in dict.fromkeys(permutations(seats[1:])))
+
+
+@lru_cache(maxsize=256)
+def _stored_edition(text: str) -> Edition:
+    return Edition.model_validate(json.loads(text))
 
 
 class Arm(BaseModel):
@@ -48,6 +56,29 @@ class Arm(BaseModel):
     first_deal: int = 1
     # Streams that stay the same for this many deals in a row. Those deals are one observation.
     held: dict[str, int] = {}
+
+    @field_validator("edition", mode="wrap")
+    @classmethod
+    def _validated_once(cls, given: Any, validate: Callable[[Any], Edition]) -> Edition:
+        """A study has thousands of arms over few editions, and a check takes milliseconds."""
+        if isinstance(given, Edition):
+            return given
+        return _stored_edition(json.dumps(given)) if isinstance(given, dict) else validate(given)
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        sizes, takers = set(map(len, self.tables)), set().union(*self.tables)
+        if len(sizes) != 1 or not sizes <= set(PLAYER_COUNTS):
+            raise ValueError("the tables must all seat 3, 4 or 5 players")
+        if not takers <= set(range(len(self.lineup))):
+            raise ValueError("a table seats a strategy that is not in the line-up")
+        if not all(0 < strategy.cost < 1e15 for strategy in self.lineup):
+            raise ValueError("a strategy's cost must be a positive number")
+        if not all(name in STREAMS and 0 < deals <= MAX_GAMES for name, deals in self.held.items()):
+            raise ValueError("only a stream can be held, and for one deal or more")
+        if not 0 < self.first_deal < 2**63 - MAX_GAMES:
+            raise ValueError("the first deal is out of range")
+        return self
 
     @classmethod
     def seated(cls, seats: Sequence[Strategy], *, rotate: bool = True, **fields: Any) -> Self:

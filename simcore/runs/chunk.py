@@ -9,7 +9,7 @@ from tajsim.simcore.runs.sums import Sums, as_sums, to_bytes
 from tajsim.simcore.runs.trial import Trial
 from tajsim.simcore.strategy import Loader
 
-SUMS_KEY = "tajsim.sums"
+SUMS_KEY, SEED_KEY = "tajsim.sums", "tajsim.seed"
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,6 @@ class Chunk:
             for table in ["visits"] * stores_visits + ["deals"]:
                 files[table] = encode_table(table, self.numbers, played, {})
             # The sums travel inside the games, so that the two cannot disagree after a kill.
-            notes = {SUMS_KEY: base64.b64encode(to_bytes(sums))}
+            notes = {SUMS_KEY: base64.b64encode(to_bytes(sums)), SEED_KEY: b"%d" % self.seed}
             files["games"] = encode_table("games", self.numbers, played, notes)
         return Played(trial.label, self.start, self.stop, sums, files)

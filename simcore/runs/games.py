@@ -1,6 +1,7 @@
 """Playing a range of an arm's deals, and the arrays that come of it."""
 
 import threading
+import time
 from collections.abc import Callable
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from tajsim.simcore.strategy import Brain, Loader, Strategy
 from tajsim.simcore.words import SOURCES
 
 # Compiled code sees no Ctrl-C, so each call is kept to about this long.
-_CALL_MICROSECONDS = 50_000
+_CALL_SECONDS = 0.05
 
 
 class Stopped(Exception):
@@ -116,8 +117,9 @@ def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | No
     indices = arm.stream_indices(games.start, games.stop).repeat(arm.games_per_deal, axis=0)
     batch = Batch.new()
     batch.deal.seed, batch.table.phase = seed, GAME_OVER
-    visit_cost = arm.cost / arm.games_per_deal / box.rules.visits
-    visits = max(1, int(_CALL_MICROSECONDS / visit_cost))
+    # A strategy's cost is only a guess, so the first call is short and the clock sizes the rest.
+    visit_seconds = arm.cost / arm.games_per_deal / box.rules.visits / 1e6
+    visits = max(1, min(int(_CALL_SECONDS / visit_seconds / 10), 1000))
     play: Callable[..., bool] = play_visits.compiled
     arrays = (games.orders, games.tiles, games.tallies, games.played, games.scores, games.details)
 
@@ -130,12 +132,15 @@ def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | No
     while batch.game < len(games):
         if stop is not None and stop.is_set():
             raise Stopped
+        began = time.perf_counter()
         try:
             legal = play(box.rules, batch, visits, minds, games.seating, indices, *arrays)
         except Exception as error:
             raise failure(error) from error
         if not legal:
             raise failure(None)
+        seconds = max(time.perf_counter() - began, _CALL_SECONDS / 100)
+        visits = max(1, int(visits * _CALL_SECONDS / seconds))
 
     most_rules = max(len(strategy.rules) for strategy in arm.lineup)
     games.fired = minds["fired"].sum(axis=0)[:, :most_rules]

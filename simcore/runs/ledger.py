@@ -1,14 +1,20 @@
 """The account of a run: its trials, which deals of each are played, and their sums."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.chunk import Played
 from tajsim.simcore.runs.manifest import Manifest, TrialEntry
 from tajsim.simcore.runs.store import Contents, Span
 from tajsim.simcore.runs.sums import Sums, merge
 from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
+
+
+def _as_stored(arms: Sequence[Arm]) -> list[dict[str, Any]]:
+    return [arm.model_dump(mode="json") for arm in arms]
 
 
 class Ledger:
@@ -37,7 +43,9 @@ class Ledger:
             )
             self.numbers[trial.label] = len(manifest.trials)
         entry = self.entry(trial.label)
-        if manifest.arms_of(entry) != trial.arms:
+        # Tuples in a strategy's definition come back from the file as lists.
+        stored = manifest.arms_of(entry)
+        if stored != trial.arms and _as_stored(stored) != _as_stored(trial.arms):
             raise InputError(
                 f"cannot go on with this run: its arms for {trial.label!r} are not the ones that "
                 "would be played now"

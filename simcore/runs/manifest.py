@@ -1,14 +1,15 @@
-"""`run.json`: what a run is, and which arms it has begun. See docs/formats.md."""
+"""`run.json`: what a run is, and which arms it has begun. See docs/runs.md."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, PrivateAttr
 
 from tajsim.simcore.engine.state import RULES_VERSION
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.files import check_format
+from tajsim.simcore.files import check_format, validated
+from tajsim.simcore.numbers import MAX_SEED
 from tajsim.simcore.runs.arm import Arm
 
 RUN_FORMAT = 1
@@ -17,20 +18,28 @@ MANIFEST = "run.json"
 
 class TrialEntry(BaseModel):
     label: str
-    arms: tuple[int, ...]  # numbers, from 1
-    deals: int
+    arms: tuple[int, ...] = Field(min_length=1)  # numbers, from 1
+    deals: int = Field(ge=0, lt=10**13)
     visits: bool = False
 
 
 class Manifest(BaseModel):
     format: int = RUN_FORMAT
     rules_version: int = RULES_VERSION
-    seed: int
+    seed: int = Field(ge=0, le=MAX_SEED)
     command: str
     finished: bool = False
     options: dict[str, Any]
     trials: list[TrialEntry] = []
-    arms: list[Arm] = []
+    arms: list[Arm] = []  # only ever appended to
+    _encoded_arms: list[bytes] = PrivateAttr(default_factory=list)
+
+    def to_json(self) -> bytes:
+        """An arm a line. Each is encoded once, since a study rewrites the file at every stage."""
+        encoded = self._encoded_arms
+        encoded.extend(arm.model_dump_json().encode() for arm in self.arms[len(encoded) :])
+        opening = self.model_dump_json(exclude={"arms"}).removesuffix("}").encode()
+        return b'%s,"arms":[\n%s\n]}\n' % (opening, b",\n".join(encoded))
 
     def arms_of(self, trial: TrialEntry) -> tuple[Arm, ...]:
         return tuple(self.arms[number - 1] for number in trial.arms)
@@ -45,20 +54,26 @@ class Manifest(BaseModel):
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    if not path.is_file():
+    editions: dict[str, Any] = {}
+
+    def sharing_editions(table: dict[str, Any]) -> dict[str, Any]:
+        if "edition" in table:
+            table["edition"] = editions.setdefault(json.dumps(table["edition"]), table["edition"])
+        return table
+
+    try:
+        data = json.loads(path.read_bytes(), object_hook=sharing_editions)
+    except (FileNotFoundError, NotADirectoryError):
         reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise InputError(f"{folder} is not a stored run: {reason}")
-    try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from None
+        raise InputError(f"{folder} is not a stored run: {reason}") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: it is not JSON ({error})") from None
     check_format(data.get("format") if isinstance(data, dict) else None, str(path), RUN_FORMAT)
-    try:
-        manifest = Manifest.model_validate(data)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"]))
-        raise InputError(f"{path} is damaged: {key}: {fault['msg']}") from None
-    if any(not 0 < arm <= len(manifest.arms) for trial in manifest.trials for arm in trial.arms):
-        raise InputError(f"{path} is damaged: a trial names an arm that is not there")
+    manifest = validated(Manifest, data, f"{path} is damaged")
+    numbers = [arm for trial in manifest.trials for arm in trial.arms]
+    labels = {trial.label for trial in manifest.trials}
+    if numbers != list(range(1, len(manifest.arms) + 1)) or len(labels) != len(manifest.trials):
+        raise InputError(f"{path} is damaged: its trials do not match its arms")
     return manifest

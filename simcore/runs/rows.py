@@ -1,4 +1,4 @@
-"""A chunk's games as the rows of the three stored tables. See docs/formats.md."""
+"""A chunk's games as the rows of the three stored tables. See docs/runs.md."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,12 +10,14 @@ from tajsim.simcore.box import tile_name
 from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
-from tajsim.simcore.engine.tally import GAME_TALLIES, PASSES
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.words import COURTIERS, SOURCES, SYMBOLS
 
+_STORED_TALLIES = (
+    *("score", "win", *(f"points_{source}" for source in SOURCES)),
+    *("start_white", "start_longest_colour", "start_elephants"),
+)
 _STREAM_COLUMNS = [f"{stream}_index" for stream in STREAMS]
-_COUNTERS = ["arm", "players", "game", "deal", *_STREAM_COLUMNS]
 
 
 def _words(codes: Array, words: Sequence[str]) -> pa.Array:
@@ -38,7 +40,7 @@ def _strategies(games: Games, seating: Array) -> pa.Array:
 
 def _game_rows(number: int, games: Games) -> dict[str, object]:
     players, rows = games.arm.players, games.seating.size
-    columns = {name: games[name].ravel() for name in GAME_TALLIES[:PASSES]}
+    columns = {name: games[name].ravel() for name in _STORED_TALLIES}
     return {
         "arm": np.full(rows, number, np.int32),
         "players": np.full(rows, players, np.int32),
@@ -122,11 +124,12 @@ def encode_table(
         order = np.argsort(np.concatenate(offsets), kind="stable")
         table = pa.concat_tables(parts).unify_dictionaries().combine_chunks().take(order)
     schema = pa.schema([field.with_nullable(False) for field in table.schema])
-    counters = [column for column in schema.names if column in _COUNTERS]
+    # Deltas are written twice as fast as a dictionary, and every Parquet reader knows them.
+    integers = [field.name for field in schema if pa.types.is_integer(field.type)]
     others = [
         f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name
         for field in schema
-        if field.name not in counters
+        if field.name not in integers
     ]
     sink = pa.BufferOutputStream()
     # Without Arrow's own schema, words are read back as plain text, whatever their dictionaries.
@@ -136,7 +139,7 @@ def encode_table(
         compression="zstd",
         compression_level=1,
         use_dictionary=others,
-        column_encoding=dict.fromkeys(counters, "DELTA_BINARY_PACKED"),
+        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
         write_statistics=False,
         write_batch_size=16384,
         store_schema=False,

@@ -6,6 +6,7 @@ back, and from nothing else. Resuming calls it again: stored chunks are then not
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Self
 
@@ -61,20 +62,24 @@ class Runner:
         """
         ledger = self._ledger
         named = [replace(each, label="/".join((*self._parts, each.label))) for each in trials]
+        by_label = {trial.label: trial for trial in named}
+        if len(by_label) < len(named):
+            raise ValueError("trials that are played side by side need different labels")
         for trial in named:
             self._prepare(trial)
+        for trial in named:
             ledger.enter(trial)
             self._report(trial, 0)
-        by_label = {trial.label: trial for trial in named}
         if any(any(ledger.gaps(label)) for label in by_label):
             if self._store:
                 self._store.write_manifest(ledger.manifest)
             watcher().describe(named[0].label)
-            for played in self._workers.play(self._chunks(named)):
-                if self._store:
-                    self._store.write_chunk(ledger.numbers[played.label], played)
-                ledger.add(played)
-                self._report(by_label[played.label], played.stop - played.start)
+            with closing(self._workers.play(self._chunks(named))) as finished:
+                for played in finished:
+                    if self._store:
+                        self._store.write_chunk(ledger.numbers[played.label], played)
+                    ledger.add(played)
+                    self._report(by_label[played.label], played.stop - played.start)
         return [ledger.outcome(trial.label) for trial in named]
 
     def _prepare(self, trial: Trial) -> None:

@@ -1,28 +1,35 @@
-"""The folder that stores a run. See docs/formats.md.
+"""The folder that stores a run. See docs/runs.md.
 
 A chunk is one file in each table's folder, named for its trial, its deals and its checksum. The
 file in `games` is written last, so a chunk exists exactly when that one does.
 """
 
 import base64
+import os
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from tajsim.simcore.errors import InputError, TajsimError
-from tajsim.simcore.files import write_atomic
+from tajsim.simcore.files import FilePath, write_atomic
+from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
-from tajsim.simcore.runs.chunk import SUMS_KEY, Played
+from tajsim.simcore.runs.chunk import SEED_KEY, SUMS_KEY, Played
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest
 from tajsim.simcore.runs.sums import Sums, from_bytes, merge
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 TABLES = ("games", "deals", "visits")
 _FILE = re.compile(r"(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")
+_DRAFT = re.compile(r"\.(run\.json|[0-9]+-[0-9a-f.-]+)\.[0-9a-f]+\.tmp")
+_LOCK = ".lock"
 
 
 class Span(NamedTuple):
@@ -42,30 +49,40 @@ class Contents(NamedTuple):
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._lock = FileLock(folder / ".lock", timeout=0)
+    def __init__(self, folder: FilePath) -> None:
+        if not str(folder).strip():
+            raise InputError("the name of the run's folder is empty")
+        self.folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's can raise)
+        self._lock = FileLock(self.folder / _LOCK, timeout=0, thread_local=False)
+        self._is_new = False
+        self._made: list[Path] = []
 
     @property
     def how_to_go_on(self) -> str:
-        folder = str(self.folder)
+        folder = str(self.folder if self.folder.name[:1] != "-" else self.folder.absolute())
         quoted = folder if re.fullmatch(r"[\w./-]+", folder) else f'"{folder}"'
         return f"What is finished is kept. To go on: tajsim resume {quoted}"
 
+    @property
+    def can_be_resumed(self) -> bool:
+        """Whether this process is writing a run that is on the disk."""
+        return self._lock.is_locked and (self.folder / MANIFEST).exists()
+
     def check_unused(self) -> None:
-        if (self.folder / MANIFEST).exists():
+        if os.path.exists(self.folder / MANIFEST):  # noqa: PTH110 (Path's can raise)
             raise InputError(
                 f"{self.folder} already holds a run. Choose another folder, or finish or extend "
                 "that run with `tajsim resume`"
             )
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"{self.folder} is a file, so it cannot hold a run")
+        check_writable(self.folder, is_folder=True)
         if taken := [table for table in TABLES if (self.folder / table).exists()]:
             raise InputError(f"{self.folder} cannot hold a run: it already has {taken[0]!r} in it")
 
     def claim(self) -> None:
         """Become the only writer, until `release` or the end of the process."""
         try:
+            places = (self.folder, *self.folder.parents)
+            self._made = [place for place in places if not place.exists()]
             self.folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         except Timeout:
@@ -74,11 +91,27 @@ class Store:
             raise InputError(f"cannot write in {self.folder}: {error.strerror}") from None
 
     def release(self) -> None:
+        """A new run that came to nothing leaves nothing behind."""
         self._lock.release()
+        if self._is_new and not (self.folder / MANIFEST).exists():
+            with suppress(OSError):
+                (self.folder / _LOCK).unlink(missing_ok=True)
+                for place in self._made:
+                    place.rmdir()
+
+    def discard_if_empty(self) -> None:
+        """Give up a new run that has no games, so that its folder can be named again."""
+        if self._is_new and not any((self.folder / table).exists() for table in TABLES):
+            (self.folder / MANIFEST).unlink(missing_ok=True)
 
     def write_manifest(self, manifest: Manifest) -> None:
+        """The first write makes and claims a new run's folder."""
+        if not self._lock.is_locked:
+            self.claim()
+            self.check_unused()
+            self._is_new = True
         with self._writing():
-            write_atomic(self.folder / MANIFEST, manifest.model_dump_json().encode())
+            write_atomic(self.folder / MANIFEST, manifest.to_json())
 
     def write_chunk(self, trial: int, played: Played) -> None:
         stem = f"{trial:05d}-{played.start:013d}-{played.stop:013d}"
@@ -102,9 +135,9 @@ class Store:
         try:
             yield
         except OSError as error:
-            advice = f". {self.how_to_go_on}" if (self.folder / MANIFEST).exists() else ""
-            cause = error.strerror or error
-            raise TajsimError(f"cannot write in {self.folder}: {cause}{advice}") from error
+            raise TajsimError(
+                f"cannot write in {self.folder}: {error.strerror or error}"
+            ) from error
 
     def listing(self) -> dict[Span, dict[str, Path]]:
         """Every chunk's files by table, unchecked, in order."""
@@ -132,7 +165,7 @@ class Store:
                 trial = manifest.trials[span.trial - 1]
                 overlaps = span.trial == reached.trial and span.start < reached.stop
                 whole = "deals" in files and ("visits" in files or not trial.visits)
-                sums = _sums_if_sound(files) if whole and not overlaps else None
+                sums = _sums_if_sound(files, manifest.seed) if whole and not overlaps else None
                 if sums is None:
                     contents.damaged.append(files["games"])
                 elif span.stop <= trial.deals:
@@ -148,12 +181,12 @@ class Store:
         sound = {path for files in contents.files.values() for path in files.values()}
         with self._writing():
             for place in (self.folder, *(self.folder / table for table in TABLES)):
-                chunks = [path for path in place.glob("*.parquet") if _FILE.fullmatch(path.name)]
-                for path in {*chunks, *place.glob(".*.tmp")} - sound:
-                    path.unlink()
+                for path in set(place.glob("*")) - sound:
+                    if _FILE.fullmatch(path.name) or _DRAFT.fullmatch(path.name):
+                        path.unlink()
 
 
-def read_checked(path: Path) -> bytes | None:
+def _read_checked(path: Path) -> bytes | None:
     """A chunk's file, or None if it does not match the checksum in its name."""
     try:
         data = path.read_bytes()
@@ -162,12 +195,30 @@ def read_checked(path: Path) -> bytes | None:
     return data if path.stem.endswith(f"{zlib.crc32(data):08x}") else None
 
 
-def _sums_if_sound(files: dict[str, Path]) -> Sums | None:
+def read_games(path: Path, arm: int) -> "pd.DataFrame | None":
+    """One arm's rows of a chunk's games, indexed by game, or None if the file is damaged."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    data = {table: read_checked(path) for table, path in files.items()}
+    data = _read_checked(path)
+    if data is None:
+        return None
+    rows = pq.ParquetFile(pa.BufferReader(data)).read().to_pandas()
+    return rows[rows["arm"] == arm].set_index("game")
+
+
+def _sums_if_sound(files: dict[str, Path], seed: int) -> Sums | None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    data = {table: _read_checked(path) for table, path in files.items()}
     if None in data.values():
         return None
     notes = pq.read_metadata(pa.BufferReader(data["games"])).metadata
+    played_with = int(notes.get(SEED_KEY.encode(), seed))
+    if played_with != seed:
+        raise InputError(
+            f"{files['games']} belongs to another run: its seed is {played_with}, and the seed in "
+            f"{MANIFEST} is {seed}. To pool runs, keep them apart and name each to `tajsim analyse`"
+        )
     return from_bytes(base64.b64decode(notes[SUMS_KEY.encode()]))
