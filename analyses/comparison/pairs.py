@@ -75,9 +75,14 @@ class Pair:
         count, seats = self._moments[0, 0], self._seats
         y, yy = self._moments[0, column], self._moments[column, column]
         sums = [count, y, count * seats, yy, y * seats, count * seats**2]
-        if measure == "win_rate":
-            return rate_interval(sums, scale=WHOLE_WIN, level=level)
-        return mean_interval(sums, level=level)
+        if measure != "win_rate":
+            return mean_interval(sums, level=level)
+        tested, *rivals = self._outcome.arms[arm].lineup
+        found = rate_interval(sums, scale=WHOLE_WIN, level=level)
+        # A strategy that fills the table takes each seat of one and the same game in turn.
+        fills = all(rival.definition == tested.definition for rival in rivals)
+        exact = fills and not self._outcome.arms[arm].own_stream and y == count * WHOLE_WIN
+        return Estimate(*[found.estimate] * 3) if exact else found
 
     def difference(self, measure: str, level: float = 0.95) -> Estimate:
         index, is_rate = MEASURES.index(measure), measure == "win_rate"

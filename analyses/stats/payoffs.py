@@ -67,6 +67,8 @@ class Payoffs:
         """The game as another tournament of this size might have estimated it."""
         shift = np.einsum("tab,tb->ta", self.noise, rng.standard_normal(self.observed.shape))
         score = _score(self.tables, self.games[:, None] * shift, self.strategies)
+        # Redrawing the prior too leaves what no game has measured as uncertain as it is.
+        score += np.sqrt(_precision(self.strategies)) * rng.standard_normal(len(score))
         step = (self.inverse_information @ score).reshape(self.parameters.shape)
         return replace(self, observed=self.observed + shift, parameters=self.parameters + step)
 
@@ -125,6 +127,10 @@ def _merge(tables: Ints, sums: Floats) -> tuple[Ints, Floats]:
     return tables, merged
 
 
+def _precision(strategies: int) -> Floats:
+    return np.tile([MATCHUP_SD**-2] * strategies + [STRENGTH_SD**-2], strategies)
+
+
 def _others(seats: int) -> Ints:
     return np.nonzero(1 - np.eye(seats))[1].reshape(seats, seats - 1)
 
@@ -148,7 +154,7 @@ def _score(tables: Ints, surplus: Floats, strategies: int) -> Floats:
 def _fit(tables: Ints, wins: Floats, strategies: int) -> tuple[Floats, Floats]:
     """The most probable parameters, by Newton's method, and the information about them."""
     shape, size = (strategies, strategies + 1), strategies * (strategies + 1)
-    precision = np.tile([MATCHUP_SD**-2] * strategies + [STRENGTH_SD**-2], strategies)
+    precision = _precision(strategies)
     games, terms = wins.sum(axis=1, keepdims=True), _terms(tables, strategies)
     seats = np.arange(tables.shape[1])
 

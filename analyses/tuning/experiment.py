@@ -21,6 +21,7 @@ from tajsim.analyses.tuning.generations import (
     tuning_work,
     weights_to_tune,
 )
+from tajsim.analyses.tuning.optimiser import step_of
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.errors import InputError
@@ -108,10 +109,10 @@ class Tuning(Experiment):
     def _weights(self, tuned: Strategy) -> pd.DataFrame:
         after = {each.name: each.default(self.players) for each in tunables(tuned, self.players)}
         rows = [
-            (each.name, each.default(self.players), after[each.name], each.step, each.meaning)
+            (each.name, each.default(self.players), after[each.name], step_of(each, self.players))
             for each in weights_to_tune(self.strategy, self.players, self.only)
         ]
-        return pd.DataFrame(rows, columns=["name", "before", "after", "step", "meaning"])
+        return pd.DataFrame(rows, columns=["name", "before", "after", "step"])
 
 
 def _script(tuned: Strategy, facts: Mapping[str, Any], at: FilePath | None = None) -> str:

@@ -13,6 +13,7 @@ Values = tuple[float, ...]  # one for each weight
 
 # A run stores an arm for each candidate, so a large budget buys more deals and not more arms.
 _MOST_CANDIDATES, _FEWEST_DEALS, _SMALLEST_POPULATION = 1200, 25, 6
+_FEW_WEIGHTS = 10
 
 
 class Plan(NamedTuple):
@@ -26,7 +27,7 @@ def plan(deals: int, dimensions: int) -> Plan:
         return Plan(0, 0)
     candidates = min(deals // _FEWEST_DEALS, 120 + 40 * dimensions, _MOST_CANDIDATES)
     # A population well above CMA-ES's usual one averages the noise out of each step.
-    population = max(isqrt(candidates * 3 // 4), _SMALLEST_POPULATION)
+    population = max(isqrt(candidates * min(75 + dimensions, 150) // 100), _SMALLEST_POPULATION)
     return Plan(max(candidates // population, 1), population)
 
 
@@ -39,14 +40,16 @@ class Optimiser:
         from cmaes import CMA
 
         self._start = np.array([weight.default(players) for weight in weights], dtype=float)
-        self._steps = np.array([_step(weight, players) for weight in weights])
+        self._steps = np.array([step_of(weight, players) for weight in weights])
         self._whole = np.array([weight.whole for weight in weights])
         least, most = np.array([(weight.least, weight.most) for weight in weights], dtype=float).T
         self._least = np.where(self._whole, np.ceil(least), least)
         self._most = np.where(self._whole, np.floor(most), most)
         self._rng = np.random.default_rng(list(seed))
         origin, own_seed = np.zeros(len(weights)), int(self._rng.integers(2**32))
-        self._cma = CMA(origin, 1.0, seed=own_seed, population_size=population)
+        # A whole step in each of a hundred weights at once would only wreck the strategy.
+        spread = min((_FEW_WEIGHTS / len(weights)) ** (1 / 3), 1.0)
+        self._cma = CMA(origin, spread, seed=own_seed, population_size=population)
         self._points: list[Floats] = []
         self._means: list[Floats] = []
 
@@ -77,6 +80,7 @@ class Optimiser:
         return tuple(int(v) if w else float(v) for v, w in zip(values, self._whole, strict=True))
 
 
-def _step(weight: Weight, players: int) -> float:
+def step_of(weight: Weight, players: int) -> float:
+    """The weight's own step, or a stand-in for one that is tuned only by name."""
     step = weight.step or abs(weight.default(players)) / 4 or 1.0
     return max(step, 1.0) if weight.whole else step
