@@ -1,0 +1,168 @@
+"""The referee checks every move and score of the engine's games, and the stored rows match them."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from odd_editions import EXTREMES, editions
+from playing import arm_of, play, record
+from referee import Foul, check_greedy
+from referee.game import Game as Referee
+
+import tajsim
+from tajsim.simcore.words import COLOURS, SOURCES
+
+
+def mixed(players, edition=None):
+    """Rotations put each strategy in each seat."""
+    return arm_of((["greedy@1", "random@1"] * 3)[:players], edition, rotate=True)
+
+
+def referee(arm, deals, seed):
+    games = play(arm, deals, seed)
+    for number, scores, wins in zip(games.numbers, games["score"], games["win"], strict=True):
+        game = record(arm, int(number), seed)
+        names = enumerate(game["strategies"], 1)
+        check_greedy(game, [seat for seat, name in names if name.startswith("greedy")])
+        assert (game["scores"], game["wins"]) == (scores.tolist(), (wins / 60).tolist())
+
+
+@pytest.mark.parametrize("players", [3, 4, 5])
+def test_standard_games(players):
+    for strategy in ("random@1", "greedy@1"):
+        referee(arm_of([strategy] * players), 50, seed=players)
+    referee(mixed(players), 100 // players, seed=players)
+
+
+@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("name", EXTREMES)
+def test_games_at_the_limits(name, players):
+    referee(
+        mixed(players, EXTREMES[name]), 2 if name in ("largest", "most of everything") else 6, 1
+    )
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(editions(), st.integers(3, 5), st.integers(0, 2**63 - 1))
+def test_games_of_any_edition(edition, players, seed):
+    referee(mixed(players, edition), 2, seed)
+
+
+def test_the_referee_would_notice_another_rule_or_strategy():
+    game = record(arm_of(["random@1"] * 4))
+    with pytest.raises(Foul, match="greedy"):
+        check_greedy(game, [1])
+    game["edition"]["rules"] = {"connection_points": 2}
+    with pytest.raises(Foul, match="score"):
+        check_greedy(game, [])
+
+
+class Reporter(Referee):
+    """Notes, from the referee's own state, what the `visits` table should say."""
+
+    def __init__(self, game):
+        super().__init__(game)
+        self.rows, self.totals = {}, {}
+
+    def start_seat(self, visit):
+        self.visit = visit
+        for player in self.players:
+            held = {name for group, name in player.hand if group == "special"}
+            self.rows[visit, player.seat] = {
+                "hand_size": player.hand.total() - len(held),
+                "specials_held": held,
+            }
+        return super().start_seat(visit)
+
+    def judge_turn(self, visit, player, cards):
+        if cards is None:
+            self.rows[self.visit, player.seat] |= {
+                "cards_played": len(player.played),
+                "specials_played": {name for group, name in player.played if group == "special"},
+                "withdrew": len(self.players) - len(visit.queue),
+                "prizes": set(self.record["events"][self.events_read - 1]["prizes"]),
+            }
+
+    def hand_in_tokens(self):
+        super().hand_in_tokens()
+        for player in self.players:
+            if self.visit == len(self.province_order):
+                player.score_hand()
+            before = self.totals.get(player.seat, Counter())
+            self.totals[player.seat] = dict(player.points)
+            gained = {f"points_{each}": player.points[each] - before[each] for each in SOURCES}
+            self.rows[self.visit, player.seat] |= gained
+
+
+@pytest.mark.parametrize(("name", "players"), [(None, 4), ("gifts", 5), ("largest", 3)])
+def test_stored_rows_say_what_the_records_say(name, players, tmp_path):
+    run = tajsim.simulate(
+        *["greedy", "random", "random", "greedy", "random"][:players],
+        games=15,
+        edition=EXTREMES.get(name),
+        seed=5,
+        jobs=1,
+        detail="visits",
+        run=tmp_path / "run",
+    )
+    edition = run.arms[0].edition
+    home = edition.board.cities
+    borders = {frozenset(map(home.get, road)) for road in edition.board.roads}
+    for game in tajsim.replay(tmp_path / "run", "1-15"):
+        rows = run.games[run.games.game == game["game"]]
+        assert rows.seat.tolist() == list(range(1, players + 1))
+        for seat, row in enumerate(rows.to_dict("records")):
+            groups = Counter(card.partition(":")[0] for card in game["hands"][seat])
+            assert row == row | {
+                "strategy": game["strategies"][seat],
+                "score": game["scores"][seat],
+                "win": game["wins"][seat],
+                **{f"points_{source}": game["points"][seat][source] for source in SOURCES},
+                "start_white": groups["white"],
+                "start_longest_colour": max(groups[colour] for colour in COLOURS),
+                "start_elephants": " ".join(game["hands"][seat]).count("elephant"),
+            }
+
+        deal = run.deals.set_index("deal").loc[rows.deal.iloc[0]]
+        order, tiles = game["setup"]["province_order"], game["setup"]["bonus_tiles"]
+        assert list(deal.province_order) == order
+        assert list(deal.bonus_tiles) == [tiles[city] for city in sorted(tiles)]
+        assert deal.neighbours == sum(
+            {*order[at : at + 2]} in borders for at in range(len(order) - 1)
+        )
+
+        reporter = Reporter(game)
+        reporter.check()
+        visits = run.visits[run.visits.game == game["game"]].to_dict("records")
+        assert len(visits) == len(reporter.rows)
+        for row in visits:
+            for column in ("prizes", "specials_held", "specials_played"):
+                row[column] = set(row[column].split("+")) - {""}
+            expected = reporter.rows[row["visit"], row["seat"]]
+            assert {column: row[column] for column in expected} == expected
+            assert row["strategy"] == game["strategies"][row["seat"] - 1]
+
+
+def test_the_tallies_of_style_count_what_the_records_show():
+    arm = mixed(4, EXTREMES["few palaces"])
+    games = play(arm, 3)
+    for index in range(len(games)):
+        events = record(arm, index + 1)["events"]
+        for seat in range(4):
+            own = [event for event in events if event.get("seat") == seat + 1]
+            plays = [event for event in own if event["type"] == "play"]
+            leaves = [event for event in own if event["type"] == "withdraw"]
+            turns = "".join(event["type"][0] for event in own if event["type"] != "special")
+            prizes = [prize for event in leaves for prize in event["prizes"]]
+            palaces = sum(len(event["palaces"]) for event in leaves)
+            expected = {
+                "passes": turns.split("w")[:-1].count(""),
+                "plays": len(plays),
+                "cards_played": sum(len(event["cards"]) for event in plays),
+                "tokens": sum(prize not in ("mogul", "elephant") for prize in prizes),
+                "palaces": palaces,
+                "province_tiles": prizes.count("elephant"),
+                "decisions": len(turns) + palaces + sum(len(event["drafted"]) for event in leaves),
+            }
+            assert {name: games[name][index, seat] for name in expected} == expected

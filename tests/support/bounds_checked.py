@@ -1,0 +1,30 @@
+"""Run by test_bounds.py with NUMBA_BOUNDSCHECK=1. It prints a line for each thing that held."""
+
+from odd_editions import EXTREMES
+from playing import arm_of, play
+
+from tajsim.simcore.errors import TajsimError
+from tajsim.simcore.words import MAX_DISPLAY
+from tajsim.strategies.catalogue import BUILT_INS
+
+TINY_BUDGET = 8
+
+for built_in in BUILT_INS:
+    strategy = built_in.pinned + (f":{built_in.budget}={TINY_BUDGET}" if built_in.budget else "")
+    for name, edition in {"standard": None, **EXTREMES}.items():
+        for players in (3, 4, 5):
+            print("playing", strategy, name, players, flush=True)
+            if built_in.budget:
+                play(arm_of([strategy, *["random"] * (players - 1)], edition), 1, visits=True)
+            else:
+                play(arm_of([strategy] * players, edition), 30, visits=True)
+                rivals = ["random"] * (players - 1)
+                play(arm_of([strategy, *rivals], edition, rotate=True), 6)
+    print("in bounds:", built_in.pinned)
+
+arm = arm_of(["random"] * 3)
+arm.box.rules.display_size = MAX_DISPLAY + 1
+try:
+    play(arm, 1)
+except (IndexError, TajsimError) as error:
+    print("caught:", repr(error))
