@@ -19,9 +19,9 @@ from tajsim.simcore.engine.state import (
     TURN,
     Mind,
 )
-from tajsim.simcore.game import Position
 from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import DECISIONS, Move, decode, describe_illegal
+from tajsim.simcore.position import Position
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import blame, seat_minds
 from tajsim.simcore.strategy import Loader

@@ -12,7 +12,7 @@ from odd_editions import EXTREMES, editions
 from playing import arm_of, play
 from positions import cards_of
 
-from tajsim.simcore.game import Position, view_of
+from tajsim.simcore.position import Position, view_of
 from tajsim.simcore.words import SOURCES
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)

@@ -9,7 +9,7 @@ import layout
 from tajsim.simcore.box import open_box
 from tajsim.simcore.edition import load_edition, load_setup
 from tajsim.simcore.engine.chance import STREAMS
-from tajsim.simcore.game import Position, view_of
+from tajsim.simcore.position import Position, view_of
 
 NOTHING = {}
 

@@ -67,6 +67,7 @@ def test_everything_else_is_the_same_for_every_seat():
     assert views[0] == views[1] == views[2]
     assert (game["discards"], game["bonus_tiles"]) == (["white:monk"], {"C1": "card"})
     assert game.of(2, "played") == [RED, WHITE]
+    assert +Counter(game.of(2, "symbols")) == {"monk": 1, "elephant": 2}
     third = game["seats"][2]
     assert (third["hand_size"], third["special_cards"]) == (1, ["special:points"])
     assert (third["tokens"]["monk"], third["goods"]["tea"]) == (1, 1)
