@@ -74,9 +74,12 @@ class Comparison(Experiment):
             looks = (arms[0].deals_for(games),)
         return cls(arms=arms, looks=looks, self_stopping=games is None, margin=margin)
 
+    def trial(self, deals: int | None = None, seed: int = 0) -> Trial:
+        return Trial(_LABEL, self.arms, deals or self.looks[-1], partial(pair_sums, seed=seed))
+
     def design(self, runner: Runner) -> None:
         for deals in self.looks:
-            (outcome,) = runner.play(self._trial(deals, runner.seed))
+            (outcome,) = runner.play(self.trial(deals, runner.seed))
             # A resumed run that holds more than this had no verdict at this look.
             if outcome.deals == deals and self._verdict(outcome) != "undecided":
                 return
@@ -127,7 +130,7 @@ class Comparison(Experiment):
         return Findings(facts, tables)
 
     def work(self) -> float:
-        return self._trial(self._expected_deals).work
+        return self.trial(self._expected_deals).work
 
     def precision(self) -> str:
         reach = f"a difference in win rate within ± {self._half_width(self._expected_deals):.2g}"
@@ -146,9 +149,6 @@ class Comparison(Experiment):
                 "spent by its cap; compare again with --games or a greater --cap"
             )
         return self.model_copy(update={"looks": (self.arms[0].deals_for(games),)})
-
-    def _trial(self, deals: int, seed: int = 0) -> Trial:
-        return Trial(_LABEL, self.arms, deals, partial(pair_sums, seed=seed))
 
     def _difference(self, outcome: Outcome) -> Estimate:
         pair = Pair(outcome)

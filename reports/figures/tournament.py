@@ -26,6 +26,8 @@ from tajsim.reports.wording import rate
 _MOST_ROWS, _MOST_PANELS = 30, 12
 _TALLEST = 7.2  # inches
 _LONGEST_NAME = 70
+# Among many matchups of a deal or two, some would look clear by chance.
+_FEWEST_DEALS = 10
 
 Colours = Mapping[str, str]
 
@@ -47,7 +49,12 @@ def charts(run: Run) -> list[Chart]:
             "A strategy rated 1 higher finishes ahead 73% of the time.",
         ),
         ("matchups", _matchups, _MOST_PANELS, "White is the even share; red is above it."),
-        ("crowding", _crowding, _MOST_PANELS, "The other seats all follow one other strategy."),
+        (
+            "crowding",
+            _crowding,
+            _MOST_PANELS,
+            "The rest follow one other strategy. Each line must end at the even share.",
+        ),
         ("equilibrium", _mix, _MOST_ROWS, "No strategy wins over an even share against this mix."),
     ]
     found = []
@@ -111,24 +118,25 @@ def _mix(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
 
 
 def _matchups_finding(run: Run) -> str:
-    above = run.matchups["low"] > 1 / run.players
+    enough = run.matchups["games"] >= _FEWEST_DEALS * run.players
+    above = enough & (run.matchups["low"] > 1 / run.players)
     beaten = above.groupby(run.matchups["strategy"], sort=False).sum()
     others, leaders = len(run.field) - 1, beaten.index[beaten == beaten.max()]
     if not beaten.max():
         return "No strategy clearly beats the even share alone against a table of another."
-    who = f"{leaders[0]} beats" if len(leaders) == 1 else f"{len(leaders)} strategies each beat"
+    who = f"{leaders[0]} wins" if len(leaders) == 1 else f"{len(leaders)} strategies each win"
     whom = f"{beaten.max()} of the {others} others"
     if beaten.max() == others:
         whom = "every other strategy" if others > 1 else "the other"
-    return f"Alone at the table, {who} the even share against {whom}."
+    return f"As the odd one out, {who} clearly more than an even share against {whom}."
 
 
 @styled()
 def _matchups(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     names, even = table["strategy"].unique().tolist(), 1 / run.players
     size = len(names)
-    labels = [f"{n}. {_shortened(name, 44)}" for n, name in enumerate(names, 1)]
-    figure = titled(_matchups_finding(run), min(rows_height(labels, 26, 0.36) + 0.1, _TALLEST))
+    labels = [f"{n}. {_shortened(name, _LONGEST_NAME)}" for n, name in enumerate(names, 1)]
+    figure = titled(_matchups_finding(run), min(rows_height(labels, 30, 0.36) + 0.1, _TALLEST))
     axes = figure.subplots()
     excess = np.full((size, size), np.nan)
     for row in table.itertuples():
@@ -146,7 +154,7 @@ def _matchups(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     axes.pcolormesh(edges, edges, excess, cmap=DIVERGING, vmin=-1.2, vmax=1.2, edgecolors="white")
     fits = max(map(len, names)) * size <= 56
     axes.set_xticks(range(size), names if fits else [str(n) for n in range(1, size + 1)])
-    axes.set_yticks(range(size), names if fits else [wrap_label(label, 26) for label in labels])
+    axes.set_yticks(range(size), names if fits else [wrap_label(label, 30) for label in labels])
     axes.set(ylim=(size - 0.5, -0.5), ylabel="Alone")
     axes.set_xlabel(f"Win rate in % against a table of (even: {100 * even:.3g})")
     axes.tick_params(length=0)
@@ -171,16 +179,18 @@ def _crowding(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     size = table["strategy"].nunique()
     rows = -(-size // 4)
     columns = -(-size // rows)
-    figure = titled(_crowding_finding(run), 0.4 + rows * (1.7 if rows > 1 else 2))
-    grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     width = 76 // columns
+    titles = {name: wrap_label(_shortened(name, _LONGEST_NAME), width) for name in run.field}
+    lines = max(title.count("\n") for title in titles.values())
+    height = 0.4 + rows * ((1.5 if rows > 1 else 2) + 0.13 * lines)
+    figure = titled(_crowding_finding(run), height)
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     for axes, (name, own) in zip(grid, table.groupby("strategy", sort=False), strict=False):
         known = own[(own["seats_taken"] > 0) | (own["low"] == own["high"])]
         interval_line(axes, known["followers"], known, "win_rate", colours[str(name)])
         even_share(axes, run.players, "y")
         axes.set(xticks=range(run.players), xlim=(-0.3, run.players - 0.7))
-        title = wrap_label(_shortened(str(name), 2 * width), width)
-        axes.set_title(title, size=8, weight="normal")
+        axes.set_title(titles[name], size=8, weight="normal")
     for axes in grid[size:]:
         axes.remove()
     figure.supxlabel("Rivals who follow the same strategy", size=8.5, color=QUIET)

@@ -58,7 +58,7 @@ def _search(run: Run, colour: str) -> Figure:
     axes = figure.subplots()
     interval_line(axes, table["generation"], table, "win_rate", colour)
     even_share(axes, run.players, "y")
-    axes.set(xlabel="Generation", ylabel="Win rate (dashed: the even share)")
+    axes.set(xlabel="Generation", ylabel="Win rate (dashed: even)")
     return figure
 
 

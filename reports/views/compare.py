@@ -1,6 +1,7 @@
 """Which of two strategies is better, by how much, and where the difference comes from."""
 
 import shlex
+from math import floor, log10
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
@@ -30,7 +31,9 @@ def headline(run: Run) -> str:
     if run.verdict == "second":
         first, second, gap, low, high = second, first, -gap, -high, -low
     if run.verdict in ("first", "second"):
-        size = interval(100 * gap, 100 * low, 100 * high)
+        # Enough digits to show that the interval starts above 0.
+        digits = max(places(100 * low, 100 * high), min(-floor(log10(200 * low)), 4))
+        size = "{} ({} to {})".format(*(number(100 * each, digits) for each in (gap, low, high)))
         return f"{first} is better than {second}, by {size} percentage points of win rate."
     change = f"{percentage_points(gap, low, high)} percentage points"
     if run.verdict == "equal":

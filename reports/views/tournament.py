@@ -10,9 +10,10 @@ from tajsim.reports.wording import counted, interval, listed, percent, rate, see
 
 NO_GAMES = "–"
 # Wider tables of matchups are split, so that they fit a terminal or a page.
-_COLUMNS = 6
+_COLUMNS, _LONGEST_HEADER = 6, 14
 # A mix that fewer of the redraws keep is not worth much.
 _STABLE = 0.8
+_MOST_OTHERS = 6
 
 
 def ranked(run: Run, table: str) -> pd.DataFrame:
@@ -103,13 +104,23 @@ def _matchups(run: Run) -> list[Grid]:
     cells = {(row.strategy, row.against): _cell(row) for row in run.matchups.itertuples()}
     parts = -(-len(names) // _COLUMNS)
     width = -(-len(names) // parts)
+    # Long names head the rows only, and the columns take their numbers.
+    numbered = max(map(len, names)) > _LONGEST_HEADER
+    heads = {name: str(n) if numbered else name for n, name in enumerate(names, 1)}
     grids = []
     for start in range(0, len(names), width):
         rivals = names[start : start + width]
-        rows = [(name, *(cells.get((name, rival), "") for rival in rivals)) for name in names]
+        rows = [
+            (
+                f"{heads[name]}. {name}" if numbered else name,
+                *(cells.get((name, rival), "") for rival in rivals),
+            )
+            for name in names
+        ]
         note = "Win rate of the row's strategy, alone against a table of the column's."
         title = "Matchups, continued" if start else "Matchups"
-        grids.append(Grid(title, ("Alone", *rivals), rows, "" if start else note))
+        headers = ("Alone", *(heads[rival] for rival in rivals))
+        grids.append(Grid(title, headers, rows, "" if start else note))
     return grids
 
 
@@ -156,5 +167,7 @@ def _equilibrium(run: Run) -> list[Text | Grid]:
     ]
     if others:
         note = "Which one a group settles on depends on where it starts."
-        blocks.append(Grid("Other equilibria", ("", "Mix"), others[:_COLUMNS], note, labels=2))
+        if len(others) > _MOST_OTHERS:
+            note += " The table `other_equilibria` has the rest."
+        blocks.append(Grid("Other equilibria", ("", "Mix"), others[:_MOST_OTHERS], note, labels=2))
     return blocks
