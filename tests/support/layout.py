@@ -39,6 +39,10 @@ def open_visit(position, visit):
     go_on(position)
 
 
+def to_move(position):
+    return position.table.seat + 1
+
+
 def give_turn(position, seat):
     position.table.seat = seat - 1
 
