@@ -1,0 +1,47 @@
+"""A script's rules as the data that the interpreter reads."""
+
+from numpy import int32
+
+from tajsim.simcore.engine.jit import Array, Record, array
+from tajsim.simcore.engine.state import MAX_SCRIPT_RULES, SYMBOL_COUNT
+
+MAX_STEPS = 250  # in one condition or number
+
+# Steps work on a stack of numbers; 0 is false. AND and OR skip `argument` steps once decided.
+END, NUMBER, FACT, WOULD_WITHDRAW, AND, OR, NOT, TRUTH, ABS = range(9)
+ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(
+    9, 21
+)
+
+AS_USUAL, WITHDRAW_NOW, PASS, FIGHT, STAY_IN, PLAY_SPECIAL = range(6)
+FOR_CONNECTIONS, FOR_LATER, FOR_TILE, DRAFT_CARD = range(6, 10)
+
+# Beyond the symbols, a fight's targets may have the courtiers that would win a special card.
+WINS_SPECIAL = 1 << SYMBOL_COUNT
+# Beyond the groups, a draft's may have the longest colour.
+LONGEST_COLOUR = 1 << 6
+
+
+class Step(Record):
+    operation: int32
+    argument: int32
+    fact: int
+    number: float
+
+
+class Order(Record):
+    """One rule."""
+
+    rule: int  # its place in the script
+    when: int  # where its condition's steps start
+    most_cards: int  # and those of `up to N cards`
+    action: int
+    targets: int  # a set of prizes, special cards, kinds of tile or groups
+    symbols: int  # a set, of which a drafted card must show one; empty for any card
+
+
+class Program(Record):
+    otherwise: Array = array(int, 3)  # the addresses of the extended strategy's decisions
+    starts: Array = array(int, 4)  # of each phase's orders
+    orders: Array = array(Order, MAX_SCRIPT_RULES)
+    steps: Array = array(Step, 2 * MAX_SCRIPT_RULES * (MAX_STEPS + 1))
