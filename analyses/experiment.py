@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
@@ -63,6 +64,10 @@ class Experiment(BaseModel):
         """Whether the sums of such runs with different seeds may simply be added."""
         return False
 
+    def destinations(self) -> Mapping[str, str]:
+        """Where the command was told to write any of `Findings.files`, for `resume` to do so."""
+        return {}
+
     def extended(self, games: int) -> Self:
         """This experiment with more games, provided that it would begin with the same ones."""
         raise InputError(f"this `{self.command}` run can be finished, but not extended")
@@ -80,4 +85,5 @@ def stored_experiment(manifest: Manifest) -> Experiment:
 
 def rate_precision(observations: float, rate: float) -> str:
     """The half-width of a 95% interval on a rate, from that many independent seats."""
-    return f"± {min(1.96 * (rate * (1 - rate) / max(observations, 1)) ** 0.5, 1):.2g}"
+    half = min(1.96 * (rate * (1 - rate) / max(observations, 1)) ** 0.5, 1)
+    return f"± {np.format_float_positional(half, precision=2, fractional=False, trim='-')}"

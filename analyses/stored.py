@@ -11,12 +11,14 @@ from tajsim.analyses.run import Run
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.numbers import count_of_games
+from tajsim.simcore.outputs import save
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.ledger import Ledger
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest, read_manifest
 from tajsim.simcore.runs.store import Store
 from tajsim.simcore.runs.trial import NotPlayed
+from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import check_stored
 
 
@@ -97,9 +99,13 @@ def _incompatibility(first: Manifest, other: Manifest) -> str | None:
     return "they have different arms" if len(first.arms) != len(other.arms) else None
 
 
-def _identities(arm: Arm) -> list[tuple[str, object]]:
-    """A strategy's expected cost, and whether it was compiled, change no game."""
-    return [(strategy.name, strategy.definition) for strategy in arm.lineup]
+def _identities(arm: Arm) -> list[object]:
+    """Its expected cost, where its file was and whether it was compiled change no game."""
+    definitions = map(Definition.of, arm.lineup)
+    return [
+        (strategy.name, each.model_dump(exclude={"code"}), each.code and each.code.digest)
+        for strategy, each in zip(arm.lineup, definitions, strict=True)
+    ]
 
 
 def resume(
@@ -137,6 +143,20 @@ def resume(
                 store.keep_only(contents)
             if contents.damaged:
                 watcher().note(f"Playing again what is damaged: {_some(contents.damaged)}.")
-            return carry_out(experiment, Ledger(manifest, contents), workers, store, vet)
+            finished = carry_out(experiment, Ledger(manifest, contents), workers, store, vet)
     finally:
         store.release()
+    for name, path in experiment.destinations().items():
+        _deliver(finished, name, Path(path))
+    return finished
+
+
+def _deliver(run: Run, name: str, path: Path) -> None:
+    """The run may be a stranger's, so it can only add a TOML file below the current folder."""
+    is_safe = path.suffix == ".toml" and path.resolve().is_relative_to(Path.cwd().resolve())
+    if name not in run.files:
+        return
+    if is_safe and not path.exists():
+        watcher().note(f"Wrote {save(path, run.files[name])}.")
+    else:
+        watcher().note(f"{path} is left as it is. To get {name}, add --out FOLDER.")

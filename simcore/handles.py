@@ -23,7 +23,7 @@ class _Handle:
 
     def __getattr__(self, name: str) -> Any:
         """Find an array or an inner record, once."""
-        if name.startswith("_") or name not in self._whole.dtype.names:
+        if name.startswith("_") or name not in (self._whole.dtype.names or ()):
             raise AttributeError(name)
         vars(self)[name] = field = self._whole[name][0]
         return field

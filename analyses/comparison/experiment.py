@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from numbers import Real
-from typing import Any, ClassVar, Self, Unpack
+from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
@@ -63,9 +63,11 @@ class Comparison(Experiment):
         first_deal: int = 1,
     ) -> Self:
         """Without `games`, it stops at a verdict or at `cap` games an arm."""
-        shared: dict[str, Any] = {"edition": edition, "setup": setup or Setup()}
-        arm = partial(Arm.against, rivals=against, players=players, first_deal=first_deal, **shared)
-        arms = arm(first, name="A"), arm(second, name="B", own_stream=own_stream)
+        shared = {"edition": edition, "setup": setup or Setup(), "first_deal": first_deal}
+        arms = (
+            Arm.against(first, against, players, name="A", **shared),
+            Arm.against(second, against, players, name="B", own_stream=own_stream, **shared),
+        )
         if games is None:
             cost = (arms[0].cost + arms[1].cost) / players
             early = min(max(int(_FIRST_LOOK_WORK / cost), _FEWEST_GAMES), FIRST_LOOK_GAMES)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, names
+from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, game_cost, names
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
@@ -63,7 +63,7 @@ def adapting_work(arm: Arm, retune: Retune | None) -> float:
     """The work of `adapted`."""
     if retune is None:
         return 0.0
-    return len(retune.strategies) * retune.games * arm.cost / arm.games_per_deal
+    return len(retune.strategies) * retune.games * game_cost(arm)
 
 
 def adaptation(lineup: Lineup, retune: Retune | None) -> dict[str, Any]:

@@ -58,6 +58,10 @@ def names(lineup: Sequence[Strategy]) -> list[str]:
     return [strategy.name for strategy in lineup]
 
 
+def game_cost(arm: Arm) -> float:
+    return arm.cost / arm.games_per_deal
+
+
 def share_of(arm: Arm, games: float) -> int:
     """The deals that make about this many games, and at least one observation."""
     return arm.deals_for(max(int(games), 1))

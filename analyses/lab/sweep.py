@@ -9,7 +9,8 @@ import pandas as pd
 
 from tajsim.analyses.lab.adapting import Retune, adapted, adapting_work, reseated
 from tajsim.analyses.lab.effects import comparisons, effect_rows
-from tajsim.analyses.lab.measures import against_first
+from tajsim.analyses.lab.lineups import Lineup, field_arm, share_of, skill_arm
+from tajsim.analyses.lab.measures import OF_A_TABLE, against_first
 from tajsim.analyses.lab.variants import BASELINE, Variant, changes
 from tajsim.analyses.stats.moments import bonferroni_level
 from tajsim.simcore.runs.arm import Arm
@@ -28,6 +29,24 @@ class Panel(NamedTuple):
     deals: int
     measures: tuple[str, ...]
 
+    def playing(self, games: float) -> "Panel":
+        return self._replace(deals=share_of(self.arm, games))
+
+
+def tables_of(lineup: Lineup, plans: Lineup, skill: Lineup, **fields: Any) -> list[Panel]:
+    """The line-up's own table and the side tables, with no deals yet. `fields` are the arms'."""
+    own = Arm.seated(lineup, name=LINEUP, **fields)
+    mixed = ("strategies",) * (len(own.lineup) > 1)
+    sides = (("plans", plans, field_arm), ("skill", skill, skill_arm))
+    return [
+        Panel(LINEUP, own, 0, (*OF_A_TABLE, *mixed)),
+        *(
+            Panel(label, seat(strategies, own.players, name=label, **fields), 0, (label,))
+            for label, strategies, seat in sides
+            if strategies
+        ),
+    ]
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -41,15 +60,19 @@ class Sweep:
     def editions(self) -> list[Variant]:
         return [Variant(name=BASELINE, edition=self.panels[0].arm.edition), *self.variants]
 
-    def play(self, runner: Runner) -> Outcomes:
+    def adapted_arms(self, runner: Runner) -> list[tuple[Arm, ...]]:
+        """For each panel, an arm for each edition, after any tuning."""
         tuned = [
             adapted(runner.within(f"tuning {number}"), arm, self.retune)
             for number, arm in enumerate(self._arms(self.panels[0]))
         ]
-        trials = []
-        for panel in self.panels:
-            arms = list(map(reseated, self._arms(panel), tuned))
-            trials.append(self._trial(panel, arms))
+        return [tuple(map(reseated, self._arms(panel), tuned)) for panel in self.panels]
+
+    def play(self, runner: Runner) -> Outcomes:
+        trials = [
+            Trial(panel.label, arms, panel.deals, partial(against_first, panel.measures))
+            for panel, arms in zip(self.panels, self.adapted_arms(runner), strict=True)
+        ]
         return Outcomes(zip((trial.label for trial in trials), runner.play(*trials), strict=True))
 
     @property
@@ -91,7 +114,3 @@ class Sweep:
             panel.arm.model_copy(update={"name": each.name + suffix, "edition": each.edition})
             for each in self.editions
         ]
-
-    @staticmethod
-    def _trial(panel: Panel, arms: Sequence[Arm]) -> Trial:
-        return Trial(panel.label, tuple(arms), panel.deals, partial(against_first, panel.measures))

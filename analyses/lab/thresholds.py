@@ -9,7 +9,10 @@ SKILL_SHIFT = 0.05  # a change in expert's win rate against greedy that would ma
 LEVEL_WITH = 0.01  # win rates this close share a first or last place
 
 
+def side_of(found: Estimate, threshold: float) -> int:
+    """1 if the whole interval is above the threshold, -1 if none of it is, and else 0."""
+    return 1 if found.low > threshold else -1 if found.high <= threshold else 0
+
+
 def evenness(spread: Estimate) -> str:
-    if spread.high <= FAIR_SPREAD:
-        return "fair"
-    return "unfair" if spread.low > FAIR_SPREAD else "undecided"
+    return {-1: "fair", 0: "undecided", 1: "unfair"}[side_of(spread, FAIR_SPREAD)]

@@ -37,6 +37,23 @@ def with_rules(edition: Edition, players: int, **rules: Any) -> Edition:
     return edition.altered({f"players.{players}.rules": rules})
 
 
+def with_gift(edition: Edition, players: int, **gift: Any) -> Edition:
+    return _with_one_more(edition, players, "gifts", gift)
+
+
+def with_ban(edition: Edition, players: int, seat: int, ban: str) -> Edition:
+    return _with_one_more(edition, players, "bans", {"seat": seat, "ban": ban})
+
+
+def _with_one_more(edition: Edition, players: int, key: str, entry: dict[str, Any]) -> Edition:
+    entries = edition.rules_for(players).model_dump(mode="json", exclude_none=True)[key]
+    try:
+        return with_rules(edition, players, **{key: [*entries, entry]})
+    except InputError as error:
+        cause = str(error).removeprefix("--set: ")
+        raise InputError(f"cannot add one to the edition's {key}: {cause}") from None
+
+
 def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[Variant]:
     """A variant for each combination of values. `only_for` keeps rules to that many players."""
     axes = _axes(vary)

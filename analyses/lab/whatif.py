@@ -6,15 +6,18 @@ from typing import ClassVar, Self, Unpack
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
-from tajsim.analyses.lab.lineups import Lineup, budget, field_arm, names, share_of, skill_arm
-from tajsim.analyses.lab.measures import OF_A_TABLE
-from tajsim.analyses.lab.sweep import LINEUP, Panel, Sweep
+from tajsim.analyses.lab.lineups import (
+    Lineup,
+    budget,
+    game_cost,
+    names,
+)
+from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
 from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, load_setup
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
 
@@ -36,19 +39,13 @@ class WhatIf(Experiment):
     setup: Setup = Setup()
     retune: Retune | None = None
 
-    def sweep(self, purpose: str = "report") -> Sweep:
-        players = len(self.lineup)
-        fields = {"edition": self.edition, "setup": self.setup, "first_deal": first_deal(purpose)}
-        own = Arm.seated(self.lineup, rotate=True, name=LINEUP, **fields)
-        mixed = ("strategies",) * (len(own.lineup) > 1)
-        panels = [Panel(LINEUP, own, own.deals_for(self.games), (*OF_A_TABLE, *mixed))]
-        sides = (("plans", self.plans, field_arm), ("skill", self.skill, skill_arm))
-        for label, strategies, seat in sides:
-            if strategies:
-                arm = seat(strategies, players, name=label, **fields)
-                affordable = own.cost * panels[0].deals / 2 / arm.cost * arm.games_per_deal
-                games = min(self.games, max(affordable, _SIDE_GAMES))
-                panels.append(Panel(label, arm, share_of(arm, games), (label,)))
+    def sweep(self) -> Sweep:
+        fields = {"edition": self.edition, "setup": self.setup}
+        own, *sides = tables_of(self.lineup, self.plans, self.skill, **fields)
+        panels = [own.playing(self.games)]
+        for side in sides:
+            affordable = self.games / 2 * game_cost(own.arm) / game_cost(side.arm)
+            panels.append(side.playing(min(self.games, max(affordable, _SIDE_GAMES))))
         return Sweep(panels, self.variants, self.retune)
 
     def design(self, runner: Runner) -> None:

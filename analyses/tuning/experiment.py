@@ -106,6 +106,9 @@ class Tuning(Experiment):
         reach = rate_precision(self._check_deals * self.players, 1 / self.players)
         return f"the tuned win rate within {reach}"
 
+    def destinations(self) -> Mapping[str, str]:
+        return {} if self.out is None else {SCRIPT: self.out}
+
     def _weights(self, tuned: Strategy) -> pd.DataFrame:
         after = {each.name: each.default(self.players) for each in tunables(tuned, self.players)}
         rows = [

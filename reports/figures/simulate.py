@@ -95,7 +95,7 @@ def hands(runs: Runs) -> Chart:
 
 
 def scoring(runs: Runs) -> Chart:
-    table = _stacked(runs, lambda run: run.scoring)
+    table = _scored(_stacked(runs, lambda run: run.scoring))
     top = next(runs[0].scoring.nlargest(1, "mean").itertuples())
     title = (
         f"With {runs[0].players} players, the richest source is {top.source}, from which "
@@ -106,7 +106,7 @@ def scoring(runs: Runs) -> Chart:
 
 
 def winners(runs: Runs) -> Chart:
-    table = _stacked(runs, lambda run: run.winners)
+    table = _scored(_stacked(runs, lambda run: run.winners))
     won, lost = (
         runs[0].winners.query(f"group == '{g}'").set_index("source") for g in GROUP_COLOURS
     )
@@ -141,9 +141,19 @@ def _stacked(runs: Runs, pick: Callable[[Run], pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables).sort_values("players", kind="stable").reset_index(drop=True)
 
 
+def _scored(table: pd.DataFrame) -> pd.DataFrame:
+    """Without starting points, where there are none."""
+    has_start = table.query("source == 'start'")["mean"].any()
+    return table if has_start else table.query("source != 'start'")
+
+
 def _who(runs: Runs) -> str:
-    ordered = sorted(runs, key=lambda run: run.players)
-    return f"Played by {'; '.join(who_played(run.lineup) for run in ordered)}."
+    names = list(runs[0].win_rates["strategy"])
+    if len(names) == 1:
+        return f"Played by {names[0]} in every seat."
+    if len(runs) == 1 and set(names) == set(runs[0].lineup):
+        return f"Played by {who_played(runs[0].lineup)}."
+    return f"Played at mixed tables drawn from all {len(names)} strategies."
 
 
 def _by_players(figure: Figure, table: pd.DataFrame) -> list[tuple[Axes, int, pd.DataFrame]]:

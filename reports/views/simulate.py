@@ -33,7 +33,7 @@ def describe(run: Run) -> list[Text | Grid]:
         _seats(run),
         _neighbours(run),
         _hands(run),
-        _scoring(run),
+        scoring_grid(run),
         _spread(
             "Play in a game", "", run.style.rename(columns={"measure": "row", "strategy": "column"})
         ),
@@ -111,7 +111,7 @@ def _spread(title: str, corner: str, table: pd.DataFrame) -> Grid:
     return Grid(title, (corner, *first["column"]), rows)
 
 
-def _scoring(run: Run) -> Grid:
+def scoring_grid(run: Run) -> Grid:
     table = pd.concat(
         [
             run.scoring.rename(columns={"strategy": "column"}),

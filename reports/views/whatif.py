@@ -28,7 +28,7 @@ def describe(run: Run) -> list[Text | Grid]:
     grids = [_in_full(run, group) for group in groups]
     note = (
         f"{_NOTE.format(len(run.effects))} The early and late leaders are those after a third and "
-        "two thirds of the visits. A fight is as long as the most cards that one player plays in it."
+        "two thirds of the visits. A fight's length is the most cards that one player plays."
     )
     return [*blocks, *grids[:-1], grids[-1]._replace(note=note)]
 

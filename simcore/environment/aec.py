@@ -41,7 +41,7 @@ class Environment(AECEnv):
 
         self._seats = {f"seat_{seat}": seat for seat in range(1, game.players + 1)}
         self.possible_agents = list(self._seats)
-        self.agents = []
+        self.agents: list[str] = []
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -65,7 +65,7 @@ class Environment(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
         self.agent_selection = f"seat_{self.game.seat}"
         self._paid = [0.0] * self.game.players
 

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from tajsim.simcore.box import Box, open_box
-from tajsim.simcore.edition import Edition, Setup
+from tajsim.simcore.edition import Edition, Setup, load_setup
 from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.numbers import MAX_GAMES
@@ -78,6 +78,8 @@ class Arm(BaseModel):
             raise ValueError("only a stream can be held, and for one deal or more")
         if not 0 < self.first_deal < 2**63 - MAX_GAMES:
             raise ValueError("the first deal is out of range")
+        if self.setup != Setup():
+            load_setup(self.setup, self.edition)
         return self
 
     @classmethod

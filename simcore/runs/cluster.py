@@ -172,5 +172,5 @@ class Cluster:
             ) from error
         except (OSError, CancelledError) as error:
             raise TajsimError(
-                f"lost the cluster at {self._address}: {str(error) or 'no answer'}"
+                f"lost the cluster at {self._address}: its scheduler stopped, or does not answer"
             ) from error

@@ -25,14 +25,18 @@ class Getter:
         annotations = inspect.get_annotations(kernel.py_func)
         self.result = _note_on(annotations.pop("return"))
         self.records = [name for name in annotations if name in RECORDS]
-        self.kinds: list[Kind] = [
-            _note_on(each) for name, each in annotations.items() if name not in RECORDS
-        ]
+        given = [each for name, each in annotations.items() if name not in RECORDS]
+        self.kinds: list[Kind] = list(map(_note_on, given))
+
+    @property
+    def is_call(self) -> bool:
+        """Whether a plug-in writes it with brackets, as it does all that may draw at random."""
+        return bool(self.kinds) or "mind" in self.records
 
     @property
     def usage(self) -> str:
         arguments = ", ".join(kind.name for kind in self.kinds)
-        return f"{self.name}({arguments})" if arguments else self.name
+        return f"{self.name}({arguments})" if self.is_call else self.name
 
     def emit(
         self, context: Any, code: Any, records: Mapping[str, Any], arguments: Sequence[Any]

@@ -46,6 +46,7 @@ EXTRA = CARD._replace(name="extra", default=CARD.first + state.NO_EXTRA)
 CITY = Kind("city", "a city", _start(6), MAX_CITIES)
 PROVINCE = Kind("province", "a province", _start(7), "visits")
 MOVE = Kind("move", "a play, a draft or WITHDRAW", _start(8), 64 << POSITION_SHIFT)
+ANSWER = Kind("answer", "a move or a city", 0, _start(9))
 SAMPLE = Kind("sample", "the result of view.imagine()", 2**40, 2**40)
 
 Seat = Annotated[int, types.int64, SEAT]
@@ -62,4 +63,5 @@ Extra = Annotated[int, types.int64, EXTRA]
 City = Annotated[int, types.int64, CITY]
 Province = Annotated[int, types.int64, PROVINCE]
 Move = Annotated[int, types.int64, MOVE]
+Answer = Annotated[int, types.int64, ANSWER]
 Sample = Annotated[int, types.int64, SAMPLE]

@@ -96,8 +96,9 @@ def test_tuning_wakes_a_sleeper_within_its_budget_and_reports_on_fresh_deals(sle
 
 def test_a_broken_run_resumes_and_analyses_without_its_script(sleeper):
     for folder in ("whole", "broken"):
-        run = tajsim.tune(sleeper, games=2500, run=folder, **QUICK)
+        run = tajsim.tune(sleeper, games=2500, out="new.toml", run=folder, **QUICK)
     Path(sleeper).unlink()
+    Path("new.toml").unlink()
     assert tajsim.analyse("whole").files == run.files
     for chunk in chunks_of("broken")[1:]:
         chunk.unlink()
@@ -105,6 +106,7 @@ def test_a_broken_run_resumes_and_analyses_without_its_script(sleeper):
         tajsim.analyse("broken")
     assert tajsim.resume("broken").to_json() == run.to_json()
     assert_same_rows("broken", "whole")
+    assert Path("new.toml").read_text() == run.files["tuned.toml"]
 
 
 def test_a_weight_that_does_nothing_is_left_alone_and_no_gain_is_claimed(sleeper, command):

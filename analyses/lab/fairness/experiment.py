@@ -16,7 +16,7 @@ from tajsim.analyses.lab.fairness.features import (
 )
 from tajsim.analyses.lab.fairness.ladder import LADDER_GAMES, RUNGS, ladder_table, ladder_trials
 from tajsim.analyses.lab.fairness.sources import held_trials, sources_table
-from tajsim.analyses.lab.lineups import Lineup, budget, field_arm, names, share_of
+from tajsim.analyses.lab.lineups import Lineup, budget, field_arm, game_cost, names, share_of
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.thresholds import FAIR_SPREAD, evenness
 from tajsim.analyses.request import Options, Request
@@ -87,7 +87,7 @@ class Fairness(Experiment):
         return Findings(facts, tables, chosen[2])
 
     def work(self) -> float:
-        searching = self._games_for("setups") * self.arm.cost / self.arm.games_per_deal
+        searching = self._games_for("setups") * game_cost(self.arm)
         return searching + sum(trial.work for trial in (*self._trials(), *self._ladder()))
 
     def precision(self) -> str:

@@ -1,0 +1,80 @@
+"""Failures of a real cluster on loopback, met by the command in a process of its own."""
+
+import signal
+
+import pytest
+from clusters import loopback_cluster
+from running import chunks_of, started, wait_until
+
+CRASHING = """
+import os
+from tajsim.strategies import Plugin
+
+def turn(view):
+    os._exit(1)
+
+strategy = Plugin(extends="greedy", turn=turn)
+"""
+ENDLESS = ("simulate", "greedy", "--games", "1e9", "--seed", 1, "--run", "r", "--scheduler")
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with loopback_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
+
+
+def last_words(process, status):
+    out, said = process.communicate(timeout=300)
+    assert (process.returncode, out) == (status, ""), said
+    notes = ("Compiling", "Expect", "games:")
+    lines = [line for line in said.splitlines() if line and not line.startswith(notes)]
+    assert len(lines) == 1, said
+    return lines[0]
+
+
+@pytest.mark.parametrize(
+    ("nanny", "cause"), [("--nanny", "crashed 4 workers"), ("--no-nanny", "no workers")]
+)
+def test_a_chunk_that_crashes_every_worker(cluster, tmp_path, nanny, cause):
+    cluster.add_workers(2, nanny)
+    (tmp_path / "crash.py").write_text(CRASHING)
+    arguments = ("crash.py", "--plain-python", "--games", 1, "--seed", 1)
+    with started("simulate", *arguments, "--scheduler", cluster.address) as process:
+        assert cause in last_words(process, 1)
+
+
+def test_a_strategys_failure_on_a_worker_names_the_game(cluster, tmp_path):
+    cluster.add_workers(1, "--no-nanny")
+    (tmp_path / "bad.py").write_text(CRASHING.replace("os._exit(1)", "return 1 // 0"))
+    arguments = ("bad.py", "--plain-python", "--games", 1, "--seed", 1, "--run", "r")
+    with started("simulate", *arguments, "--scheduler", cluster.address) as process:
+        assert "strategy 'bad' failed in game 1, move 1" in last_words(process, 1)
+    assert not (tmp_path / "r").exists()
+
+
+def test_a_cluster_without_workers(cluster):
+    with started(*ENDLESS, cluster.address) as process:
+        assert "no workers" in last_words(process, 1)
+
+
+@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_scheduler_that_dies_or_hangs(cluster, fate):
+    cluster.add_workers(1, "--no-nanny")
+    cluster.client.close()
+    with started(*ENDLESS, cluster.address) as process:
+        wait_until(lambda: chunks_of("r"), process)
+        cluster.scheduler.send_signal(fate)
+        said = last_words(process, 1)
+    assert "lost the cluster" in said
+    assert "tajsim resume r" in said
+
+
+def test_ctrl_c_takes_the_work_off_the_cluster(cluster):
+    cluster.add_workers(1, "--no-nanny")
+    with started(*ENDLESS, cluster.address) as process:
+        wait_until(lambda: chunks_of("r"), process)
+        process.send_signal(signal.SIGINT)
+        assert "tajsim resume r" in last_words(process, 130)
+    wait_until(lambda: not any(cluster.client.processing().values()))

@@ -1,0 +1,172 @@
+"""The design of `rebalance`, and its function."""
+
+from typing import ClassVar, Self, Unpack
+
+import pandas as pd
+
+from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab import lineups
+from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retuning
+from tajsim.analyses.lab.effects import of_arm, seats_table
+from tajsim.analyses.lab.lineups import Lineup, budget, game_cost, names
+from tajsim.analyses.lab.measures import OF_A_TABLE
+from tajsim.analyses.lab.rebalance.goals import Goal, candidates_table
+from tajsim.analyses.lab.rebalance.handicaps import Handicap
+from tajsim.analyses.lab.rebalance.remedies import COLUMNS, remedies, remedies_table
+from tajsim.analyses.lab.rebalance.search import Search
+from tajsim.analyses.lab.sweep import Panel, Sweep, tables_of
+from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, changes, checked, grid
+from tajsim.analyses.request import Options, Request
+from tajsim.analyses.run import Run
+from tajsim.simcore.edition import Edition, edition_toml
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.arm import first_deal
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes
+
+FIX, FILE = "fix", "rebalanced.toml"
+_SEARCH, _CONFIRM, _REMEDIES = "search", "confirmation", "remedies"
+_SHARES = {_SEARCH: 45, _CONFIRM: 25, _REMEDIES: 30}
+
+
+class Rebalance(Experiment):
+    """`games` is the total. Without `candidates`, it searches for a handicap."""
+
+    command: ClassVar[str] = "rebalance"
+
+    lineup: Lineup
+    edition: Edition
+    games: int
+    skill: Lineup = ()  # the strong and the weak player, at whose tables the fix is tried too
+    plans: Lineup = ()
+    goal: Goal = Goal()
+    candidates: tuple[Variant, ...] = ()
+    retune: Retune | None = None
+
+    @classmethod
+    def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
+        return cls(lineup=lineup, edition=edition, games=games, skill=lineups.skill_pair())
+
+    def design(self, runner: Runner) -> None:
+        searching = runner.within(_SEARCH)
+        if self.candidates:
+            sweep = self._selection()
+            table = candidates_table(self.goal, sweep, sweep.play(searching))
+            fixed = sweep.editions[int(table["chosen"].argmax())].edition
+        else:
+            # The same tuning as the baseline's below, so it is played only once.
+            (arm,) = self._confirmation(None).adapted_arms(runner.within(_CONFIRM))[0]
+            fixed = Search(searching, arm).find(self._games_for(_SEARCH))
+        self._confirmation(fixed).play(runner.within(_CONFIRM))
+        if self._games_for(_REMEDIES):
+            self._remedies(fixed).play(runner.within(_REMEDIES))
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        confirmed, panel = outcomes.within(_CONFIRM), self.panel("confirm")
+        fixed, players = confirmed[panel.label].arms[-1].edition, len(self.lineup)
+        effects = self._confirmation(fixed).effects(confirmed)
+        row = effects.set_index("metric").loc[self.goal.metric]
+        before, after = (
+            {"estimate": row[side], "low": row[f"{side}_low"], "high": row[f"{side}_high"]}
+            for side in ("baseline", "value")
+        )
+        rules, altered = fixed.rules_for(players), changes(self.edition, fixed, players)
+        table = [panel.arm.lineup[taker] for taker in panel.arm.tables[0]]
+        facts = {
+            "players": players,
+            "lineup": names(self.plans if panel.label == "plans" else table),
+            **{key: list(getattr(rules, key)) for key in Handicap._fields},
+            "changed": bool(altered),
+            "settings": [f"players.{players}." * s.startswith("rules.") + s for s in altered],
+            "goal": {**self.goal.model_dump(), "is_rate": bool(row["is_rate"])},
+            "before": before,
+            "after": after,
+            "verdict": self.goal.verdict(after),
+            **adaptation(panel.arm.lineup, self.retune),
+        }
+        sums = confirmed[panel.label].sums["seats"]
+        seats = {name: seats_table(of_arm(sums, n)) for n, name in enumerate((BASELINE, FIX))}
+        tables = {
+            "seats": pd.concat(seats, names=["edition"]).reset_index(0).reset_index(drop=True),
+            "effects": effects,
+            "remedies": pd.DataFrame(columns=COLUMNS),
+        }
+        if self._games_for(_REMEDIES):
+            tables["remedies"] = remedies_table(self._remedies(fixed), outcomes.within(_REMEDIES))
+        if self.candidates:
+            selected = outcomes.within(_SEARCH)
+            tables["candidates"] = candidates_table(self.goal, self._selection(), selected)
+        return Findings(facts, tables, {FILE: edition_toml(fixed, whole=False)})
+
+    def work(self) -> float:
+        arm = self.panel("select").arm
+        searching = self._games_for(_SEARCH) * game_cost(arm)
+        tunings = (1 + len(self.candidates)) * bool(self.candidates)
+        others = self._remedies(self.edition).work if self._games_for(_REMEDIES) else 0.0
+        confirming = self._confirmation(self.edition).work
+        return searching + tunings * adapting_work(arm, self.retune) + confirming + others
+
+    def precision(self) -> str:
+        found = rate_precision(self._games_for(_CONFIRM) / 2, 1 / len(self.lineup))
+        return f"confirmed win rates within {found}"
+
+    def panel(self, purpose: str, games: float = 1) -> Panel:
+        """The table at which the goal is measured."""
+        fields = {"edition": self.edition, "first_deal": first_deal(purpose)}
+        panel = self.goal.panel(tables_of(self.lineup, self.plans, self.skill, **fields))
+        measures = tuple(dict.fromkeys((*panel.measures, *OF_A_TABLE)))
+        return panel._replace(measures=measures).playing(games)
+
+    def _games_for(self, part: str) -> float:
+        shares = dict(_SHARES)
+        shares[_REMEDIES] *= bool(self.skill) and self.goal.metric == "seat_spread"
+        return self.games * shares[part] / sum(shares.values())
+
+    def _selection(self) -> Sweep:
+        games = self._games_for(_SEARCH) / (1 + len(self.candidates))
+        return Sweep([self.panel("select", games)], self.candidates, self.retune)
+
+    def _confirmation(self, fixed: Edition | None) -> Sweep:
+        fixes = [] if fixed is None else [Variant(name=FIX, edition=fixed)]
+        return Sweep([self.panel("confirm", self._games_for(_CONFIRM) / 2)], fixes, self.retune)
+
+    def _remedies(self, fixed: Edition) -> Sweep:
+        players = len(self.lineup)
+        fixes = [Variant(name=FIX, edition=fixed)] * bool(changes(self.edition, fixed, players))
+        return remedies(self.edition, players, self.skill, fixes, self._games_for(_REMEDIES))
+
+
+def rebalance(
+    *strategies: object,
+    games: int | None = None,
+    out: FilePath | None = None,
+    vary: Vary = (),
+    goal: str = "seats",
+    retune: bool = False,
+    retune_games: int | None = None,
+    players: int | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Find the smallest handicap that evens the seats, confirm it, and write it to `out`.
+
+    With `vary`, choose among those values instead, for a `goal`: "seats", "plans" or
+    "METRIC=TARGET". The tables are `seats`, `remedies`, `effects` and, with `vary`, `candidates`.
+    """
+    request, aim = Request(options), Goal.read(goal)
+    lineup = request.seats(strategies, players)
+    candidates = checked(grid(request.edition, vary or (), only_for=len(lineup)), len(lineup))
+    if aim != Goal() and not candidates:
+        raise InputError("a handicap only evens the seats; for this goal, name keys with --vary")
+    if out is not None:
+        check_writable(out)
+    aims = {"goal": aim, "candidates": candidates, "plans": lineups.plans() if candidates else ()}
+    experiment = Rebalance.of(lineup, request.edition, 1).model_copy(update=aims)
+    tuning = retuning(retune, retune_games, experiment.panel("select").arm.lineup, len(lineup))
+    sizes = {"games": budget(games, experiment), "retune": tuning}
+    run = request.conduct(experiment.model_copy(update=sizes))
+    if out is not None:
+        watcher().note(f"Wrote {save(out, run.files[FILE])}.")
+    return run

@@ -1,0 +1,136 @@
+"""The design of `robustness`, and its function."""
+
+from functools import partial
+from typing import ClassVar, Self, Unpack
+
+from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab import lineups
+from tajsim.analyses.lab.lineups import Lineup, budget, names, share_of
+from tajsim.analyses.lab.measures import together
+from tajsim.analyses.lab.robustness.doubts import doubts
+from tajsim.analyses.lab.robustness.headlines import (
+    Results,
+    checks_table,
+    findings_table,
+    headlines,
+)
+from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
+from tajsim.analyses.lab.variants import Variant, with_gift
+from tajsim.analyses.request import Options, Request
+from tajsim.analyses.run import Run
+from tajsim.simcore.edition import Edition
+from tajsim.simcore.runs.arm import Arm, first_deal
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes, Trial
+
+_STATING = "stating"
+_SHARES = {LINEUP: 40, "plans": 20, "skill": 8, "specials": 32}
+
+
+class Robustness(Experiment):
+    """`games` is the total. Findings that need `plans` or `skill` are left out without them."""
+
+    command: ClassVar[str] = "robustness"
+
+    lineup: Lineup
+    edition: Edition
+    games: int
+    variants: tuple[Variant, ...]
+    plans: Lineup = ()
+    skill: Lineup = ()
+
+    @classmethod
+    def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
+        return cls(
+            lineup=lineup,
+            edition=edition,
+            games=games,
+            variants=tuple(doubts(edition, len(lineup))),
+            plans=lineups.plans(),
+            skill=lineups.skill_pair(),
+        )
+
+    def design(self, runner: Runner) -> None:
+        stages = [(runner.within(_STATING), self._sweep("select")), (runner, self._sweep("report"))]
+        # Made first, so that an edition with no room for a gift is refused before any game.
+        specials = [self._specials(sweep) for _, sweep in stages]
+        for (part, sweep), trials in zip(stages, specials, strict=True):
+            sweep.play(part)
+            part.play(*trials)
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        sweep, seen = self._sweep("report"), Results(outcomes.within(_STATING), 0)
+        plans, skill = names(self.plans), names(self.skill)
+        stated = list(headlines(seen, plans, skill, list(self.edition.specials)))
+        checks = checks_table(stated, outcomes, [each.name for each in sweep.editions])
+        facts = {"players": len(self.lineup), "lineup": names(self.lineup)}
+        tables = {
+            "effects": sweep.effects(outcomes),
+            "findings": findings_table(stated, checks),
+            "checks": checks,
+            "variants": sweep.listing(),
+        }
+        return Findings({**facts, "plans": plans, "skill": skill}, tables)
+
+    def work(self) -> float:
+        sweeps = [self._sweep("select"), self._sweep("report")]
+        arm = sweeps[0].panels[0].arm
+        gifts = self._gift_deals(arm) * len(self._cards) * sum(len(s.editions) for s in sweeps)
+        return gifts * arm.cost + sum(sweep.work for sweep in sweeps)
+
+    def precision(self) -> str:
+        found = rate_precision(self._games_for(LINEUP), 1 / len(self.lineup))
+        return f"seats' win rates within {found} in each edition"
+
+    def can_pool(self) -> bool:
+        return True
+
+    def extended(self, games: int) -> Self:
+        return self.model_copy(update={"games": games})
+
+    @property
+    def _cards(self) -> list[str]:
+        """The special cards, if there are enough to rank."""
+        return list(self.edition.specials) if len(self.edition.specials) > 1 else []
+
+    def _games_for(self, part: str) -> float:
+        """In each edition. The baseline plays twice: to state the findings, and to check them."""
+        present = (True, self.plans, self.skill, self._cards)
+        total = sum(share for share, there in zip(_SHARES.values(), present, strict=True) if there)
+        return self.games * _SHARES[part] / total / (len(self.variants) + 2)
+
+    def _sweep(self, purpose: str) -> Sweep:
+        fields = {"edition": self.edition, "first_deal": first_deal(purpose)}
+        tables = tables_of(self.lineup, self.plans, self.skill, **fields)
+        panels = [table.playing(self._games_for(table.label)) for table in tables]
+        return Sweep(panels, self.variants if purpose == "report" else ())
+
+    def _gift_deals(self, arm: Arm) -> int:
+        return share_of(arm, self._games_for("specials") / max(len(self._cards), 1))
+
+    def _specials(self, sweep: Sweep) -> list[Trial]:
+        """For each edition, seat 1 is given each special card."""
+        arm, reduce, trials = sweep.panels[0].arm, partial(together, "seats"), []
+        for number, each in enumerate(sweep.editions if self._cards else ()):
+            gifts = {
+                f"{each.name} / {card}": with_gift(each.edition, arm.players, seat=1, special=card)
+                for card in self._cards
+            }
+            arms = tuple(arm.model_copy(update={"name": n, "edition": e}) for n, e in gifts.items())
+            trials.append(Trial(f"specials {number}", arms, self._gift_deals(arm), reduce))
+        return trials
+
+
+def robustness(
+    *strategies: object,
+    games: int | None = None,
+    players: int | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Check the headline findings under other plausible decks, tiles, roads and rulings.
+
+    The tables are `findings`, `checks`, and `effects` and `variants` as from `whatif`.
+    """
+    request = Request(options)
+    experiment = Robustness.of(request.seats(strategies, players), request.edition, 1)
+    return request.conduct(experiment.extended(budget(games, experiment)))

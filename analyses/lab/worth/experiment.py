@@ -1,0 +1,152 @@
+"""The design of `worth`, and its function."""
+
+from typing import ClassVar, Self, Unpack
+
+import pandas as pd
+
+from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
+from tajsim.analyses.lab.lineups import Lineup, budget, names, share_of
+from tajsim.analyses.lab.sweep import LINEUP, Panel, Sweep
+from tajsim.analyses.lab.worth.beliefs import Stage, cast
+from tajsim.analyses.lab.worth.components import Intervention, interventions
+from tajsim.analyses.lab.worth.verdicts import COLUMNS, belief_trials, beliefs_table
+from tajsim.analyses.request import Options, Request
+from tajsim.analyses.run import Run
+from tajsim.simcore.edition import Edition
+from tajsim.simcore.numbers import whole_number
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
+
+_BELIEFS_SHARE = 0.35
+
+
+class Worth(Experiment):
+    """`games` is the total. Without a `cast`, the beliefs are not tested."""
+
+    command: ClassVar[str] = "worth"
+
+    lineup: Lineup
+    edition: Edition
+    games: int
+    seat: int
+    visit: int
+    variants: tuple[Intervention, ...]
+    cast: dict[str, Strategy] = {}  # noqa: RUF012
+    retune: Retune | None = None
+
+    @classmethod
+    def of(
+        cls,
+        lineup: Lineup,
+        edition: Edition,
+        games: int,
+        *,
+        seat: int = 1,
+        visit: int = 1,
+        beliefs: bool = True,
+    ) -> Self:
+        seat = whole_number("seat", seat, 1, len(lineup))
+        visit = whole_number("visit", visit, 1, len(edition.board.provinces))
+        return cls(
+            lineup=lineup,
+            edition=edition,
+            games=games,
+            seat=seat,
+            visit=visit,
+            variants=tuple(interventions(edition, len(lineup), seat, visit)),
+            cast=cast() if beliefs else {},
+        )
+
+    def design(self, runner: Runner) -> None:
+        self._sweep().play(runner)
+        if self.cast:
+            runner.play(*self._beliefs())
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        sweep, players = self._sweep(), len(self.lineup)
+        effects = sweep.effects(outcomes)
+        facts = {
+            "players": players,
+            "lineup": names(self.lineup),
+            "seat": self.seat,
+            "visit": self.visit,
+            **adaptation(self.lineup, self.retune),
+        }
+        beliefs = pd.DataFrame(columns=COLUMNS)
+        if self.cast:
+            beliefs = beliefs_table(self._beliefs(), outcomes, players)
+        tables = {"effects": effects, "components": self._components(effects), "beliefs": beliefs}
+        return Findings(facts, {**tables, "variants": sweep.listing()})
+
+    def work(self) -> float:
+        return self._sweep().work + sum(trial.work for trial in self._beliefs())
+
+    def precision(self) -> str:
+        found = rate_precision(self._games_an_arm / 2, 1 / len(self.lineup))
+        return f"changes in win rate within {found}"
+
+    def can_pool(self) -> bool:
+        return self.retune is None
+
+    def extended(self, games: int) -> Self:
+        return self.model_copy(update={"games": games})
+
+    @property
+    def _games_an_arm(self) -> float:
+        return self.games * (1 - _BELIEFS_SHARE * bool(self.cast)) / (1 + len(self.variants))
+
+    def _sweep(self) -> Sweep:
+        arm = Arm.seated(self.lineup, name=LINEUP, edition=self.edition)
+        measures = ("seats", "seat_scores", "mean_score")
+        panel = Panel(LINEUP, arm, share_of(arm, self._games_an_arm), measures)
+        return Sweep([panel], self.variants, self.retune)
+
+    def _beliefs(self) -> list[Trial]:
+        stage = Stage(self.lineup, self.edition, self.cast)
+        return belief_trials(stage, self.games * _BELIEFS_SHARE) if self.cast else []
+
+    def _components(self, effects: pd.DataFrame) -> pd.DataFrame:
+        """The changes for the seat that was given or forbidden each thing."""
+        wins, points = (
+            effects[effects["metric"] == f"seat_{self.seat}_{metric}"].reset_index()
+            for metric in ("win_rate", "score")
+        )
+        return pd.DataFrame(
+            {
+                "component": wins["variant"],
+                "kind": [each.kind for each in self.variants],
+                "what": [each.what for each in self.variants],
+                "win_rate": wins["estimate"],
+                "low": wins["low"],
+                "high": wins["high"],
+                "points": points["estimate"],
+                "points_low": points["low"],
+                "points_high": points["high"],
+                "clear": wins["clear"],
+            }
+        )
+
+
+def worth(
+    *strategies: object,
+    games: int | None = None,
+    seat: int = 1,
+    visit: int = 1,
+    retune: bool = False,
+    retune_games: int | None = None,
+    players: int | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Give one seat each component, or forbid it something, and test nine beliefs of players.
+
+    The tables are `components`, `beliefs`, and `effects` and `variants` as from `whatif`.
+    """
+    request = Request(options)
+    lineup = request.seats(strategies, players)
+    experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
+    tuning = retuning(retune, retune_games, lineup, len(lineup))
+    sizes = {"games": budget(games, experiment), "retune": tuning}
+    return request.conduct(experiment.model_copy(update=sizes))

@@ -1,0 +1,66 @@
+"""Playing the beliefs, and judging each against its threshold."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from tajsim.analyses.lab.effects import as_fact
+from tajsim.analyses.lab.lineups import share_of
+from tajsim.analyses.lab.measures import MEASURES, estimates, together
+from tajsim.analyses.lab.thresholds import side_of
+from tajsim.analyses.lab.worth.beliefs import BELIEFS, Stage
+from tajsim.analyses.stats.moments import bonferroni_level
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import first_deal
+from tajsim.simcore.runs.trial import Outcomes, Trial
+
+COLUMNS = [
+    *("belief", "metric", "supported_if", "threshold", "estimate", "low", "high"),
+    *("adjusted_low", "adjusted_high", "is_rate", "verdict"),
+]
+_VERDICTS = {1: "supported", 0: "undecided", -1: "contradicted"}
+
+
+def belief_trials(stage: Stage, games: float) -> list[Trial]:
+    """A trial for each belief that this edition can test."""
+    trials = []
+    for key, belief in BELIEFS.items():
+        try:
+            arms = belief.arms(stage)
+            for arm in arms:
+                arm.edition.check_players(arm.players)
+        except InputError:
+            continue  # Its deck is too small for the larger table or hand.
+        if arms:
+            label, start = f"belief {key}", first_deal("report", 1)
+            named = tuple(
+                arm.model_copy(update={"name": f"{label}: {arm.name}", "first_deal": start})
+                for arm in arms
+            )
+            deals = share_of(arms[0], games / len(BELIEFS) / len(arms))
+            trials.append(Trial(label, named, deals, partial(together, belief.measure)))
+    return trials
+
+
+def beliefs_table(trials: list[Trial], outcomes: Outcomes, players: int) -> pd.DataFrame:
+    """Verdicts rest on the adjusted intervals, which all hold together."""
+    labels, rows = [trial.label for trial in trials], []
+    for key, belief in BELIEFS.items():
+        threshold = belief.threshold / players if belief.below else belief.threshold
+        row: dict[str, Any] = {
+            "belief": belief.claim,
+            "metric": belief.metric,
+            "supported_if": "below" if belief.below else "above",
+            "threshold": threshold,
+            "is_rate": MEASURES[belief.measure].is_rate,
+            "verdict": "does not apply",
+        }
+        if (label := f"belief {key}") in labels:
+            joint = estimates(outcomes[label].sums[belief.measure])
+            strict = belief.statistic(joint, players, bonferroni_level(len(trials)))
+            row |= as_fact(belief.statistic(joint, players, 0.95))
+            row |= {"adjusted_low": float(strict.low), "adjusted_high": float(strict.high)}
+            row["verdict"] = _VERDICTS[side_of(strict, threshold) * (-1 if belief.below else 1)]
+        rows.append(row)
+    return pd.DataFrame(rows, columns=COLUMNS)

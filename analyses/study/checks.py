@@ -1,0 +1,181 @@
+"""Measuring page one's claims on fresh deals, and repeating them with search and other editions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel, ConfigDict
+
+from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.study.claims import Claim, Measured
+from tajsim.analyses.study.judging import (
+    CONFIRMS,
+    CONTRADICTS,
+    FEWEST_DEALS,
+    NOT_RUN,
+    UNDECIDED,
+    Finding,
+    measured,
+    overall,
+)
+from tajsim.simcore.edition import Edition
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import first_deal
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
+
+FRESH, SEARCH, DOUBT = "fresh", "search", "robustness"
+# Parts of the range for confirmation, well past those that the lab's experiments take.
+_PARTS = {FRESH: 100, SEARCH: 101, DOUBT: 102}
+# The effect may be smaller in a check, so it gets up to this many times the deals that would do.
+_SEARCH_RESERVE, _DOUBT_RESERVE = 4, 16
+
+
+def trial_of(
+    claim: Claim, label: str, start: int, edition: Edition, search: Strategy | None = None
+) -> Trial:
+    """One deal of a claim's arms."""
+    arms = claim.arms(edition, search, name=label, first_deal=start)
+    if len(arms) > 1:
+        arms = [arm.model_copy(update={"name": f"{label} {n}"}) for n, arm in enumerate(arms, 1)]
+    return Trial(label, tuple(arms), 1, claim.reduce)
+
+
+def costing(trial: Trial, work: float) -> Trial:
+    return replace(trial, deals=max(int(work / trial.cost), 1))
+
+
+class Checks(BaseModel):
+    """The budgets are work: for each claim on fresh deals, and for all in each later check."""
+
+    model_config = ConfigDict(frozen=True)
+
+    search: Strategy
+    doubts: tuple[Variant, ...]
+    fresh_work: float
+    search_work: float
+    doubt_work: float
+
+    def confirm(self, runner: Runner, claims: Sequence[Claim]) -> None:
+        trials = [_trial(claim, FRESH, claim.edition) for claim in claims]
+        runner.play(*(costing(trial, self.fresh_work) for trial in trials))
+
+    def challenge(self, runner: Runner, findings: Sequence[Finding]) -> None:
+        settled = [finding for finding in findings if finding.verdict != UNDECIDED]
+        runner.play(*self._doubt_trials(settled))
+        runner.play(*self._search_trials(settled))
+
+    def _search_trials(self, findings: Sequence[Finding]) -> list[Trial]:
+        """The cheapest to resolve go first. What is left over makes them all surer."""
+        wanted = [
+            (_trial(each.to_check, SEARCH, each.claim.edition, self.search), each.deals_to_resolve)
+            for each in findings
+        ]
+        chosen, spent = [], 0.0
+        for trial, deals in sorted(wanted, key=lambda pair: pair[0].cost * pair[1]):
+            if spent + trial.cost * deals <= self.search_work:
+                chosen.append((trial, deals))
+                spent += trial.cost * deals
+        spare = min(self.search_work / max(spent, 1), _SEARCH_RESERVE)
+        return [replace(trial, deals=int(deals * spare)) for trial, deals in chosen]
+
+    def _doubt_trials(self, findings: Sequence[Finding]) -> Iterator[Trial]:
+        """Each finding gets an equal part of what the easier ones left."""
+        wanted = []
+        for finding in findings:
+            trials = list(self._under_doubts(finding.to_check))
+            cost = sum(trial.cost for trial in trials)
+            if trials:
+                wanted.append((cost, _DOUBT_RESERVE * finding.deals_to_resolve, trials))
+        left = self.doubt_work
+        wanted.sort(key=lambda each: each[0] * each[1])
+        for done, (cost, most, trials) in enumerate(wanted):
+            deals = int(min(most, left / (len(wanted) - done) / cost))
+            if deals >= FEWEST_DEALS:
+                left -= deals * cost
+                yield from (replace(trial, deals=deals) for trial in trials)
+
+    def _under_doubts(self, claim: Claim) -> Iterator[Trial]:
+        for number, doubt in enumerate(self.doubts, 1):
+            # A user's variant may not fit a doubt, such as new tiles with another mix of tiles.
+            with suppress(InputError):
+                trial = _trial(claim, DOUBT, doubt.edition, number=number)
+                for arm in trial.arms:
+                    arm.edition.check_players(claim.players)
+                yield trial
+
+    def tables(self, findings: Sequence[Finding], outcomes: Outcomes) -> dict[str, pd.DataFrame]:
+        """`headlines` has a row for each finding, `checks` one for each time it was measured."""
+        headlines, checks, values = [], [], []
+        for finding in findings:
+            topic, rows = finding.claim.topic, self._rows(finding, outcomes)
+            doubts = [row for row in rows if row["check"] == DOUBT]
+            search = overall([row["result"] for row in rows if row["check"] == SEARCH])
+            robustness = overall([row["result"] for row in doubts])
+            headlines.append(
+                {
+                    **{"topic": topic, "verdict": finding.verdict},
+                    **_interval(finding.found.effect),
+                    **{"threshold": finding.claim.threshold, "games": rows[0]["games"]},
+                    **{"search": search, "robustness": robustness},
+                    "depends_on": "; ".join(
+                        r["case"] for r in doubts if r["result"] == CONTRADICTS
+                    ),
+                    "firm": search == robustness == CONFIRMS,
+                }
+            )
+            checks += [{"topic": topic, **row} for row in rows]
+            quoted = finding.found.values.items()
+            values += [{"topic": topic, "name": name, **_interval(each)} for name, each in quoted]
+        tables = {"headlines": headlines, "checks": checks, "headline_values": values}
+        return {name: pd.DataFrame(rows) for name, rows in tables.items()}
+
+    def _rows(self, finding: Finding, outcomes: Outcomes) -> list[dict[str, Any]]:
+        topic = finding.claim.topic
+        fresh = outcomes[_label(FRESH, topic)]
+        rows = [_row(FRESH, "fresh deals", finding.verdict, finding.found, fresh)]
+        cases = [(SEARCH, self.search.name, _label(SEARCH, topic), finding.by_search)]
+        cases += [
+            (DOUBT, doubt.name, _label(DOUBT, topic, number), finding.by_doubt)
+            for number, doubt in enumerate(self.doubts, 1)
+        ]
+        for check, case, label, judge in cases:
+            if label in outcomes and len(outcomes[label].arms) == _arm_count(finding, fresh):
+                found = measured(finding.to_check, outcomes[label])
+                rows.append(_row(check, case, judge(found), found, outcomes[label]))
+            else:
+                rows.append({"check": check, "case": case, "result": NOT_RUN, "games": 0})
+        return rows
+
+
+def confirmed(claim: Claim, outcomes: Outcomes) -> Finding:
+    outcome = outcomes[_label(FRESH, claim.topic)]
+    return Finding(claim, measured(claim, outcome), outcome.deals)
+
+
+def _arm_count(finding: Finding, fresh: Outcome) -> int:
+    """A damaged run's verdict can differ from the one for which its checks were designed."""
+    return len(fresh.arms) if finding.to_check == finding.claim else len(finding.to_check.subject)
+
+
+def _label(check: str, topic: str, number: int = 0) -> str:
+    return f"{check}/{topic}" + f"/{number}" * bool(number)
+
+
+def _trial(
+    claim: Claim, check: str, edition: Edition, search: Strategy | None = None, number: int = 0
+) -> Trial:
+    start = first_deal("confirm", _PARTS[check])
+    return trial_of(claim, _label(check, claim.topic, number), start, edition, search)
+
+
+def _row(check: str, case: str, result: str, found: Measured, outcome: Outcome) -> dict[str, Any]:
+    said = {"check": check, "case": case, "result": result, "games": outcome.games}
+    return said | _interval(found.effect) | _interval(found.size, "size_")
+
+
+def _interval(found: Any, prefix: str = "") -> dict[str, float]:
+    return {prefix + name: float(value) for name, value in found._asdict().items()}

@@ -1,0 +1,238 @@
+"""What page one can say about a game: for each topic, who plays, the metric and its threshold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from tajsim.analyses.lab.effects import levels, paired, rate_spread, within
+from tajsim.analyses.lab.measures import MEASURES, Reading, columns
+from tajsim.analyses.lab.thresholds import DOMINANCE, FAIR_SPREAD, RUNAWAY
+from tajsim.analyses.lab.variants import with_rules
+from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.moments import Joint, moment_sums, select
+from tajsim.analyses.stats.spreads import spread_change
+from tajsim.simcore.edition import Edition, load_edition
+from tajsim.simcore.edition.difference import difference
+from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.games import Games
+from tajsim.simcore.strategy import Strategy
+
+SKILL = 0.10  # expert's win rate against greedy, above the even share
+CARD_GAP = 0.05  # a seat's win rate with the strongest special card, less with the weakest
+NOTICEABLE = 0.01  # a variant's change to the spread of the seats
+GIFT_SEAT = 1
+
+
+class Measured(NamedTuple):
+    """`effect` is held against 0. `size` is how large it could be, held against the threshold."""
+
+    effect: Estimate
+    size: Estimate
+    values: dict[str, Estimate]  # what the sentence quotes
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`subject` names what the selecting deals picked out."""
+
+    topic: ClassVar[str]
+    threshold: ClassVar[float]
+    two_sided: ClassVar[bool] = False
+
+    edition: Edition
+    players: int
+    player: Strategy
+    subject: tuple[str, ...] = ()
+
+    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
+        """The arms under a version of the edition, with `search` in the player's place if given."""
+        seats = (search or self.player,) * self.players
+        return [Arm.seated(seats, edition=each, **fields) for each in self.editions(edition)]
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        return [edition]
+
+    def read(self, games: Games) -> Reading:
+        return MEASURES["seats"].read(games)
+
+    def measure(self, joint: Joint) -> Measured:
+        raise NotImplementedError
+
+    def reduce(self, played: Sequence[Games]) -> dict[str, Array]:
+        read = [columns(games, self.read(games)) for games in played]
+        return {"moments": moment_sums(np.hstack(read))}
+
+    def narrowed(self) -> Self:
+        """A cheaper claim that has the same effect, though not the same size."""
+        return self
+
+
+@dataclass(frozen=True)
+class Seats(Claim):
+    """The subject is the best seat and the worst."""
+
+    topic, threshold = "seats", FAIR_SPREAD
+
+    def measure(self, joint: Joint) -> Measured:
+        return _gap(joint, *(int(seat) - 1 for seat in self.subject))
+
+
+@dataclass(frozen=True)
+class Plans(Claim):
+    """`player` is the best plan, and `rivals` are the others."""
+
+    topic, threshold = "plans", DOMINANCE
+    rivals: tuple[Strategy, ...] = ()
+
+    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
+        """`search` follows no plan, so it joins the table instead, in each place in turn."""
+        count, seats = len(self.rivals), self.players - 1 - bool(search)
+        # Each rival sits equally often in each place, and over all strides beside each other one.
+        tables = [
+            [0, *(1 + (start + stride * seat) % count for seat in range(seats))]
+            for stride in range(1, max(count, 2))
+            if np.gcd(stride, count) == 1
+            for start in range(count)
+        ]
+        lineup = (self.player, *self.rivals)
+        if search:
+            places = range(1, self.players)
+            tables = [[*t[:place], count + 1, *t[place:]] for t in tables for place in places]
+            lineup = (*lineup, search)
+        seating = {"lineup": lineup, "tables": tables, "rotate": True, "tested": True}
+        return [Arm(edition=edition, **seating, **fields)]
+
+    def read(self, games: Games) -> Reading:
+        """Its share of the wins that go to plans, scaled so that an even share is 1/players."""
+        plans = games.seating <= len(self.rivals)
+        own, total = ((games["win"] * seats).sum(axis=1) for seats in (games.tested, plans))
+        return own * plans.sum(axis=1), total * self.players
+
+    def measure(self, joint: Joint) -> Measured:
+        return _above(joint, 1 / self.players)
+
+
+@dataclass(frozen=True)
+class Skill(Claim):
+    topic, threshold = "skill", SKILL
+    rivals: tuple[Strategy, ...] = ()
+
+    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
+        tested = search or self.player
+        return [Arm.against(tested, self.rivals, self.players, edition=edition, **fields)]
+
+    def read(self, games: Games) -> Reading:
+        return MEASURES["skill"].read(games)
+
+    def measure(self, joint: Joint) -> Measured:
+        return _above(joint, 1 / self.players)
+
+
+@dataclass(frozen=True)
+class Leader(Claim):
+    """The effect counts from the limit, since any leader wins more than an even share."""
+
+    topic, threshold = "leader", 0.0
+
+    def read(self, games: Games) -> Reading:
+        return MEASURES["leader_after_4_wins"].read(games)
+
+    def measure(self, joint: Joint) -> Measured:
+        return _above(joint, RUNAWAY)
+
+
+@dataclass(frozen=True)
+class Cards(Claim):
+    """The subject is the special cards, from the strongest to the weakest."""
+
+    topic, threshold = "cards", CARD_GAP
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        gifts = [
+            gift.model_dump(exclude_none=True) for gift in edition.rules_for(self.players).gifts
+        ]
+        return [
+            with_rules(edition, self.players, gifts=[*gifts, {"seat": GIFT_SEAT, "special": card}])
+            for card in self.subject
+        ]
+
+    def read(self, games: Games) -> Reading:
+        wins, whole = MEASURES["seats"].read(games)
+        return wins[:, GIFT_SEAT - 1], whole
+
+    def measure(self, joint: Joint) -> Measured:
+        return _gap(joint, 0, len(self.subject) - 1)
+
+    def narrowed(self) -> Self:
+        return replace(self, subject=(self.subject[0], self.subject[-1]))
+
+
+@dataclass(frozen=True)
+class Fix(Claim):
+    """How much `changed` narrows the spread of the seats. The subject is its settings."""
+
+    topic, threshold = "fix", 0.0
+    changed: Edition | None = None
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        assert self.changed is not None
+        if edition == self.edition:
+            return [edition, self.changed]
+        change = difference(self.edition.as_table(), self.changed.as_table())
+        return [edition, load_edition(change, base=edition)]
+
+    def measure(self, joint: Joint) -> Measured:
+        before, after = np.split(np.arange(len(joint.values)), 2)
+        gain = within(spread_change(joint, before, after, bound=2), -1, 1)
+        spreads = {"before": before, "after": after}
+        values = {name: rate_spread(select(joint, side)) for name, side in spreads.items()}
+        return Measured(gain, _magnitude(gain) if self.two_sided else gain, values)
+
+
+@dataclass(frozen=True)
+class Change(Fix):
+    """The user's variant, which may narrow the spread or widen it. The subject is its name."""
+
+    topic, threshold, two_sided = "variant", NOTICEABLE, True
+
+
+@dataclass(frozen=True)
+class Trim(Fix):
+    """The subject is the strongest card, the weakest, and the setting that weakens the first."""
+
+    topic = "trim"
+
+    @property
+    def cards(self) -> Cards:
+        return Cards(self.edition, self.players, self.player, self.subject[:2])
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        return [given for each in super().editions(edition) for given in self.cards.editions(each)]
+
+    def read(self, games: Games) -> Reading:
+        return self.cards.read(games)
+
+
+def _gap(joint: Joint, best: int, worst: int) -> Measured:
+    unit, rates = np.eye(len(joint.values)), levels(joint, True)
+    values = {"best": _one(rates, best), "worst": _one(rates, worst), "spread": rate_spread(joint)}
+    return Measured(paired(joint, unit[best] - unit[worst], True), values["spread"], values)
+
+
+def _above(joint: Joint, zero: float) -> Measured:
+    found = levels(joint, True)
+    rate = _one(found._replace(estimate=np.clip(found.estimate, 0, 1)), 0)
+    effect = Estimate(*(part - zero for part in rate))
+    return Measured(effect, effect, {"rate": rate})
+
+
+def _magnitude(found: Estimate) -> Estimate:
+    least = np.maximum(np.maximum(found.low, -found.high), 0)
+    return Estimate(np.abs(found.estimate), least, np.maximum(found.high, -found.low))
+
+
+def _one(found: Estimate, index: int) -> Estimate:
+    return Estimate(*(part[index] for part in found))

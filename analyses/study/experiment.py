@@ -1,0 +1,189 @@
+"""The study's design: survey the game, pick out what stands out, and check that on fresh deals."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab.fairness import Fairness
+from tajsim.analyses.lab.measures import estimates
+from tajsim.analyses.lab.rebalance import Rebalance
+from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.lab.whatif import WhatIf
+from tajsim.analyses.lab.worth import Worth
+from tajsim.analyses.simulate import Simulation
+from tajsim.analyses.study import claims
+from tajsim.analyses.study.checks import Checks, confirmed, costing, trial_of
+from tajsim.analyses.study.course import course_tables, first_third, follow
+from tajsim.analyses.study.judging import PRESENT, WITHIN, Finding
+from tajsim.analyses.tournament import Tournament
+from tajsim.simcore.edition import Edition, edition_toml
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import Arm, first_deal
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
+
+MOST_CLAIMS = 7
+_COURSE, _CARDS, _VARIANT = "course", "cards", "variant"
+# Parts of the ranges of deals, well past those that the lab's experiments take.
+_OWN_PART = 100
+
+
+class Study(Experiment):
+    """Its parts are stored whole, so that a run's design never depends on how budgets are set."""
+
+    command: ClassVar[str] = "report"
+
+    edition: Edition
+    counts: tuple[int, ...]  # numbers of players; page one is about the first
+    player: Strategy  # fills the table wherever the game itself is measured
+    field: tuple[Strategy, ...]
+    skill: tuple[Strategy, Strategy]
+    built_in: tuple[str, ...]  # the names that stand for strategies as they ship
+    budget: str | int
+    arguments: tuple[str, ...]  # of the command that plays it again, without the seed
+
+    simulations: dict[str, Simulation]
+    tournament: Tournament | None
+    fairness: Fairness
+    worth: Worth
+    rebalance: Rebalance
+    whatif: WhatIf | None
+    variant: WhatIf | None  # page one's variant alone, for fresh deals
+    course_work: float
+    cards_work: float
+    checks: Checks
+
+    @property
+    def players(self) -> int:
+        return self.counts[0]
+
+    @property
+    def parts(self) -> dict[str, Experiment]:
+        names = ("tournament", "fairness", "worth", "whatif", "rebalance")
+        return self.simulations | {name: part for name in names if (part := getattr(self, name))}
+
+    def design(self, runner: Runner) -> None:
+        for label, part in self.parts.items():
+            part.design(runner.within(label))
+        runner.play(*self._own_trials())
+        if self.variant:
+            self.variant.sweep("confirm").play(runner.within(_VARIANT))
+        found = self._found(runner.outcomes, f"equals_{self.players}", "tournament", "rebalance")
+        first = self._claims(found, runner.outcomes)
+        self.checks.confirm(runner, first)
+        findings = [confirmed(claim, runner.outcomes) for claim in first]
+        remedies = self._remedies(findings, found)
+        self.checks.confirm(runner, remedies)
+        findings += [confirmed(claim, runner.outcomes) for claim in remedies]
+        self.checks.challenge(runner, findings)
+
+    def findings(self, outcomes: Outcomes) -> Findings:
+        found = self._found(outcomes, *self.parts)
+        findings = [confirmed(claim, outcomes) for claim in self._claims(found, outcomes)]
+        remedies = self._remedies(findings, found)
+        findings += [confirmed(claim, outcomes) for claim in remedies]
+        tables = self.checks.tables(findings, outcomes) | course_tables(outcomes[_COURSE])
+        if self.variant and self.whatif:
+            again = self.variant.sweep("confirm").effects(outcomes.within(_VARIANT))
+            first = again[["variant", "metric"]].merge(found["whatif"].tables["effects"], "left")
+            agrees = first["clear"] & (again["low"] * again["high"] > 0)
+            agrees &= first["estimate"] * again["estimate"] > 0
+            tables["variant_effects"] = again.assign(clear=agrees)
+        files = {"edition.toml": edition_toml(self.edition)}
+        for label, part in found.items():
+            tables |= {f"{label}_{name}": table for name, table in part.tables.items()}
+            files |= part.files
+        facts = {
+            **{"players": self.players, "counts": list(self.counts), "budget": self.budget},
+            **{"edition": self.edition.name, "player": self.player.name},
+            "field": [strategy.name for strategy in self.field],
+            "skill": [strategy.name for strategy in self.skill],
+            "built_in": list(self.built_in),
+            "search": self.checks.search.name,
+            "doubts": [doubt.name for doubt in self.checks.doubts],
+            "early_visit": first_third(len(self.edition.board.provinces)),
+            "subjects": {each.claim.topic: list(each.claim.subject) for each in findings},
+            "arguments": list(self.arguments),
+            "parts": {label: part.facts for label, part in found.items()},
+        }
+        return Findings(facts, tables, files)
+
+    def work(self) -> float:
+        checks = self.checks
+        parts = [*self.parts.values(), *filter(None, [self.variant])]
+        own = sum(trial.work for trial in self._own_trials())
+        checking = MOST_CLAIMS * checks.fresh_work + checks.doubt_work + checks.search_work
+        return sum(part.work() for part in parts) + own + checking
+
+    def precision(self) -> str:
+        games = self.checks.fresh_work / (self.players * self.player.cost)
+        return f"seats' win rates within {rate_precision(games, 1 / self.players)}"
+
+    def _found(self, outcomes: Outcomes, *labels: str) -> dict[str, Findings]:
+        parts = {label: part for label, part in self.parts.items() if label in labels}
+        return {label: part.findings(outcomes.within(label)) for label, part in parts.items()}
+
+    @property
+    def _table(self) -> dict[str, Any]:
+        return {"edition": self.edition, "players": self.players, "player": self.player}
+
+    def _own_trials(self) -> list[Trial]:
+        start, seats = first_deal("report", _OWN_PART), (self.player,) * self.players
+        arm = Arm.seated(seats, name=_COURSE, edition=self.edition, first_deal=start)
+        trials = [costing(Trial(_COURSE, (arm,), 1, follow, needs_visits=True), self.course_work)]
+        if len(self.edition.specials) > 1:
+            cards = claims.Cards(**self._table, subject=tuple(sorted(self.edition.specials)))
+            trial = trial_of(cards, _CARDS, first_deal("select", _OWN_PART), self.edition)
+            trials.append(costing(trial, self.cards_work))
+        return trials
+
+    def _claims(self, found: dict[str, Findings], outcomes: Outcomes) -> list[claims.Claim]:
+        """Each is about what stood out in the survey."""
+        table = self._table
+        seats = found[f"equals_{self.players}"].tables["seats"]
+        ranked = seats.sort_values("win_rate", ascending=False, kind="stable")["seat"].astype(str)
+        made: list[claims.Claim] = [claims.Seats(**table, subject=tuple(ranked.iloc[[0, -1]]))]
+        if self.tournament:
+            rates = found["tournament"].tables["win_rates"]
+            best = self.field[int(rates["win_rate"].where(rates["seats_taken"] > 0).argmax())]
+            rivals = tuple(strategy for strategy in self.field if strategy != best)
+            seated = table | {"player": best}
+            made.append(claims.Plans(**seated, subject=(best.name,), rivals=rivals))
+        made.append(claims.Skill(**table | {"player": self.skill[0]}, rivals=self.skill[1:]))
+        made.append(claims.Leader(**table))
+        if len(self.edition.specials) > 1:
+            wins = estimates(outcomes[_CARDS].sums["moments"]).values
+            cards = sorted(zip(-wins, sorted(self.edition.specials), strict=True))
+            made.append(claims.Cards(**table, subject=tuple(card for _, card in cards)))
+        if self.variant:
+            variant: Variant = self.variant.variants[0]
+            made.append(claims.Change(**table, subject=(variant.name,), changed=variant.edition))
+        return made
+
+    def _remedies(self, findings: list[Finding], found: dict[str, Findings]) -> list[claims.Claim]:
+        """For the faults that fresh deals showed, as far as page one has room."""
+        faults = {each.claim.topic: each.claim for each in findings if each.verdict == PRESENT}
+        remedies: list[claims.Claim] = []
+        settings = tuple(found["rebalance"].facts["settings"])
+        seats = findings[0]
+        if settings and seats.verdict != WITHIN and seats.found.effect.low > 0:
+            changed = self.edition.altered(settings)
+            remedies.append(claims.Fix(**self._table, subject=settings, changed=changed))
+        if "cards" in faults and (trim := _trim(faults["cards"].narrowed())):
+            remedies.append(trim)
+        return remedies[: 1 if self.variant else 2]
+
+
+def _trim(cards: claims.Claim) -> claims.Claim | None:
+    """The strongest card with a point fewer, or else with only one use."""
+    name = cards.subject[0]
+    card = cards.edition.specials[name]
+    key, value = ("points", card.points - 1) if card.points > 1 else ("returns", False)
+    try:
+        changed = cards.edition.altered({"specials": {name: {key: value}}})
+    except InputError:
+        return None
+    trim = claims.Trim(cards.edition, cards.players, cards.player, changed=changed)
+    subject = (*cards.subject, key, str(value).lower())
+    return None if changed == cards.edition else replace(trim, subject=subject)

@@ -1,0 +1,159 @@
+"""A study's own figures: seats at every table, the board, the lead, and the checks of page one."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from tajsim.analyses.run import Run
+from tajsim.analyses.study import parts_of
+from tajsim.reports.blocks import Chart
+from tajsim.reports.figures.board import KEY, draw_board
+from tajsim.reports.figures.marks import even_share, interval_line, legend_below, panels, titled
+from tajsim.reports.figures.simulate import EVEN
+from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, styled
+from tajsim.reports.wording import brief, listed, rate
+from tajsim.simcore.edition import Edition
+
+_BOARD_HEIGHT = 3.7
+
+
+def charts(run: Run) -> list[Chart]:
+    return [seats_everywhere(run), early_provinces(run), connections(run), lead(run)]
+
+
+def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
+    """With `small`, only the study's own player, to fit on page one."""
+    kinds = ("equals",) if small else ("equals", "greedy")
+    tables = [
+        part.seats.assign(players=part.players, strategy=part.lineup[0])
+        for label, part in parts_of(run).items()
+        if label.partition("_")[0] in kinds
+    ]
+    table = pd.concat(tables).sort_values("players", kind="stable").reset_index(drop=True)
+    gaps, is_clear = [], False
+    for players, rows in table[table["strategy"] == run.player].groupby("players"):
+        ranked = list(rows.sort_values("win_rate").itertuples())
+        best, worst = ranked[-1], ranked[0]
+        is_clear |= best.low > worst.high
+        gap = (best.win_rate - worst.win_rate, best.low - worst.high, best.high - worst.low)
+        unit = " percentage points" * (not gaps)
+        gaps.append(
+            f"{brief(*(100 * x for x in gap))}{unit} with {players}{' players' * bool(unit)}"
+        )
+    title = f"The best seat leads the worst by {listed(gaps)}"
+    if not is_clear:
+        title = "No seat is clearly better than another in these games"
+    who = listed(list(table["strategy"].unique()))
+    caption = f"Every seat played by {who}{' in turn' * (table['strategy'].nunique() > 1)}. {EVEN}"
+    if small:
+        caption += (
+            " These are the deals that picked the best seat; the answer above is from others."
+        )
+    draw = partial(_draw_seats, title, table, 1.35 if small else 2.2)
+    return Chart("seats_in_brief" if small else "seats", draw, table, caption)
+
+
+def early_provinces(run: Run) -> Chart:
+    seat = int(run.subjects["seats"][0])
+    table = run.province_early[run.province_early["seat"] == seat]
+    ranked = list(table.sort_values("win_rate").itertuples())
+    best, worst = ranked[-1], ranked[0]
+    title = f"Which provinces come early makes no clear difference to seat {seat}"
+    if best.low > worst.high:
+        title = (
+            f"Seat {seat} wins {rate(best)} when province {best.province} comes early, "
+            f"and {rate(worst)} when {worst.province} does"
+        )
+    reach = 100 * (table["high"] - table["low"]).max() / 2
+    caption = (
+        f"The best seat's win rate when a province is among the first {run.early_visit} visited, "
+        f"to within {reach:.2g} percentage points; a hatched province never was. "
+        f"{run.players} × {run.player} played. {KEY}"
+    )
+    heat = dict(zip(table["province"], 100 * table["win_rate"], strict=True))
+    centre = float((100 * table["win_rate"] * table["games"]).sum() / table["games"].sum())
+    label = f"Seat {seat}'s win rate, %"
+    draw = partial(_draw_heat, title, run.arms[0].edition, heat, label, centre)
+    return Chart("board_early", draw, table, caption)
+
+
+def connections(run: Run) -> Chart:
+    table = run.province_connections
+    ranked = list(table.sort_values("mean").itertuples())
+    best, worst = ranked[-1], ranked[0]
+    most, least = (brief(row.mean, row.low, row.high) for row in (best, worst))
+    title = f"Connections pay {most} points in province {best.province}"
+    title += f", and {least} in {worst.province}"
+    if best.low <= worst.high:
+        title = "No province clearly pays more for connections than another in these games"
+    reach = (table["high"] - table["low"]).max() / 2
+    caption = (
+        "Points for connections that all the players score in the visit to each province, to "
+        f"within {reach:.1g}. The capital's is always the last visit, when networks are largest. "
+        f"{run.players} × {run.player} played."
+    )
+    heat = dict(zip(table["province"], table["mean"], strict=True))
+    draw = partial(_draw_heat, title, run.arms[0].edition, heat, "Points for connections", None)
+    return Chart("board_connections", draw, table, caption)
+
+
+def lead(run: Run) -> Chart:
+    leaders = {row.visit: row for row in run.lead_wins.query("place == 'first'").itertuples()}
+    early, late = run.early_visit, max(round(2 * len(leaders) / 3), 1)
+    title = (
+        f"The leader after visit {early} wins {rate(leaders[early])} of games, "
+        f"and the leader after visit {late} wins {rate(leaders[late])}"
+    )
+    wins = run.lead_wins.rename(columns={"place": "line", "win_rate": "estimate"})
+    size = run.lead_size.rename(columns={"over": "line", "mean": "estimate"})
+    table = pd.concat([wins.assign(measure="win rate"), size.assign(measure="lead in points")])
+    caption = f"Before the points for cards in hand. {run.players} × {run.player} played. {EVEN}"
+    return Chart("lead", partial(_draw_lead, title, wins, size, run.players), table, caption)
+
+
+@styled()
+def _draw_seats(title: str, table: pd.DataFrame, height: float) -> Figure:
+    figure, groups = titled(title, height), list(table.groupby("players"))
+    colours = strategy_colours(table["strategy"])
+    row = panels(figure, [f"{players} players" for players, _ in groups], sharey=True)
+    for axes, (players, rows) in zip(row, groups, strict=True):
+        for place, (name, colour) in enumerate(colours.items()):
+            seats = rows[rows["strategy"] == name]
+            x = seats["seat"] + 0.2 * (place - (len(colours) - 1) / 2)
+            interval_line(axes, x, seats, "win_rate", colour, marker=MARKERS[place], linestyle="")
+        even_share(axes, players, "y")
+        seat_numbers = range(1, players + 1)
+        axes.set_xticks(seat_numbers, [f"seat {n}" if n == 1 else str(n) for n in seat_numbers])
+        axes.set_xlim(0.5, players + 0.5)
+    row[0].set_ylabel("Win rate")
+    if len(colours) > 1:
+        legend_below(figure, colours, MARKERS)
+    return figure
+
+
+@styled()
+def _draw_heat(
+    title: str, edition: Edition, heat: Mapping[str, float], label: str, centre: float | None
+) -> Figure:
+    figure = titled(title, _BOARD_HEIGHT)
+    draw_board(figure.subplots(), edition, heat, label, centre=centre)
+    return figure
+
+
+@styled()
+def _draw_lead(title: str, wins: pd.DataFrame, size: pd.DataFrame, players: int) -> Figure:
+    figure = titled(title, 2.5)
+    row = panels(figure, ["Goes on to win", "The leader's lead, in points"])
+    names = {"first": "the leader", "last": "the last", "second": "over the second"}
+    for axes, table in zip(row, (wins, size), strict=True):
+        lines = zip(table.groupby("line", sort=False), (INK, QUIET), MARKERS, strict=False)
+        for (line, rows), colour, marker in lines:
+            name = "over the last" if table is size and line == "last" else names[str(line)]
+            look = {"marker": marker, "label": name, "linestyle": "-" if colour == INK else ":"}
+            interval_line(axes, rows["visit"], rows, "estimate", colour, **look)
+        axes.set(xlabel="After visit", ylim=(0, None))
+        axes.legend(loc="best")
+    even_share(row[0], players, "y")
+    return figure

@@ -1,0 +1,1 @@
+"""The first page of a study, in words for a reader who has never seen the tool."""

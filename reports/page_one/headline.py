@@ -1,0 +1,75 @@
+"""One finding of page one: its figures in words, and how far it was checked."""
+
+from typing import Any
+
+from tajsim.analyses.run import Run
+from tajsim.analyses.study.checks import DOUBT
+from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, INCONCLUSIVE, NOT_RUN, UNDECIDED
+from tajsim.reports.blocks import Answer
+from tajsim.reports.page_one.cast import checker
+from tajsim.reports.wording import listed, number, places
+
+_MOST_NAMED = 2
+
+
+def percent(row: Any, *, ranged: bool = False) -> str:
+    """A rate, to one decimal place at most."""
+    low, high = 100 * row.low, 100 * row.high
+    digits = min(places(low, high), 1)
+    ends = f" ({number(low, digits)} to {number(high, digits)})" if ranged else ""
+    return f"{number(100 * row.estimate, digits)}%{ends}"
+
+
+def points(row: Any, column: str = "estimate") -> str:
+    """A gap between rates, in percentage points (which it does not say)."""
+    low, high = 100 * row.low, 100 * row.high
+    return number(100 * getattr(row, column), min(places(low, high), 1))
+
+
+class Headline:
+    def __init__(self, run: Run, topic: str) -> None:
+        self.run, self.topic, self.subject = run, topic, run.subjects[topic]
+        self.row = next(run.headlines[run.headlines["topic"] == topic].itertuples())
+        values = run.headline_values[run.headline_values["topic"] == topic]
+        self.values = {row.name: row for row in values.itertuples()}
+        self.verdict, self.limit = self.row.verdict, f"{100 * self.row.threshold:g}"
+
+    def answer(self, question: str, verdict: str, evidence: str) -> Answer:
+        return Answer(question, verdict, f"{evidence}.", self.standing, bool(self.row.firm))
+
+    def worded(self, present: str, within: str, borderline: str, unknown: str) -> str:
+        """An undecided finding is borderline if it is known to within a few points."""
+        if self.verdict != UNDECIDED:
+            return {"present": present, "within": within}[self.verdict]
+        return borderline if self.row.high - self.row.low < 0.04 else unknown
+
+    @property
+    def standing(self) -> str:
+        row, name = self.row, checker(self.run)
+        if self.verdict == UNDECIDED:
+            return (
+                "Not firm: its range lies on both sides of the limit, so no check was spent on it"
+            )
+        checks = self.run.checks
+        doubts = checks[(checks["topic"] == self.topic) & (checks["check"] == DOUBT)]
+        versions = "versions of the components and rules"
+        if row.firm:
+            return f"Firm: {name} confirms it, and it holds in all {len(doubts)} other {versions}"
+        failed = list(doubts[doubts["result"] == CONTRADICTS]["case"])
+        if len(failed) > _MOST_NAMED + 1:
+            failed[_MOST_NAMED:] = [f"{len(failed) - _MOST_NAMED} more"]
+        held = (doubts["result"] == CONFIRMS).sum()
+        by_search = {
+            CONFIRMS: f"{name} confirms it",
+            CONTRADICTS: f"it depends on who plays, since {name} contradicts it",
+            INCONCLUSIVE: f"the check by {name} was inconclusive",
+            NOT_RUN: f"the budget did not allow a check by {name}",
+        }
+        by_doubts = {
+            CONFIRMS: f"it holds in all {len(doubts)} other {versions}",
+            CONTRADICTS: f"it depends on what is uncertain, and fails with {listed(failed)}",
+            INCONCLUSIVE: f"it holds in {held} of {len(doubts)} other {versions}, "
+            f"and the budget could not settle {'the rest' if held else 'any'}",
+            NOT_RUN: f"the budget did not allow other {versions}",
+        }
+        return f"Not firm: {by_search[row.search]}; {by_doubts[row.robustness]}"

@@ -1,0 +1,81 @@
+"""What components are worth, and which beliefs hold."""
+
+from typing import Any
+
+from tajsim.analyses.run import Run
+from tajsim.reports.blocks import Grid, Text
+from tajsim.reports.views.effects import played
+from tajsim.reports.wording import interval, listed, number, percentage_points, point
+
+
+def describe(run: Run) -> list[Text | Grid]:
+    sentences = [gifts_finding(run), bans_finding(run), beliefs_finding(run)]
+    blocks: list[Text | Grid] = [
+        Text(" ".join(filter(None, sentences)), strong=True),
+        played(run),
+        _components(run, f"Given to seat {run.seat} before visit {run.visit}", banned=False),
+        _components(run, f"Forbidden to seat {run.seat} all game", banned=True),
+    ]
+    return [*blocks, _beliefs(run)] if len(run.beliefs) else blocks
+
+
+def _size(row: Any) -> str:
+    return point(100 * abs(row.win_rate), 100 * row.low, 100 * row.high)
+
+
+def gifts_finding(run: Run) -> str:
+    gifts = run.components.query("kind != 'ban' and clear and win_rate > 0")
+    if gifts.empty:
+        return f"No gift clearly raises seat {run.seat}'s win rate in these games."
+    top = next(gifts.nlargest(1, "win_rate").itertuples())
+    return (
+        f"The most valuable gift is {top.component}: given before visit {run.visit}, "
+        f"it adds {_size(top)} percentage points to seat {run.seat}'s win rate."
+    )
+
+
+def bans_finding(run: Run) -> str:
+    bans = run.components.query("kind == 'ban' and clear and win_rate < 0")
+    if bans.empty:
+        return "No ban clearly costs anything in these games."
+    top = next(bans.nsmallest(1, "win_rate").itertuples())
+    return f"The costliest ban is {top.component}, which takes {_size(top)} percentage points away."
+
+
+def beliefs_finding(run: Run) -> str:
+    tested = run.beliefs[run.beliefs["verdict"] != "does not apply"]["verdict"]
+    counts = [
+        f"{count} {'is' if count == 1 else 'are'} {verdict}"
+        for verdict in ("supported", "contradicted", "undecided")
+        if (count := (tested == verdict).sum())
+    ]
+    return f"Of {len(tested)} beliefs of players, {listed(counts)}." if counts else ""
+
+
+def _components(run: Run, title: str, *, banned: bool) -> Grid:
+    rows = [
+        (
+            row.component,
+            percentage_points(row.win_rate, row.low, row.high) + (" *" if row.clear else "  "),
+            interval(row.points, row.points_low, row.points_high, signed=True),
+        )
+        for row in run.components[(run.components["kind"] == "ban") == banned].itertuples()
+    ]
+    note = "* Still clear of 0 after allowing for all the comparisons." * banned
+    return Grid(title, ("What", "Win rate, percentage points", "Points"), rows, note)
+
+
+def _beliefs(run: Run) -> Grid:
+    rows = []
+    for row in run.beliefs.itertuples():
+        scale, found = 100 if row.is_rate else 1, ""
+        if row.verdict != "does not apply":
+            found = interval(scale * row.estimate, scale * row.low, scale * row.high)
+        needed = f"{row.supported_if} {number(scale * row.threshold, 1).removesuffix('.0')}"
+        rows.append((row.belief, row.verdict, row.metric, needed, found))
+    note = (
+        "Win rates are in percentage points. Each belief is tested by intervention, with unadapted "
+        "players, and the verdicts allow for all the tests."
+    )
+    headers = ("Belief", "Verdict", "Metric", "Needs", "Found")
+    return Grid("What players believe", headers, rows, note, labels=3)

@@ -1,0 +1,124 @@
+"""The sequences that a view gives. Each is a few integers, and kernels that read them."""
+
+from typing import Annotated, Any, NamedTuple
+
+from numba import types
+
+from tajsim.simcore.engine import bits
+from tajsim.simcore.engine.cards import EXTRAS, coloured_slots
+from tajsim.simcore.engine.jit import kernel
+from tajsim.simcore.engine.legal import play_of, required_colour
+from tajsim.simcore.engine.state import FIRST_WHITE, NO_EXTRA, Cards, Rules, Table
+from tajsim.strategies.facts import kinds
+from tajsim.strategies.facts.getters import Getter
+from tajsim.strategies.facts.kinds import POSITION_SHIFT
+
+Words = tuple[int, int, int]  # as in `Cards`
+
+
+class Walk(NamedTuple):
+    name: str
+    item: kinds.Kind
+    length: Getter
+    nth: Getter
+
+
+@kernel
+def _member_count(members: int) -> int:
+    return bits.count(members)
+
+
+@kernel
+def _nth_member(members: int, n: int) -> int:
+    return bits.nth(members, n)
+
+
+@kernel
+def _card_count(words: Words) -> int:
+    return bits.count(words[0]) + bits.count(words[1]) + bits.count(words[2])
+
+
+@kernel
+def _nth_card(rules: Rules, words: Words, n: int) -> int:
+    low = bits.count(words[0])
+    both = low + bits.count(words[1])
+    word = bits.either(n < low, words[0], bits.either(n < both, words[1], words[2]))
+    before = bits.either(n < low, 0, bits.either(n < both, low, both))
+    return rules.card_at[64 * (n >= low) + 64 * (n >= both) + bits.nth(word, n - before)]
+
+
+@kernel
+def _nth_extra(rules: Rules, extras: int, n: int) -> int:
+    return rules.card_at[FIRST_WHITE + bits.nth(extras, n)]
+
+
+@kernel
+def _faces_with(rules: Rules, table: Table, hand: Cards, extra: int) -> Words:
+    colour, faces = required_colour(rules, table, extra), rules.faces.words
+    return coloured_slots(hand, 0, colour) & faces[0], coloured_slots(hand, 1, colour) & faces[1], 0
+
+
+@kernel
+def _play_count(rules: Rules, table: Table, hand: Cards, extras: int) -> int:
+    count = 0
+    while extras:
+        count += _card_count(_faces_with(rules, table, hand, FIRST_WHITE + bits.first(extras)))
+        extras = bits.without_first(extras)
+    return count
+
+
+@kernel
+def _nth_play(rules: Rules, table: Table, hand: Cards, extras: int, n: int) -> int:
+    while extras:
+        extra = FIRST_WHITE + bits.first(extras)
+        faces = _faces_with(rules, table, hand, extra)
+        if n < _card_count(faces):
+            return play_of(_nth_card(rules, faces, n), extra)
+        n -= _card_count(faces)
+        extras = bits.without_first(extras)
+    return -1
+
+
+@kernel
+def _itself(count: int) -> int:
+    return count
+
+
+@kernel
+def _nth_on_display(table: Table, count: int, n: int) -> int:
+    return table.display[n]
+
+
+@kernel
+def draft_at(table: Table, position: int) -> int:
+    return play_of(table.display[position], NO_EXTRA) | (position + 1) << POSITION_SHIFT
+
+
+@kernel
+def _nth_draft(table: Table, count: int, n: int) -> int:
+    return draft_at(table, n)
+
+
+@kernel
+def words_of(cards: Cards) -> Words:
+    return cards.words[0], cards.words[1], cards.words[EXTRAS]
+
+
+def _walk(name: str, item: kinds.Kind, length: Any, nth: Any) -> Walk:
+    return Walk(name, item, Getter(length), Getter(nth))
+
+
+def _members(name: str, item: kinds.Kind) -> Walk:
+    return _walk(name, item, _member_count, _nth_member)
+
+
+_WORD, _WORDS = types.int64, types.UniTuple(types.int64, 3)
+Seats = Annotated[int, _WORD, _members("seats", kinds.SEAT)]
+Symbols = Annotated[int, _WORD, _members("symbols", kinds.SYMBOL)]
+Cities = Annotated[int, _WORD, _members("cities", kinds.CITY)]
+Provinces = Annotated[int, _WORD, _members("provinces", kinds.PROVINCE)]
+CardList = Annotated[Words, _WORDS, _walk("cards", kinds.CARD, _card_count, _nth_card)]
+Extras = Annotated[int, _WORD, _walk("extras", kinds.CARD, _member_count, _nth_extra)]
+Plays = Annotated[int, _WORD, _walk("plays", kinds.MOVE, _play_count, _nth_play)]
+Display = Annotated[int, _WORD, _walk("display", kinds.CARD, _itself, _nth_on_display)]
+Drafts = Annotated[int, _WORD, _walk("drafts", kinds.MOVE, _itself, _nth_draft)]

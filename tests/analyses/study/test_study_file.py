@@ -1,0 +1,81 @@
+import codecs
+from pathlib import Path
+
+import pytest
+from studies import study_file
+
+from tajsim import InputError
+from tajsim.analyses.request import Request
+from tajsim.analyses.study import play_study
+from tajsim.analyses.study.file import read_study
+
+ROOT = Path(__file__).parents[3]
+TEXT = 'players = [5, 3]\nstrategies = ["greedy", "mé.toml:keep=3"]\nbudget = "quick"\n'
+
+
+@pytest.fixture
+def plan(monkeypatch):
+    """`play_study` gives the study, and plays nothing."""
+    monkeypatch.setattr(Request, "conduct", lambda request, study: study)
+    return play_study
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        codecs.BOM_UTF8 + TEXT.replace("\n", "\r\n").encode(),
+        TEXT.encode("utf-16"),
+        TEXT.replace("budget", " BUDGET ").replace("quick", " Quick ").encode("cp1252"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
+    (tmp_path / "s.toml").write_bytes(data)
+    study = read_study(tmp_path / "s.toml")
+    assert (study.players, study.budget) == ([5, 3], "quick")
+    assert study.strategies == ["greedy", str(tmp_path / "mé.toml:keep=3")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"stratgies": ["greedy"]}, "did you mean 'strategies'"),
+        ({"format": 2}, "newer"),
+        ({"players": 6}, "players"),
+        ({"players": []}, "players"),
+        ({"budget": "quik"}, "did you mean 'quick'"),
+        ({"budget": 0}, "budget"),
+        ({"budget": True}, "budget"),
+        ({"strategies": []}, "strategies"),
+        ({"strategies": ["gredy"]}, "did you mean 'greedy'"),
+        ({"variants": [3]}, "variants"),
+        ({"variants": ["missing.toml"]}, "no such file"),
+        ({"variants": ["rules.starting_hnad=5"]}, "starting_hand"),
+        ({"edition": ""}, "edition"),
+    ],
+)
+def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, plan, keys, cause):
+    with pytest.raises(InputError, match=f"(?s)study.toml.*{cause}"):
+        plan(study=study_file(tmp_path, **keys))
+
+
+def test_the_command_line_overrides_the_file(tmp_path, plan):
+    study = plan(study=study_file(tmp_path, players=[5, 3]), players=3, quick=True)
+    assert (study.counts, study.budget) == ((3, 5), "quick")
+
+
+@pytest.mark.parametrize(
+    ("options", "seconds"), [({"quick": True}, 190), ({}, 520), ({"thorough": True}, 6000)]
+)
+def test_a_budget_is_shared_out_in_full(plan, options, seconds):
+    study = plan(**options)
+    assert study.work() == pytest.approx(seconds * 1e6, rel=0.06)
+    assert sorted(study.counts) == [3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(ROOT.glob("examples/studies/*.toml")), ROOT / "tests/data/studies/format-1.toml"],
+    ids=lambda path: path.name,
+)
+def test_the_examples_and_the_first_format_can_be_played(plan, path):
+    assert plan(study=path).players == read_study(path).players[0]

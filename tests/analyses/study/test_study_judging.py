@@ -1,0 +1,107 @@
+"""Verdicts and checks, on intervals that are written down, not played."""
+
+import numpy as np
+import pytest
+
+from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.study.checks import Checks
+from tajsim.analyses.study.claims import Change, Leader, Measured, Plans, Seats
+from tajsim.analyses.study.judging import Finding, overall
+from tajsim.simcore.edition import load_edition
+from tajsim.strategies.loading import resolve
+
+GREEDY, RANDOM, EXPERT = resolve(["greedy", "random", "expert"])
+TABLE = (load_edition(), 4, GREEDY)
+SEATS = Seats(*TABLE, ("1", "2"))
+
+
+def between(low, high):
+    effect = Estimate((low + high) / 2, low, high)
+    size = Estimate(abs(effect.estimate), max(low, -high, 0), max(high, -low))
+    return Measured(effect, size, {})
+
+
+def finding(low, high, claim=SEATS, deals=10_000):
+    return Finding(claim, between(low, high), deals)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [
+        (0.031, 0.05, "present"),
+        (0.01, 0.029, "within"),
+        (0.02, 0.04, "undecided"),
+        (-0.3, 0.3, "undecided"),
+        (-0.2, -0.1, "undecided"),
+    ],
+)
+def test_a_verdict_needs_the_whole_interval_on_one_side_of_the_limit(low, high, verdict):
+    assert finding(low, high).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("found", "check", "by_search", "by_doubt"),
+    [
+        ((0.08, 0.1), (0.001, 0.2), "confirms", "confirms"),
+        ((0.08, 0.1), (-0.001, 0.2), "inconclusive", "inconclusive"),
+        ((0.08, 0.1), (-0.2, -0.001), "contradicts", "contradicts"),
+        ((0.08, 0.1), (0.005, 0.02), "confirms", "contradicts"),
+        ((0.0, 0.01), (-0.02, 0.029), "confirms", "confirms"),
+        ((0.0, 0.01), (-0.02, 0.031), "inconclusive", "inconclusive"),
+        ((0.0, 0.01), (0.031, 0.1), "contradicts", "contradicts"),
+    ],
+)
+def test_what_a_check_says(found, check, by_search, by_doubt):
+    assert finding(*found).by_search(between(*check)) == by_search
+    assert finding(*found).by_doubt(between(*check)) == by_doubt
+
+
+def test_a_variant_that_does_harm_is_confirmed_by_harm():
+    harm = finding(-0.1, -0.08, Change(*TABLE))
+    assert harm.verdict == "present"
+    assert harm.by_search(between(-0.2, -0.01)) == "confirms"
+    assert harm.by_search(between(0.01, 0.2)) == "contradicts"
+
+
+def test_one_failure_decides_and_only_all_checks_confirm():
+    assert overall(["confirms", "confirms"]) == "confirms"
+    assert overall(["confirms", "not run"]) == "inconclusive"
+    assert overall(["confirms", "inconclusive", "contradicts"]) == "contradicts"
+    assert overall(["not run"]) == overall([]) == "not run"
+
+
+def test_the_deals_to_resolve_an_effect_follow_the_textbook_formula():
+    error = 0.7 / np.sqrt(10_000)
+    found = finding(0.06 - 1.96 * error, 0.06 + 1.96 * error)
+    assert found.deals_to_resolve == pytest.approx(((1.96 + 0.84) * 0.7 / 0.06) ** 2, abs=1)
+
+
+class Recorder:
+    def __init__(self):
+        self.trials = []
+
+    def play(self, *trials):
+        self.trials += trials
+
+
+@pytest.mark.parametrize(
+    ("games", "topics"), [(20, []), (500, ["leader"]), (5000, ["leader", "seats"])]
+)
+def test_search_plays_only_what_its_budget_can_resolve(games, topics):
+    # These take about 1,070 and 50 games.
+    findings = [finding(0.0463, 0.0737), finding(0.19, 0.21, Leader(*TABLE))]
+    findings.append(finding(0.0, 0.1, Plans(*TABLE, rivals=(RANDOM,))))
+    work, runner = games * 4 * EXPERT.cost, Recorder()
+    checks = Checks(search=EXPERT, doubts=(), fresh_work=0, search_work=work, doubt_work=0)
+    checks.challenge(runner, findings)
+    assert [trial.label for trial in runner.trials] == [f"search/{topic}" for topic in topics]
+    assert sum(trial.work for trial in runner.trials) <= work
+
+
+@pytest.mark.parametrize("rivals", [1, 2, 4, 11])
+@pytest.mark.parametrize("search", [None, EXPERT])
+def test_every_rival_of_the_best_plan_sits_equally_often_in_each_place(rivals, search):
+    others = tuple(RANDOM.model_copy(update={"name": f"r{n}"}) for n in range(rivals))
+    (arm,) = Plans(*TABLE, rivals=others).arms(TABLE[0], search, name="plans")
+    for place in np.array(arm.tables).T[1:]:
+        assert len(set(np.bincount(place, minlength=rivals + 1)[1 : rivals + 1])) == 1

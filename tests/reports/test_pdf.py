@@ -1,0 +1,124 @@
+import json
+import re
+import shlex
+
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+from studies import study_file
+
+import tajsim
+from tajsim.reports.blocks import Chart, Grid, Text
+from tajsim.reports.figures.marks import legend_below, titled
+from tajsim.reports.figures.style import PALETTE, one_document, strategy_colours
+from tajsim.reports.pdf.document import Document, Section
+from tajsim.reports.pdf.typeset import typeset
+
+NAMES = ["#panic(1)", "$x_1$", "_under_", "<b>é</b>", "*Āgrā* @a \\ // --"]
+
+
+def pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def set_blocks(tmp_path, *blocks):
+    document = Document("Title", "Subtitle", [], [Section("Section", blocks)], [])
+    (tmp_path / "x.pdf").write_bytes(typeset(document).pdf)
+    return " ".join(pages(tmp_path / "x.pdf"))
+
+
+@pytest.fixture
+def stored(tmp_path):
+    tajsim.simulate("greedy", "random", "random", games=600, seed=77, run=tmp_path / "first")
+    return tmp_path / "first"
+
+
+def test_names_appear_as_typed_in_text_tables_and_figures(tmp_path):
+    def draw():
+        figure = titled("Finding")
+        figure.subplots()
+        legend_below(figure, strategy_colours(NAMES))
+        return figure
+
+    table = Grid("Table", ("Name", "N"), [(name, "1") for name in NAMES])
+    chart = Chart("chart", draw, pd.DataFrame({"name": NAMES}))
+    text = set_blocks(tmp_path, *map(Text, NAMES), table, chart)
+    assert [text.count(name) for name in NAMES] == [3] * len(NAMES)
+
+
+def test_a_wide_table_is_split_and_loses_no_cell(tmp_path):
+    cells = [f"{n}.5% (1.0 to 2.0)" for n in range(100, 130)]
+    text = set_blocks(tmp_path, Grid("Wide", ("Row", *["head"] * 30), [("label", *cells)]))
+    assert all(cell in text for cell in cells)
+    assert text.count("label") > 1
+
+
+def test_a_strategy_keeps_its_colour_within_a_document_only():
+    with one_document(["a", "b"]):
+        assert strategy_colours(["c", "b"]) == {"c": PALETTE[2], "b": PALETTE[1]}
+    assert strategy_colours(["c"]) == {"c": PALETTE[0]}
+
+
+def test_a_stored_run_becomes_a_pdf_with_its_figures_data(command, stored, tmp_path):
+    data = tmp_path / "out" / "my report-data"
+    data.mkdir(parents=True)
+    for name in ("figure-99-old.csv", "mine.csv"):
+        (data / name).write_text("x")
+    assert command("report", stored, "--out", "out/my report.pdf").status == 0
+    pdf = tmp_path / "out" / "my report.pdf"
+    text = " ".join(pages(pdf))
+    for fact in ("600 games of greedy and 2 × random", "seed 77", "board (assumed)", "greedy wins"):
+        assert fact in text
+    named = set(re.findall(r"figure-\d+-[a-z-]+\.csv", text))
+    assert len(named) == 7
+    assert {path.name for path in data.iterdir()} == named | {"mine.csv"}
+    saved = pd.read_csv(data / "figure-01-win-rates.csv")["win_rate"]
+    assert list(saved) == pytest.approx(list(tajsim.load(stored).win_rates["win_rate"]))
+    assert not any(page.images for page in PdfReader(pdf).pages)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--quick", "--thorough"], "either"),
+        (["--out", "report.txt"], "must end in .pdf"),
+        (["--variant", "missing.toml"], "no such file"),
+        (["--players", "6"], "players"),
+        (["--run", "first"], "first"),
+        (["missing"], "not a stored run"),
+        (["first", "--seed", "0"], "--seed is for playing"),
+        (["first", "first"], "twice"),
+    ],
+)
+def test_bad_input_is_refused_and_leaves_nothing(command, stored, tmp_path, arguments, cause):
+    done = command("report", *arguments)
+    assert (done.status, cause in done.err) == (2, True), done.err
+    assert [path.name for path in tmp_path.iterdir()] == ["first"]
+
+
+def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_path, monkeypatch):
+    (tmp_path / "é_$1#<.toml").write_text('extends = "greedy"\n')
+    study_file(tmp_path, strategies=["é_$1#<.toml", "random"], variants=["rules.pass_cards=2"])
+    with monkeypatch.context() as broken:
+        broken.setattr("tajsim.reports.pdf.typeset.typeset", lambda document: 1 / 0)
+        failed = command("report", "--study", "study.toml", "--set", "rules.starting_hand=7")
+    assert failed.status == 1
+    assert "tajsim report report-run-1 --out report.pdf" in " ".join(failed.err.split())
+
+    with monkeypatch.context() as idle:
+        idle.setattr("tajsim.simcore.runs.runner.Runner.play", None)
+        first = json.loads(command("report", "report-run-1", "--json").out)
+    texts = pages(tmp_path / "report.pdf")
+    assert re.search(
+        r"cannot tell whether the seats are fair: the best, seat \d, wins \d+%", texts[0]
+    )
+    assert all(len(text) > 200 for text in texts)
+    assert not re.search(r"\b(nan|inf|None)\b", " ".join(texts))
+    assert sum("é_$1#<" in text for text in texts) > 2
+    titles = [item.title for item in PdfReader(tmp_path / "report.pdf").outline if "/Title" in item]
+    assert [title[0] for title in titles[2:]] == list("123456")
+
+    typed = shlex.split(re.search(r"tajsim (report --study .*? --seed \d+)", " ".join(texts))[1])
+    monkeypatch.setattr("tajsim.reports.pdf.command._write", lambda runs, pdf: None)
+    assert json.loads(command(*typed, "--json").out) == first
+    assert (tmp_path / "report-run-2" / "run.json").exists()
