@@ -4,9 +4,9 @@ Values are in half points, so that they are whole numbers and ties are exact.
 """
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import EXTRAS, coloured_slots, group_of, group_size
+from tajsim.simcore.engine.cards import coloured_slots, group_of, group_size
 from tajsim.simcore.engine.chance import below
-from tajsim.simcore.engine.jit import entry, kernel
+from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
     Moves,
@@ -23,6 +23,7 @@ from tajsim.simcore.engine.pointers import on_stack
 from tajsim.simcore.engine.scoring import bonus_tile_points, connections, province_tile_points
 from tajsim.simcore.engine.state import (
     CARD_TILE,
+    COLOUR_COUNT,
     ELEPHANT,
     FIRST_SPECIAL,
     FIRST_WHITE,
@@ -41,23 +42,39 @@ _WORST, _WHITE = -(2**30), 2**10
 _new_moves = on_stack(Moves)
 
 
+class _Playable(Record):
+    """Coloured cards, one entry for each copy."""
+
+    count: int
+    cards: Array = array(int, FIRST_WHITE)
+    symbols: Array = array(int, FIRST_WHITE)
+
+
+_new_playable = on_stack(_Playable)
+
+
 @kernel
-def _consider(tied: Moves, best: int, move: int, value: int) -> int:
-    """Keep the moves of the best value so far in `tied`, and return that value."""
-    count = bits.either(value > best, 0, tied.count)
+def _consider(tied: Moves, count: int, best: int, move: int, value: int) -> tuple[int, int]:
+    """Keep the moves of the best value so far in `tied`. Return how many, and that value."""
+    count = bits.either(value > best, 0, count)
     tied.moves[count] = move
-    tied.count = count + (value >= best)
-    return max(best, value)
-
-
-@kernel
-def _any_tied(tied: Moves, mind: Mind) -> int:
-    return tied.moves[below(mind.stream, tied.count)]
+    return count + (value >= best), max(best, value)
 
 
 @kernel
 def _worth(won: int, tile: int) -> int:
     return _PALACE * bits.count(won & PALACE_PRIZES) + tile * (won >> ELEPHANT)
+
+
+@kernel
+def _gather(rules: Rules, hand: Cards, colour: int, playable: _Playable) -> None:
+    low, high = coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour)
+    playable.count = bits.count(low) + bits.count(high)
+    for number in range(playable.count):
+        slot = bits.first_of_pair(low, high)
+        low, high = bits.pair_without_first(low, high)
+        playable.cards[number] = rules.card_at[slot]
+        playable.symbols[number] = rules.symbols[slot]
 
 
 @entry
@@ -66,33 +83,32 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     rivals, prizes = most_shown_by_rivals(table, seat), prizes_open_to(rules, table, seat)
     tile = _POINT * province_tile_points(rules, table, seat, table.visit)
 
-    tied, best = _new_moves(), _WORST
-    tied.count = 0
+    tied, count, best = _new_moves(), 0, _WORST
+    playable, gathered = _new_playable(), COLOUR_COUNT
     extras = legal_extras(rules, table, hand)
     while extras:
         extra = rules.card_at[FIRST_WHITE + bits.first(extras)]
         extras = bits.without_first(extras)
         gain = _POINT * rules.card_points[extra] - _CARD - _CARD * (extra < FIRST_SPECIAL)
         shown = table.shown[seat] + rules.symbols[extra]
-        colour = required_colour(rules, table, extra)
-        for word in range(EXTRAS):
-            slots = coloured_slots(hand, word, colour)
-            while slots:
-                card = rules.card_at[64 * word + bits.first(slots)]
-                slots = bits.without_first(slots)
-                won = ahead_in(shown + rules.symbols[card], rivals) & prizes
-                best = _consider(tied, best, play_of(card, extra), _worth(won, tile) + gain)
+        if required_colour(rules, table, extra) != gathered:
+            gathered = required_colour(rules, table, extra)
+            _gather(rules, hand, gathered, playable)
+        for number in range(playable.count):
+            value = _worth(ahead_in(shown + playable.symbols[number], rivals) & prizes, tile) + gain
+            count, best = _consider(
+                tied, count, best, play_of(playable.cards[number], extra), value
+            )
 
     now = _worth(ahead_in(table.shown[seat], rivals) & prizes, tile)
     if now + _PASS * (table.plays[seat] == 0) >= best and may_withdraw(rules, table, hand):
         return WITHDRAW
-    return _any_tied(tied, mind)
+    return tied.moves[below(mind.stream, count)]
 
 
 @entry
 def build(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
-    tied, best = _new_moves(), _WORST
-    tied.count = 0
+    tied, count, best = _new_moves(), 0, _WORST
     takes_tile = prize_to_build(rules, table) != MOGUL
     cities = legal_cities(rules, table)
     while cities:
@@ -101,16 +117,16 @@ def build(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         reached = connections(rules, table, table.palaces[table.seat] | 1 << city)
         tile = table.tiles[city]
         bonus = bonus_tile_points(table, table.seat, tile) + (tile == CARD_TILE)
-        best = _consider(tied, best, city, rules.connection_points * reached + takes_tile * bonus)
-    return _any_tied(tied, mind)
+        value = rules.connection_points * reached + takes_tile * bonus
+        count, best = _consider(tied, count, best, city, value)
+    return tied.moves[below(mind.stream, count)]
 
 
 @entry
 def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
-    tied, best = _new_moves(), _WORST
-    tied.count = 0
+    tied, count, best = _new_moves(), 0, _WORST
     for position in range(table.display_count):
         group = group_of(table.display[position])
         value = bits.either(group == WHITE_GROUP, _WHITE, group_size(hand, group))
-        best = _consider(tied, best, position, value)
-    return _any_tied(tied, mind)
+        count, best = _consider(tied, count, best, position, value)
+    return tied.moves[below(mind.stream, count)]

@@ -5,10 +5,10 @@ from typing import Annotated
 from numpy import int8, int16, int32
 
 from tajsim.simcore.engine.chance import STREAMS
-from tajsim.simcore.engine.jit import Array, Record, array_type, entry, kernel
+from tajsim.simcore.engine.jit import Array, Record, array, array_type, entry, subroutine
 from tajsim.simcore.engine.legal import is_legal
 from tajsim.simcore.engine.machine import Deal, apply, go_on, set_up, take_seat
-from tajsim.simcore.engine.pointers import call_decision
+from tajsim.simcore.engine.pointers import address_of, at_address, call_decision
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
@@ -29,36 +29,43 @@ from tajsim.simcore.engine.tally import (
     note_starting_hand,
     note_visit,
 )
+from tajsim.simcore.words import MAX_SEATS
 
 _STREAM_COUNT = len(STREAMS)
+_mind_at = at_address(Mind)
 
 
 class Batch(Record):
     """Where a batch has got to, so that it can pause between visits or say what went wrong."""
 
     game: int
-    move: int  # the last one chosen
+    move: int  # the illegal one, if any
+    minds: Array = array(int, MAX_SEATS)  # addresses
+    decisions: Array = array(int, MAX_SEATS)  # made in this game
     deal: Deal
     table: Table
     secrets: Secrets
 
 
-@kernel
-def _decide(rules: Rules, batch: Batch, mind: Mind) -> bool:
-    """Ask for one move, and make it if it is legal."""
+@subroutine
+def _play_visit(rules: Rules, batch: Batch) -> bool:
+    """Ask for each move, and make it if it is legal."""
     table = batch.table
-    hand = batch.secrets.hands[table.seat]
-    # A call for each phase lets the processor predict where each goes.
-    if table.phase == TURN:
-        move = call_decision(mind.decisions[TURN], rules, table, hand, mind)
-    elif table.phase == BUILD:
-        move = call_decision(mind.decisions[BUILD], rules, table, hand, mind)
-    else:
-        move = call_decision(mind.decisions[DRAFT], rules, table, hand, mind)
-    if not is_legal(rules, table, hand, move):
-        batch.move = move
-        return False
-    apply(rules, table, batch.secrets, move)
+    while table.phase != BETWEEN_VISITS:
+        seat = table.seat
+        hand, mind = batch.secrets.hands[seat], _mind_at(batch.minds[seat])
+        batch.decisions[seat] += 1
+        # A call for each phase lets the processor predict where each goes.
+        if table.phase == TURN:
+            move = call_decision(mind.decisions[TURN], rules, table, hand, mind)
+        elif table.phase == BUILD:
+            move = call_decision(mind.decisions[BUILD], rules, table, hand, mind)
+        else:
+            move = call_decision(mind.decisions[DRAFT], rules, table, hand, mind)
+        if not is_legal(rules, table, hand, move):
+            batch.move = move
+            return False
+        apply(rules, table, batch.secrets, move)
     return True
 
 
@@ -92,7 +99,9 @@ def play_visits(
             for fortress in range(rules.fortress_count):
                 tiles[game, fortress] = table.tiles[rules.fortresses[fortress]]
             for seat in range(rules.players):
-                take_seat(minds[seat, seating[game, seat]], seat, batch.deal)
+                mind = minds[seat, seating[game, seat]]
+                take_seat(mind, seat, batch.deal)
+                batch.minds[seat], batch.decisions[seat] = address_of(mind), 0
                 note_starting_hand(rules, secrets.hands[seat], tallies[game, seat])
 
         go_on(rules, table, secrets)
@@ -100,10 +109,8 @@ def play_visits(
         if len(details):
             for seat in range(rules.players):
                 detail_opening(table, secrets.hands[seat], seat, details[game, seat, visit])
-        while table.phase != BETWEEN_VISITS:
-            tallies[game, table.seat, DECISIONS] += 1
-            if not _decide(rules, batch, minds[table.seat, seating[game, table.seat]]):
-                return False
+        if not _play_visit(rules, batch):
+            return False
         for seat in range(rules.players):
             note_visit(table, seat, tallies[game, seat])
             played[game, seat, visit] = cards_played(table, seat)
@@ -114,6 +121,7 @@ def play_visits(
             go_on(rules, table, secrets)
             for seat in range(rules.players):
                 note_result(table, seat, tallies[game, seat])
+                tallies[game, seat, DECISIONS] = batch.decisions[seat]
             batch.game += 1
         if len(details):
             for seat in range(rules.players):

@@ -7,6 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from tajsim.simcore.engine.jit import kernel
+
 _WORD = ir.IntType(64)
 _ONE = _WORD(1)
 
@@ -70,3 +72,14 @@ def _either(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 nth: Callable[[int, int], int] = intrinsic(_nth)
 either: Callable[[Any, Any, Any], Any] = intrinsic(_either)
+
+
+@kernel
+def first_of_pair(low: int, high: int) -> int:
+    """For a set of up to 128 things in two integers. One loop over both is easier to predict."""
+    return first(low) + either(low == 0, first(high), 0)
+
+
+@kernel
+def pair_without_first(low: int, high: int) -> tuple[int, int]:
+    return without_first(low), either(low == 0, without_first(high), high)

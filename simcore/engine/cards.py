@@ -75,3 +75,13 @@ def symbols_in(rules: Rules, slots: int, first_slot: int) -> int:
         total += rules.symbols[first_slot + bits.first(slots)]
         slots = bits.without_first(slots)
     return total
+
+
+@kernel
+def coloured_symbols(rules: Rules, low: int, high: int) -> int:
+    """All the symbols on these slots of words 0 and 1."""
+    total = 0
+    while low | high:
+        total += rules.symbols[bits.first_of_pair(low, high)]
+        low, high = bits.pair_without_first(low, high)
+    return total

@@ -1,9 +1,18 @@
 """The deck and the discards, and the count of what everyone knows about where cards are."""
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, holds, remove_card
 from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import kernel, subroutine
-from tajsim.simcore.engine.state import MAX_DECK, NO_CARD, Rules, Secrets, Stream, Table
+from tajsim.simcore.engine.state import (
+    FIRST_SPECIAL,
+    MAX_DECK,
+    NO_CARD,
+    Rules,
+    Secrets,
+    Stream,
+    Table,
+)
 
 
 @kernel
@@ -28,15 +37,19 @@ def note_hidden(rules: Rules, table: Table, card: int, change: int) -> None:
 @subroutine
 def reshuffle(rules: Rules, table: Table, secrets: Secrets) -> None:
     """The discards become the new deck."""
-    count = 0
-    for slot in range(MAX_DECK):
+    count = symbols = 0
+    for position in range(rules.deck_size):
+        slot = rules.deck[position]
         card = rules.card_at[slot]
+        discarded = slot - card < table.discards[card]
         secrets.deck[count] = slot
-        count += slot - card < table.discards[card]
+        count += discarded
+        symbols += bits.either(discarded, rules.symbols[slot], 0)
     for card in range(MAX_DECK):
-        note_hidden(rules, table, card, table.discards[card])
+        table.hidden[card] += table.discards[card]
         table.maybe_in_deck[card] = table.discards[card]
         table.discards[card] = 0
+    table.hidden_symbols += symbols
     table.deck_count = count
     table.discard_count = 0
     shuffle(secrets, count, secrets.shuffles)
@@ -96,13 +109,16 @@ def turn_up(rules: Rules, table: Table, card: int) -> None:
 
 @kernel
 def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
-    """A coloured or white card goes from a hand to the table."""
-    note_hidden(rules, table, card, holds(table.known[seat], card) - 1)
+    """A card goes from a hand to the table. NO_EXTRA changes nothing."""
+    from_deck = card < FIRST_SPECIAL
+    comes_to_light = from_deck & (not holds(table.known[seat], card))
+    table.hidden[card] -= comes_to_light
+    table.hidden_symbols -= bits.either(comes_to_light, rules.symbols[card], 0)
     remove_card(rules, table.known[seat], card)
     remove_card(rules, secrets.hands[seat], card)
-    table.hand_size[seat] -= 1
+    table.hand_size[seat] -= from_deck
     table.played[seat, table.played_count[seat]] = card
-    table.played_count[seat] += 1
+    table.played_count[seat] += from_deck
 
 
 @kernel

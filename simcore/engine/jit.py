@@ -19,6 +19,7 @@ from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
 from tajsim.simcore.engine.cache import cache_folder
+from tajsim.simcore.engine.indexing import Pipeline
 from tajsim.simcore.progress import watcher
 
 P = ParamSpec("P")
@@ -95,13 +96,13 @@ class _Kernel(CPUDispatcher):
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` into the compiled code that calls it."""
     options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-    return cast(Callable[P, R], _Kernel(function, targetoptions=options))
+    return cast(Callable[P, R], _Kernel(function, targetoptions=options, pipeline_class=Pipeline))
 
 
 def subroutine(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that is too large or too rarely run to be copied into each caller."""
     options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
-    return cast(Callable[P, R], _Kernel(function, targetoptions=options))
+    return cast(Callable[P, R], _Kernel(function, targetoptions=options, pipeline_class=Pipeline))
 
 
 class Entry(Generic[P, R]):
@@ -124,7 +125,11 @@ class Entry(Generic[P, R]):
     def compiled(self) -> Any:
         source = Path(inspect.getfile(self._function))
         folder = cache_folder(source, f"{numba.__version__} checks={numba.config.BOUNDSCHECK}")
-        dispatcher = CPUDispatcher(self._function, targetoptions=self._options)
+        dispatcher = CPUDispatcher(
+            self._function, targetoptions=self._options, pipeline_class=Pipeline
+        )
+        if not any(folder.glob(f"*/*.{self._function.__name__}-*.nbi")):
+            _announce()
         # The file lock lets two first runs share one compilation instead of racing.
         with _compiling, FileLock(folder / "lock"):
             users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -132,8 +137,6 @@ class Entry(Generic[P, R]):
                 dispatcher.enable_caching()
             finally:
                 numba.config.CACHE_DIR = users_choice
-            if not any(folder.glob(f"*/*.{self._function.__name__}-*.nbi")):
-                _announce()
             dispatcher.compile(signature_of(self._function))
         dispatcher.disable_compile()
         return dispatcher

@@ -58,6 +58,7 @@ def set_up(rules: Rules, table: Table, secrets: Secrets, deal: Deal) -> None:
 def take_seat(mind: Mind, seat: int, deal: Deal) -> None:
     """Forget the last game, and start this seat's decision stream."""
     clear_record(mind.memory)
+    mind.notes_visit = 0
     name = DECISIONS_STREAM + seat + MAX_SEATS * mind.salt
     start_stream(mind.stream, deal.seed, name, deal.indices[DECISIONS_STREAM])
 

@@ -34,6 +34,12 @@ def at_address(kind: type[T]) -> Callable[[int], T]:
     return intrinsic(lambda typing, address: (kind.numba_type(types.int64), emit))
 
 
+def _address_of(typing: Any, record: Any) -> Any:
+    return types.int64(record), lambda context, code, _, args: code.ptrtoint(
+        args[0], ir.IntType(64)
+    )
+
+
 def _copy_record(typing: Any, source: Any, target: Any) -> Any:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
         cgutils.raw_memcpy(code, args[1], args[0], cgutils.intp_t(source.size), 1)
@@ -70,6 +76,7 @@ def _call_decision(typing: Any, address: Any, rules: Any, table: Any, hand: Any,
     return types.int64(types.int64, *arguments), emit
 
 
+address_of: Callable[[Record], int] = intrinsic(_address_of)
 copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record)
 clear_record: Callable[[Record], None] = intrinsic(_clear_record)
 call_decision: Callable[..., int] = intrinsic(_call_decision)

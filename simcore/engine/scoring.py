@@ -80,10 +80,26 @@ def provinces_of(rules: Rules, cities: int) -> int:
 
 
 @kernel
+def provinces_of(rules: Rules, cities: int) -> int:
+    """The set of provinces that these cities lie in."""
+    provinces = 0
+    while cities:
+        provinces |= 1 << rules.province_of[bits.first(cities)]
+        cities = bits.without_first(cities)
+    return provinces
+
+
+@kernel
 def connections(rules: Rules, table: Table, palaces: int) -> int:
-    """How many other provinces the palaces in the visited one are joined to."""
-    here = rules.cities_of[table.province]
-    return bits.count(provinces_of(rules, joined_cities(rules, palaces, palaces & here) & ~here))
+    """How many other provinces the new palaces are joined to, through cities with `palaces`."""
+    provinces = 1 << table.province
+    reached = waiting = palaces & rules.cities_of[table.province]
+    while waiting:
+        city = bits.first(waiting)
+        provinces |= 1 << rules.province_of[city]
+        waiting = bits.without_first(waiting) | (rules.roads[city] & palaces & ~reached)
+        reached |= waiting
+    return bits.count(provinces) - 1
 
 
 @kernel

@@ -43,7 +43,8 @@ GIFT_SPECIAL, GIFT_CARD, GIFT_GOOD, GIFT_TOKEN, GIFT_POINTS = range(5)
 NOBODY = NO_CARD = ANY_COLOUR = -1
 WHOLE_WIN = 60  # any tie of up to five splits it evenly
 
-MAX_WEIGHTS, MAX_PARAMETERS, MEMORY_CELLS, MAX_SCRIPT_RULES = 160, 256, 128, 128
+MAX_WEIGHTS, MAX_PARAMETERS, MAX_SCRIPT_RULES = 192, 256, 128
+MEMORY_CELLS = NOTE_CELLS = 128
 
 
 class Cards(Record):
@@ -188,9 +189,13 @@ class Mind(Record):
     decisions: Array = array(int, 3)  # addresses, by phase
     fallbacks: Array = array(int, 3)  # those of the built-in that a user's strategy extends
     program: int  # the address of a script's rules
+    model: int  # the address of a built-in's constant arrays
     salt: int  # not 0 for a decision stream of its own
     stream: Stream
-    memory: Memory  # cleared for each game
+    memory: Memory  # a plug-in's; cleared for each game
+    # What a built-in has worked out for one visit. It can always be worked out again.
+    notes_visit: int  # from 1; 0 if there are none
+    notes: Array = array(int, NOTE_CELLS)
     weights: Array = array(float, MAX_WEIGHTS)  # the built-in's
     parameters: Array = array(float, MAX_PARAMETERS)  # a plug-in's
     fired: Array = array(int, MAX_SCRIPT_RULES)  # how often each rule of a script has decided

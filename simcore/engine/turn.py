@@ -52,13 +52,9 @@ def play(rules: Rules, table: Table, secrets: Secrets, card: int, extra: int) ->
     keeps_colour = rules.frees_colour[extra] != 0
     table.colour[seat] = bits.either(keeps_colour, table.colour[seat], group_of(card))
     lay_down(rules, table, secrets, seat, card)
-    if extra == NO_EXTRA:
-        return
-    if extra < FIRST_SPECIAL:
-        lay_down(rules, table, secrets, seat, extra)
-        return
-    lose_special(rules, table, secrets, seat, extra - FIRST_SPECIAL)
-    table.specials_played[seat] |= 1 << (extra - FIRST_SPECIAL)
+    lay_down(rules, table, secrets, seat, extra)
+    is_special = (extra >= FIRST_SPECIAL) & (extra != NO_EXTRA)
+    table.specials_played[seat] |= is_special << (extra % COURTIER_COUNT)
     award(table, seat, SPECIAL, rules.card_points[extra])
     if rules.card_draws[extra]:
         draw(rules, table, secrets, seat, rules.card_draws[extra])

@@ -1,12 +1,16 @@
 """What a palace is worth on each city of the visited province."""
 
+from numpy import float32
+
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.jit import Record, kernel
+from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.legal import legal_cities, prize_to_build
 from tajsim.simcore.engine.pointers import on_stack
 from tajsim.simcore.engine.scoring import bonus_tile_points
 from tajsim.simcore.engine.state import CARD_TILE, GOOD_TILE, MOGUL, POINTS_TILE, Rules, Table
+from tajsim.simcore.words import MAX_CITIES
 from tajsim.strategies.expert.meanings import Weights
+from tajsim.strategies.expert.ratings import Ratings
 from tajsim.strategies.expert.worth import card_worth, good_promise
 
 
@@ -24,10 +28,18 @@ class Chain(Record):
     next_to: int
 
 
+class Cities(Record):
+    """The worth of a first palace on each city, with its bonus tile; and of the crown's."""
+
+    worth: Array = array(float32, MAX_CITIES)
+    crown: float
+
+
 class Sites(Record):
-    first: float  # a courtier's palace on the best city
+    first: float  # a courtier's palace on the best free city
     crown: float  # the crown palace alone
     further: float  # each palace after the first
+    gap: float  # between the best free city and the next
 
 
 _new_route, _new_chain = on_stack(Route), on_stack(Chain)
@@ -73,19 +85,18 @@ def _road_worth(
 
 
 @kernel
-def _tile_worth(rules: Rules, table: Table, w: Weights, tile: int, card: float) -> float:
+def _tile_worth(rules: Rules, table: Table, w: Weights, tile: int) -> float:
     worth = float(bonus_tile_points(table, table.seat, tile))
     if GOOD_TILE <= tile < POINTS_TILE:
         worth = w.goods_taste * (worth + good_promise(rules, table, w, tile - GOOD_TILE))
-    return w.bonus_tile * worth + (tile == CARD_TILE) * w.card_tile * card
+    return w.bonus_tile * worth + (tile == CARD_TILE) * w.card_tile * card_worth(rules, table, w)
 
 
 @kernel
-def survey(rules: Rules, table: Table, w: Weights, card: float, sites: Sites) -> None:
-    """Fill in what palaces would be worth if they were built now."""
+def survey(rules: Rules, table: Table, w: Weights, surveyed: Cities) -> None:
     route, chain = _new_route(), _new_chain()
     _look_ahead(rules, table, route)
-    best = second = crown = 0.0
+    crown = 0.0
     cities = rules.cities_of[table.province]
     while cities:
         city = bits.first(cities)
@@ -94,19 +105,32 @@ def survey(rules: Rules, table: Table, w: Weights, card: float, sites: Sites) ->
         worth = _road_worth(rules, w, route, city, chain, 1 << table.province, 0)
         crown = max(crown, worth)
         if table.tiles[city]:
-            worth += _tile_worth(rules, table, w, table.tiles[city], card)
-        worth *= ~table.occupied >> city & 1
+            worth += _tile_worth(rules, table, w, table.tiles[city])
+        surveyed.worth[city] = worth
+    surveyed.crown = crown
+
+
+@kernel
+def price_sites(rules: Rules, table: Table, w: Weights, surveyed: Cities, sites: Sites) -> None:
+    """Fill in what palaces would be worth if they were built now."""
+    best = second = 0.0
+    cities = rules.cities_of[table.province]
+    while cities:
+        city = bits.first(cities)
+        cities = bits.without_first(cities)
+        worth = surveyed.worth[city] * (~table.occupied >> city & 1)
         second = max(second, min(best, worth))
         best = max(best, worth)
     may_build = not 0 < rules.palace_limit <= table.palace_count[table.seat]
     sites.first = may_build * (w.palace + rules.palace_points + best)
-    sites.crown = may_build * (w.palace + rules.palace_points + crown)
+    sites.crown = may_build * (w.crown + rules.palace_points + surveyed.crown)
     sites.further = may_build * (w.second_palace + w.second_site * second)
+    sites.gap = may_build * (best - second)
 
 
-@kernel
-def best_city(rules: Rules, table: Table, w: Weights) -> int:
-    palaces, card = table.palaces[table.seat], card_worth(rules, table, w)
+@subroutine
+def rate_cities(rules: Rules, table: Table, w: Weights, ratings: Ratings) -> None:
+    palaces = table.palaces[table.seat]
     route, chain, built = _new_route(), _new_chain(), _new_chain()
     _look_ahead(rules, table, route)
     _follow(rules, palaces, palaces & rules.cities_of[table.province], built)
@@ -118,8 +142,8 @@ def best_city(rules: Rules, table: Table, w: Weights) -> int:
     tile_share = w.build_tile + w.build_tile_first * (bits.count(table.to_build) > 1)
 
     cities = legal_cities(rules, table)
-    choice, best = bits.first(cities), -1e30
-    while cities:
+    ratings.count = bits.count(cities)
+    for number in range(ratings.count):
         city = bits.first(cities)
         cities = bits.without_first(cities)
         _follow(rules, palaces, 1 << city, chain)
@@ -128,8 +152,7 @@ def best_city(rules: Rules, table: Table, w: Weights) -> int:
             worth *= ~palaces >> city & 1
             worth += w.build_crown_free * (~table.occupied >> city & 1)
         else:
-            worth += tile_share * _tile_worth(rules, table, w, table.tiles[city], card)
+            if table.tiles[city]:
+                worth += tile_share * _tile_worth(rules, table, w, table.tiles[city])
             worth += w.build_block * (rules.roads[city] & rivals != 0)
-        choice = bits.either(worth > best, city, choice)
-        best = max(best, worth)
-    return choice
+        ratings.moves[number], ratings.worth[number] = city, worth

@@ -143,6 +143,23 @@ def _at(typing: Any, six: Any, symbol: Any) -> Any:
     return types.float64(_SIX, types.int64), emit
 
 
+def _holds(code: Any, condition: Any) -> Any:
+    return code.fcmp_ordered("!=", condition, _FLOATS(None))
+
+
+def _where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
+    emit = _lanewise(lambda code, test, a, b: code.select(_holds(code, test), a, b))
+    return _SIX(_SIX, types.unliteral(yes), types.unliteral(no)), emit
+
+
+def _set_of(typing: Any, condition: Any) -> Any:
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        members = code.zext(code.bitcast(_holds(code, args[0]), ir.IntType(LANES)), ir.IntType(64))
+        return code.and_(members, members.type(2**SYMBOL_COUNT - 1))
+
+    return types.int64(_SIX), emit
+
+
 def _place(context: Any, code: Any, kind: Any, row: Any) -> Any:
     return code.bitcast(context.make_array(kind)(context, code, row).data, _FLOATS.as_pointer())
 
@@ -167,6 +184,8 @@ counted, flagged = _unpacker(WIDTH), _unpacker(1)  # from packed symbols; from a
 total = _folder("fadd", 0.0, SYMBOL_COUNT)
 product_for_courtiers = _folder("fmul", 1.0, 4)
 six_of: Callable[[float, float, float, float, float, float], Six] = intrinsic(_six_of)
+where: Callable[[Six, Six | float, Six | float], Six] = intrinsic(_where)
+set_of: Callable[[Six], int] = intrinsic(_set_of)
 at: Callable[[Six, int], float] = intrinsic(_at)
 # A record keeps a Six as a row of LANES float32.
 read: Callable[[Array], Six] = intrinsic(_read)

@@ -9,6 +9,6 @@ from tajsim.strategies.weights import Weight
 _TUNED = tomllib.loads(files(__package__).joinpath("tuned.toml").read_text("utf-8"))
 
 WEIGHTS = tuple(
-    Weight(name, meaning, tuple(_TUNED[name]), step, -1000, 1000)
-    for name, step, meaning in MEANINGS
+    Weight(name, meaning, tuple(_TUNED[name]["values"]), _TUNED[name]["step"], -1000, 1000)
+    for name, meaning in MEANINGS.items()
 )

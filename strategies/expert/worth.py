@@ -1,13 +1,22 @@
 """What goods, special cards and cards in hand are worth to the seat that decides."""
 
 from tajsim.simcore.engine import bits
+from tajsim.simcore.engine.cards import group_size
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.scoring import province_tile_points
-from tajsim.simcore.engine.state import ELEPHANT, FIRST_SPECIAL, GOOD_COUNT, NOBODY, Rules, Table
+from tajsim.simcore.engine.state import (
+    COURTIER_COUNT,
+    ELEPHANT,
+    FIRST_SPECIAL,
+    GOOD_COUNT,
+    NOBODY,
+    SPECIAL_GROUP,
+    Rules,
+    Table,
+)
 from tajsim.simcore.engine.symbols import count_of
-from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.expert.meanings import Weights
-from tajsim.strategies.expert.six import Six, counted, flagged, six_of, total
+from tajsim.strategies.expert.six import Six, counted, flagged, six_of, total, where
 
 
 @kernel
@@ -34,18 +43,23 @@ def next_tile_points(rules: Rules, table: Table) -> int:
 
 
 @kernel
+def goods_held(table: Table) -> int:
+    goods = table.goods[table.seat]
+    return goods[0] + goods[1] + goods[2] + goods[3]
+
+
+@kernel
 def good_promise(rules: Rules, table: Table, w: Weights, good: int) -> float:
     """What one more of a good will add to the goods gained later."""
-    goods = table.goods[table.seat]
-    hunger = w.goods_hunger * (goods[0] + goods[1] + goods[2] + goods[3])
-    share = w.goods_to_come + w.goods_momentum * goods[good] + hunger
+    held = table.goods[table.seat, good]
+    share = w.goods_to_come + w.goods_momentum * held + w.goods_hunger * goods_held(table)
     later = rules.goods_to_come[table.visit, good]
     return share * later + w.goods_time * visits_to_come(rules, table)
 
 
 @kernel
 def province_tile_worth(rules: Rules, table: Table, w: Weights) -> float:
-    worth = w.goods_now * province_tile_points(rules, table, table.seat, table.visit)
+    worth = w.province_tile + province_tile_points(rules, table, table.seat, table.visit)
     for good in range(GOOD_COUNT):
         worth += rules.tile_goods[table.visit, good] * good_promise(rules, table, w, good)
     return w.goods_taste * worth
@@ -57,6 +71,11 @@ def card_worth(rules: Rules, table: Table, w: Weights) -> float:
     held, later = table.hand_size[table.seat], visits_to_come(rules, table)
     lead = table.score[table.seat] - best_rival_score(rules, table)
     worth = w.card + w.card_scarce / (held + 1) + w.card_growth * table.visit / rules.visits
+    worth += w.card_specials * group_size(table.known[table.seat], SPECIAL_GROUP)
+    worth += (
+        w.card_rivals * (rules.deck_size - table.deck_count - table.discard_count) / rules.players
+    )
+    worth += w.card_last * (later == 1)
     usable = later / (later + abs(w.card_glut) * held + 1e-6)
     return w.card_taste * usable * (worth + w.card_lead * min(max(lead, -20), 20))
 
@@ -90,32 +109,37 @@ def special_earnings(rules: Rules, w: Weights) -> Six:
 def one_token_short(rules: Rules, table: Table, seat: int) -> int:
     """The set of courtiers whose next token would buy this seat a special card."""
     short = 0
-    for courtier in range(4):
+    for courtier in range(COURTIER_COUNT):
         short |= (table.tokens[seat, courtier] + 1 == rules.special_tokens[courtier]) << courtier
     return short
 
 
 @kernel
-def token_worth(rules: Rules, table: Table, w: Weights) -> Six:
-    seat, later = table.seat, visits_to_come(rules, table)
-    exists = returns = mine = anyones = contested = 0
-    for courtier in range(4):
+def special_worth(rules: Rules, table: Table, w: Weights) -> Six:
+    """What each courtier's special card would earn from the next visit on."""
+    later, exists, returns = visits_to_come(rules, table), 0, 0
+    for courtier in range(COURTIER_COUNT):
         exists |= (rules.special_tokens[courtier] > 0) << courtier
         returns |= rules.special_returns[courtier] << courtier
-        mine |= (table.holder[courtier] == seat) << courtier
-        anyones |= (table.holder[courtier] != NOBODY) << courtier
-    for rival in range(MAX_SEATS):
-        is_in = (table.staying >> rival & 1 != 0) & (rival != seat)
-        contested |= bits.either(is_in, one_token_short(rules, table, rival), 0)
-
     span = later * abs(w.special_span) / (later + abs(w.special_span) + 1e-6)
-    uses = flagged(returns) * span + flagged(~returns) * min(later, 1)
+    uses = where(flagged(returns), span, min(later, 1))
     ending = w.special_end * rules.end_special_points * end_share(rules, table, w)
-    card = special_earnings(rules, w) * uses + ending
+    return w.token_taste * flagged(exists) * (special_earnings(rules, w) * uses + ending)
 
-    short = one_token_short(rules, table, seat)
+
+@kernel
+def specials_held(table: Table, seat: int) -> int:
+    held = 0
+    for courtier in range(COURTIER_COUNT):
+        held |= (table.holder[courtier] == seat) << courtier
+    return held
+
+
+@kernel
+def token_share(rules: Rules, table: Table, w: Weights) -> Six:
+    """How much of its special card's worth each token brings."""
+    later, mine = visits_to_come(rules, table), specials_held(table, table.seat)
     step = w.token_step * later / (later + abs(w.token_step_fades) + 1e-6)
-    share = flagged(short) + flagged(~short) * step
-    share *= 1 + flagged(mine) * (w.token_held - 1) + flagged(anyones & ~mine) * w.token_theft
-    share += flagged(contested & mine) * w.token_defence + flagged(contested & ~mine) * w.token_race
-    return w.token_taste * flagged(exists) * share * card
+    share = where(flagged(one_token_short(rules, table, table.seat)), 1.0, step)
+    unheld = where(flagged(specials_held(table, NOBODY)), 1.0, 1 + w.token_theft)
+    return share * where(flagged(mine), w.token_held, unheld)
