@@ -29,6 +29,7 @@ _PUBLIC = {
     "Run": "analyses.run:Run",
     "Game": "simcore.game:Game",
     "Move": "simcore.moves:Move",
+    "environment": "simcore.environment:environment",
     "TajsimError": "simcore.errors:TajsimError",
     "InputError": "simcore.errors:InputError",
     "StrategyError": "simcore.errors:StrategyError",

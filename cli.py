@@ -430,6 +430,7 @@ def report(runs: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 def main() -> None:
     """Exit with 0 when done, 2 for bad input, 130 when interrupted and 1 for anything else."""
+    from tajsim.reports.process import as_command
     from tajsim.simcore.errors import InputError, TajsimError
 
     # The games already use every core, and idle BLAS threads spin.
@@ -439,7 +440,8 @@ def main() -> None:
             # What is piped to a file, such as an edition, must be UTF-8 on every system.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        cli.main(prog_name="tajsim", standalone_mode=False)
+        with as_command():
+            cli.main(prog_name="tajsim", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

@@ -19,7 +19,11 @@ _PLAIN_RULES = (
 
 def members(bits: int) -> list[int]:
     """The members of one of the engine's sets."""
-    return [member for member in range(64) if int(bits) >> member & 1]
+    rest, found = int(bits) % 2**64, []
+    while rest:
+        found.append((rest & -rest).bit_length() - 1)
+        rest &= rest - 1
+    return found
 
 
 def _set_of(numbers: list[int] | range) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from tajsim.simcore.engine.batch import Batch, play_visits
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import GAME_OVER, Mind, Table
-from tajsim.simcore.engine.tally import DECISIONS, GAME_TALLIES, VISIT_TALLIES
+from tajsim.simcore.engine.tally import GAME_TALLIES, VISIT_TALLIES
 from tajsim.simcore.errors import StrategyError
 from tajsim.simcore.moves import describe_illegal
 from tajsim.simcore.runs.arm import Arm
@@ -126,7 +126,7 @@ def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | No
     def failure(error: Exception | None) -> BaseException:
         taker = games.seating[batch.game, batch.table.seat]
         cause = error or brains[taker].failure() or describe_illegal(box, batch.table, batch.move)
-        move = games.tallies[batch.game, :, DECISIONS].sum()
+        move = batch.decisions.sum()
         return blame(arm.lineup[taker], games.numbers[batch.game], move, batch.table, cause)
 
     while batch.game < len(games):
