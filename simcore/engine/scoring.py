@@ -80,16 +80,6 @@ def provinces_of(rules: Rules, cities: int) -> int:
 
 
 @kernel
-def provinces_of(rules: Rules, cities: int) -> int:
-    """The set of provinces that these cities lie in."""
-    provinces = 0
-    while cities:
-        provinces |= 1 << rules.province_of[bits.first(cities)]
-        cities = bits.without_first(cities)
-    return provinces
-
-
-@kernel
 def connections(rules: Rules, table: Table, palaces: int) -> int:
     """How many other provinces the new palaces are joined to, through cities with `palaces`."""
     provinces = 1 << table.province
