@@ -35,8 +35,8 @@ def summarise(played: Sequence[Games]) -> dict[str, Array]:
     arm, seating = games.arm, games.seating
     players, strategies, visits = arm.players, len(arm.lineup), games.played.shape[2]
     win = np.ascontiguousarray(games["win"])
-    seats = np.tile(np.arange(players, dtype=np.int32), (len(games), 1))
-    by_neighbours = games.neighbours[:, None] * np.int32(players) + seats
+    seats = np.arange(players, dtype=np.int32)
+    by_neighbours = (seats[:, None] + games.neighbours * np.int32(players)).T
     return {
         "strategies": group_sums(games, games.tallies, seating, strategies)[:, _COLUMNS],
         "winners": group_sums(games, games.tallies, 0, 1, win)[0, _COLUMNS],
@@ -73,9 +73,11 @@ def interval_table(
     axes: Mapping[str, Any], found: Estimate, name: str = "estimate"
 ) -> pd.DataFrame:
     """A row for each combination of the axes' labels, with the estimate and its interval."""
-    index = pd.MultiIndex.from_product([list(labels) for labels in axes.values()], names=list(axes))
-    columns = dict(zip((name, "low", "high"), map(np.ravel, found), strict=True))
-    return pd.DataFrame(columns, index=index).reset_index()
+    labels = [pd.Index(list(each)) for each in axes.values()]
+    places = np.indices([len(each) for each in labels])
+    keys = [each.take(place.ravel()) for each, place in zip(labels, places, strict=True)]
+    columns = zip((*axes, name, "low", "high"), (*keys, *map(np.ravel, found)), strict=True)
+    return pd.DataFrame(dict(columns))
 
 
 def _names(arm: Arm) -> list[str]:

@@ -262,13 +262,19 @@ def validated(model: type[ModelT], data: object, where: str) -> ModelT:
         raise input_error(error, model, where) from None
 
 
-def write_atomic(path: FilePath, data: bytes) -> None:
-    """Write a file so that it is either whole or as it was. A failure raises OSError."""
+def write_atomic(path: FilePath, data: bytes, *, durable: bool = False) -> None:
+    """Write a file so that it is either whole or as it was. A failure raises OSError.
+
+    `durable` waits for the disk, so that this holds after a power cut too.
+    """
     target = Path(path)
     draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(6)}.tmp"
     try:
         with draft.open("xb") as stream:
             stream.write(data)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
         draft.replace(target)
     except BaseException:
         with suppress(OSError):

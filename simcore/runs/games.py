@@ -2,8 +2,10 @@
 
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -101,12 +103,23 @@ def blame(
     if isinstance(cause, KeyboardInterrupt):
         return cause
     what = cause if isinstance(cause, str) else f"raised {type(cause).__name__}: {cause}"
+    if isinstance(cause, BaseException):
+        what += _users_line(cause)
     error = StrategyError(
         f"strategy {strategy.name!r} failed in game {game}, move {move} "
         f"(visit {table.visit + 1}, seat {table.seat + 1}): it {what}"
     )
     error.__cause__ = None if isinstance(cause, str) else cause
     return error
+
+
+def _users_line(error: BaseException) -> str:
+    """The innermost line of a traceback that is neither this package's nor a library's."""
+    ours = tuple(str(Path(__file__).parents[2] / layer) for layer in ("simcore", "strategies"))
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if not frame.filename.startswith(ours) and "-packages" not in frame.filename:
+            return f" ({frame.filename}, line {frame.lineno})"
+    return ""
 
 
 def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | None = None) -> Games:

@@ -1,4 +1,4 @@
-"""`run.json`: what a run is, and which arms it has begun. See docs/runs.md."""
+"""`run.json`: what a run is, and which arms it has begun. See docs/formats.md."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A chunk's games as the rows of the three stored tables. See docs/runs.md."""
+"""A chunk's games as the rows of the three stored tables. See docs/formats.md."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,6 +18,7 @@ _STORED_TALLIES = (
     *("start_white", "start_longest_colour", "start_elephants"),
 )
 _STREAM_COLUMNS = [f"{stream}_index" for stream in STREAMS]
+_REGULAR = ("arm", "players", "seat", "visit")  # zstd alone reduces these to nothing
 
 
 def _words(codes: Array, words: Sequence[str]) -> pa.Array:
@@ -126,12 +127,15 @@ def encode_table(
     schema = pa.schema([field.with_nullable(False) for field in table.schema])
     # Deltas are written twice as fast as a dictionary, and every Parquet reader knows them.
     integers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    encodings = {name: "PLAIN" if name in _REGULAR else "DELTA_BINARY_PACKED" for name in integers}
     others = [
         f"{field.name}.list.element" if pa.types.is_list(field.type) else field.name
         for field in schema
         if field.name not in integers
     ]
-    sink = pa.BufferOutputStream()
+    # Arrow's own pool would give its pages back to the system between one chunk and the next.
+    pool = pa.system_memory_pool()
+    sink = pa.BufferOutputStream(pool)
     # Without Arrow's own schema, words are read back as plain text, whatever their dictionaries.
     with pq.ParquetWriter(
         sink,
@@ -139,10 +143,11 @@ def encode_table(
         compression="zstd",
         compression_level=1,
         use_dictionary=others,
-        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        column_encoding=encodings,
         write_statistics=False,
         write_batch_size=16384,
         store_schema=False,
+        memory_pool=pool,
     ) as writer:
         writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
         writer.add_key_value_metadata(notes)

@@ -1,4 +1,4 @@
-"""The folder that stores a run. See docs/runs.md.
+"""The folder that stores a run. See docs/formats.md.
 
 A chunk is one file in each table's folder, named for its trial, its deals and its checksum. The
 file in `games` is written last, so a chunk exists exactly when that one does.
@@ -111,7 +111,8 @@ class Store:
             self.check_unused()
             self._is_new = True
         with self._writing():
-            write_atomic(self.folder / MANIFEST, manifest.to_json())
+            # A chunk that a power cut spoils is played again, but this file has no such remedy.
+            write_atomic(self.folder / MANIFEST, manifest.to_json(), durable=True)
 
     def write_chunk(self, trial: int, played: Played) -> None:
         stem = f"{trial:05d}-{played.start:013d}-{played.stop:013d}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import lcm
+from math import ceil, lcm
 
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import TajsimError
@@ -53,7 +53,10 @@ class Trial:
         cost = self.cost
         shared_out = max(-((start - stop) // _PIECES), _SHORTEST / cost)
         size = min(most / self.games_per_deal, _LONGEST / cost, shared_out)
-        deals = max(1, round(size / block)) * block
+        if (pieces := (stop - start) / size) > _PIECES:
+            # Equal chunks, in a number that 2, 4 or 8 cores share without one left idle at the end.
+            size = ceil((stop - start) / (_PIECES * ceil(pieces / _PIECES)))
+        deals = ceil(int(size) / block or 1) * block
         for first in range(start, stop, deals):
             yield first, min(first + deals, stop)
 

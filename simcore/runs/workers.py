@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Generator, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 from typing import Any, Protocol
 
+import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
 from tajsim.simcore.numbers import whole_number
@@ -14,8 +15,9 @@ from tajsim.simcore.runs.chunk import Chunk, Played
 from tajsim.simcore.runs.games import Stopped
 
 MOST_JOBS = 4096
-# joblib runs ahead of a slow consumer without limit, so it is fed this many chunks a job at a time.
-_WINDOW = 32
+# Chunks a job: in one call of joblib, which ends with idle cores; and begun but not yet taken,
+# since joblib would run ahead of a slow disk without limit.
+_WINDOW, _AHEAD = 1000, 8
 _STOPPING = 0.5  # seconds
 
 
@@ -48,6 +50,9 @@ class Threads:
         self.jobs = cpu_count() if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
         self._stop = threading.Event()
         self._playing: set[int] = set()
+        # Once it has freed a block this large, glibc keeps a chunk's memory for the next one
+        # instead of asking the system for fresh pages. The block is never touched.
+        np.empty(30_000_000, np.uint8)
 
     def play(self, chunks: Iterable[Chunk]) -> Generator[Played, None, None]:
         waiting = iter(chunks)
@@ -55,9 +60,17 @@ class Threads:
             lineups = (arm.lineup for chunk in window for arm in chunk.trial.arms)
             plain = any(strategy.plain_python for lineup in lineups for strategy in lineup)
             jobs = 1 if plain else min(self.jobs, len(window))
-            yield from as_finished(map(delayed(self._play), window), jobs, backend="threading")
+            room = threading.Semaphore(_AHEAD * jobs)
+            calls = (delayed(self._play)(chunk, room) for chunk in window)
+            with closing(as_finished(calls, jobs, backend="threading")) as results:
+                for played in results:
+                    room.release()
+                    yield played
 
-    def _play(self, chunk: Chunk) -> Played:
+    def _play(self, chunk: Chunk, room: threading.Semaphore) -> Played:
+        while not room.acquire(timeout=0.05):
+            if self._stop.is_set():
+                raise Stopped
         self._playing.add(id(chunk))
         try:
             return chunk.play(self._stop)

@@ -180,10 +180,10 @@ def test_an_extended_run_equals_one_that_was_long_from_the_start(command, simula
 def test_a_full_disk_leaves_a_run_that_resumes(command, simulate, unbroken, writes, jobs):
     write, written = store.write_atomic, count()
 
-    def write_until_full(path, data):
+    def write_until_full(path, data, **how):
         if next(written) >= writes:
             raise OSError(errno.ENOSPC, "No space left on device")
-        write(path, data)
+        write(path, data, **how)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store, "write_atomic", write_until_full)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from clusters import loopback_cluster
-from running import assert_same_rows
+from running import assert_same_rows, chunks_of
 
 from tajsim.simcore.runs.chunk import Chunk
 from tajsim.simcore.runs.store import Store
@@ -95,7 +95,7 @@ def test_losing_one_worker_changes_nothing_and_losing_all_stops_the_run(
 
     def write_and_kill(store, trial, played):
         write(store, trial, played)
-        if played.start == 33 * 4:
+        if len(chunks_of(store.folder)) == 5:
             alive.pop().kill()
 
     remotely = (*SIMULATE, 6000, "--scheduler", cluster.address, "--run")

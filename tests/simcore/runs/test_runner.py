@@ -1,6 +1,7 @@
 """The runner, with designs made for the test."""
 
 import json
+import time
 from collections import Counter
 
 import numpy as np
@@ -127,3 +128,28 @@ def test_top_rows_merge_to_the_greatest_in_any_order():
 def test_sums_that_would_not_merge_exactly_are_refused():
     with pytest.raises(ValueError, match="not whole numbers"):
         as_sums({"share": np.array([0.1])})
+
+
+@pytest.mark.parametrize("deals", [1, 7, 30_000, 333_333, 1_000_003])
+def test_chunks_cover_a_range_once_and_share_out_evenly(deals):
+    trial = Trial("a", (arm_of(*[RANDOM] * 4),), deals, scores)
+    starts, stops = zip(*trial.chunks(0, deals), strict=True)
+    assert (0, *stops) == (*starts, deals)
+    assert len(starts) < 8 or len(starts) % 8 == 0
+
+
+def test_workers_do_not_run_far_ahead_of_a_slow_disk():
+    begun = []
+
+    class Counted:
+        trial = Trial("a", (arm_of(*[RANDOM] * 3),), 1, scores)
+
+        def play(self, stop):
+            begun.append(self)
+
+    workers = Threads(2)
+    results = workers.play(Counted() for _ in range(500))
+    next(results)
+    time.sleep(0.2)
+    assert len(begun) < 20
+    assert 1 + len(list(results)) == len(begun) == 500
