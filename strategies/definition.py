@@ -44,7 +44,7 @@ class Rule(Frozen):
 
 
 class Code(Frozen):
-    """A plug-in: the text of its file, or else its pickled object."""
+    """A plug-in: the text of its file, and its pickled object unless that text is enough."""
 
     digest: str  # tells it from every other plug-in
     decisions: tuple[str, ...]

@@ -84,7 +84,7 @@ def _compile(frozen: Frozen, slots: tuple[Slot, ...], module: str) -> Entries:
         try:
             entries[name].address  # noqa: B018
         except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
-            raise InputError(short_message(error, frozen.files, decision.py_func)) from None
+            raise InputError(short_message(error, frozen.codes, decision.py_func)) from None
     return entries
 
 

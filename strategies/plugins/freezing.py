@@ -36,10 +36,11 @@ class Frozen:
         self._numbers: dict[FunctionType, int] = {}
         self._copies: list[FunctionType] = []
         self._compilers: list[Any] = []
+        self.modules: set[str] = set()  # the user's own
         self.unrepeatable: CodeType | None = None  # a function that uses a shared random generator
         self.decisions = {name: self._named(name, each, ()) for name, each in decisions.items()}
         self.fingerprint = self._hash.hexdigest()
-        self.files = {copy.__code__.co_filename for copy in self._copies}
+        self.codes = [part for copy in self._copies for part in _parts(copy.__code__)]
 
     def move_to(self, module: str) -> None:
         """numba names machine code by module, and two functions of one name would share theirs."""
@@ -59,9 +60,12 @@ class Frozen:
         self._note(type(value).__name__)
         if depth > _MAX_DEPTH:
             return value
-        if isinstance(value, FunctionType) and not is_library(value.__module__):
+        home = _home(value)
+        if is_own := not is_library(home):
+            self.modules.add(home)
+        if isinstance(value, FunctionType) and is_own:
             return self._function(value)
-        if isinstance(value, ModuleType) and not is_library(value.__name__):
+        if isinstance(value, ModuleType) and is_own:
             module = ModuleType(value.__name__)
             for name in filter(vars(value).__contains__, names):
                 setattr(module, name, self._named(name, vars(value)[name], names, depth + 1))
@@ -125,6 +129,13 @@ class Frozen:
         if any(_draws_at_random(value, names) for value in used.values()):
             self.unrepeatable = code
         return compiler
+
+
+def _home(value: object) -> str:
+    """The name of a module, or of the module that defines a function, class or object."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    return str((value if isinstance(value, FunctionType | type) else type(value)).__module__)
 
 
 def _parts(code: CodeType) -> Iterator[CodeType]:

@@ -13,6 +13,7 @@ from numba.extending import (
     lower_builtin,
     lower_getattr,
     lower_getattr_generic,
+    lower_setattr_generic,
     models,
     overload_method,
     register_model,
@@ -156,6 +157,18 @@ def _any_of(view: Any, sequence: Any) -> Any:
     return lambda view, sequence: (
         sequence[view.random_below(len(sequence))] if len(sequence) else NOTHING
     )
+
+
+@lower_builtin("print_item", Items)
+@lower_builtin("print_item", View)
+def _print(context: Any, code: Any, signature: Any, args: Any) -> Any:
+    raise plainly("compiled code prints only numbers and text; use --plain-python")
+
+
+@lower_setattr_generic(View)
+@lower_setattr_generic(Parameters)
+def _set(context: Any, code: Any, signature: Any, args: Any, name: str) -> Any:
+    raise plainly(f"{signature.args[0]}.{name} cannot be changed; use view.memory")
 
 
 def _numbers(context: Any, code: Any, view: Any, field: str, start: int) -> Any:

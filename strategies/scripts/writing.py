@@ -61,6 +61,9 @@ def _extends(strategy: Strategy, definition: Definition, at: FilePath | None) ->
 
 def _declaration(parameter: Parameter) -> object:
     fields = parameter.model_dump(exclude_defaults=True)
+    for key in ("least", "most", "step"):
+        if key in fields and float(fields[key]).is_integer():
+            fields[key] = int(fields[key])
     return fields if len(fields) > 1 else parameter.value
 
 
