@@ -57,10 +57,10 @@ def wheel(clone, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installation(request, clone, wheel, tmp_path_factory):
-    place = tmp_path_factory.mktemp(request.param)
-    yield Installation(place, wheel if request.param == "wheel" else f"git+{clone.as_uri()}")
+@pytest.fixture(scope="module")
+def installation(wheel, tmp_path_factory):
+    place = tmp_path_factory.mktemp("installed")
+    yield Installation(place, wheel)
     output_of("chmod", "-R", "u+w", place)
     shutil.rmtree(place)
 
@@ -72,6 +72,16 @@ def test_the_wheel_holds_every_module_and_data_file_and_nothing_else(clone, whee
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == {f"tajsim/{name}" for name in expected}
+
+
+def test_installing_from_git_gives_the_very_files_of_the_wheel(clone, wheel, tmp_path):
+    """So what holds of the wheel below holds of this too."""
+    pip = (sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile")
+    output_of(*pip, "--target", tmp_path, f"git+{clone.as_uri()}", cwd=tmp_path)
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            if not name.endswith("/RECORD"):
+                assert (tmp_path / name).read_bytes() == archive.read(name), name
 
 
 def test_the_installed_files_cannot_be_written(installation):
@@ -89,6 +99,12 @@ def test_two_first_runs_compile_at_once(installation):
     assert "Compiling" in said + also_said
     assert json.loads(first)["games"] == 500
     assert first == second
+
+
+def test_a_user_without_a_writable_home(installation, tmp_path):
+    locked = {"HOME": str(installation.files), "TMPDIR": str(tmp_path), "PATH": os.defpath}
+    command = installation.command("simulate", "random", "--games", "5", "--json")
+    assert json.loads(output_of(*command, cwd=tmp_path, env=locked))["games"] == 5
 
 
 def test_the_quick_report(installation):

@@ -1,6 +1,8 @@
 """What the benchmarks of speed and size share."""
 
 import os
+import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -9,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MEGABYTE = 1e6
+_TAJSIM = Path(sys.executable).with_name("tajsim")
 
 
 class Cost(NamedTuple):
@@ -22,7 +25,7 @@ def cost_of(*arguments: object, cache: Path | None = None) -> Cost:
 
     A child's peak memory starts from its parent's, so call this before importing anything large.
     """
-    command = [Path(sys.executable).with_name("tajsim"), *map(str, arguments)]
+    command = [_TAJSIM, *map(str, arguments)]
     environment = os.environ | ({"TAJSIM_CACHE": str(cache)} if cache else {})
     with tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
@@ -36,6 +39,24 @@ def cost_of(*arguments: object, cache: Path | None = None) -> Cost:
         raise RuntimeError(f"`tajsim {arguments[0]}` exited with {child.returncode}:\n{said}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(seconds, usage.ru_maxrss * unit / MEGABYTE, said)
+
+
+def seconds_to_stop(run: Path) -> float:
+    """From Ctrl-C, in the middle of an endless run, to the end of the process."""
+    with subprocess.Popen(
+        [_TAJSIM, "simulate", "expert", "--games", "1e9", "--run", run],
+        stderr=subprocess.DEVNULL,
+        # A job in the background ignores Ctrl-C, and so would its child.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        while child.poll() is None and not any(run.glob("games/*.parquet")):
+            time.sleep(0.05)
+        time.sleep(random.random())
+        began = time.perf_counter()
+        child.send_signal(signal.SIGINT)
+        if child.wait() != 130:
+            raise RuntimeError(f"`tajsim simulate` exited with {child.returncode} after Ctrl-C")
+        return time.perf_counter() - began
 
 
 def bytes_in(folder: Path) -> int:

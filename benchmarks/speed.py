@@ -15,9 +15,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measuring import cost_of, costs_of_a_run, machine
+from measuring import cost_of, costs_of_a_run, machine, seconds_to_stop
 
-PLUGIN = Path(__file__).parents[1] / "examples/strategies/greedy_plugin.py"
+PLUGIN = Path(__file__).parents[1] / "examples/plugins/any_move.py"  # plays as `random` does
 Pace = Callable[[int], float]  # from a number of games to the seconds that they took
 
 
@@ -32,7 +32,7 @@ class Bench:
         self._pin(1)
         targets = {"random": 4.5, "greedy": 2, "expert": 0.6}
         paces = {name: partial(self._simulate, [name], 1) for name in targets}
-        speeds = self._in_turns({"H": _hearts, **paces}, seconds=2)
+        speeds = self._in_turns({"H": _hearts, **paces}, seconds=3)
         print(f"{'H':48}{speeds['H']:9,.0f} games/s")
         for name, least in targets.items():
             detail = f"{speeds[name]:,.0f} games/s"
@@ -53,10 +53,10 @@ class Bench:
 
     def plugin(self) -> None:
         self._pin(1)
-        paces = {name: partial(self._simulate, [name], 1) for name in (str(PLUGIN), "greedy")}
+        paces = {name: partial(self._simulate, [name], 1) for name in (str(PLUGIN), "random")}
         plugged, built_in = self._in_turns(paces, seconds=1.5).values()
         detail = f"{plugged:,.0f} and {built_in:,.0f} games/s"
-        show("greedy as a plug-in, against built in", plugged / built_in, "×", 0.9, detail=detail)
+        show("random as a plug-in, against built in", plugged / built_in, "×", 0.9, detail=detail)
 
     def search(self) -> None:
         self._pin(1)
@@ -86,21 +86,24 @@ class Bench:
     def memory(self) -> None:
         games = self._games(10**6)
         cost_of("simulate", "random", "--games", 1)
-        costs, size = costs_of_a_run(self.place, "random", games)
-        for command, cost in costs.items():
-            what = f"peak memory of {command}, {games:,} games"
-            show(what, cost.megabytes, "MB", most=_most_memory(command))
+        few, size = costs_of_a_run(self.place, "random", games)
+        many, _ = costs_of_a_run(self.place, "random", 10 * games)
+        for command in few:
+            most, peaks = 500 if command == "simulate" else 600, (few[command], many[command])
+            for count, peak in zip((games, 10 * games), peaks, strict=True):
+                show(f"peak memory of {command}, {count:,} games", peak.megabytes, "MB", most=most)
+            show(
+                "  the second against the first",
+                peaks[1].megabytes / peaks[0].megabytes,
+                "×",
+                most=1.2,
+            )
         show("stored size", size / games, "bytes/game", most=50)
 
-    def growth(self) -> None:
-        games = self._games(10**6)
-        cost_of("simulate", "random", "--games", 1)
-        few, many = (costs_of_a_run(self.place, "random", each)[0] for each in (games, 10 * games))
-        for command, cost in many.items():
-            what = f"peak memory of {command}, {10 * games:,} games"
-            show(what, cost.megabytes, "MB", most=_most_memory(command))
-            ratio = cost.megabytes / few[command].megabytes
-            show(f"  against {games:,} games", ratio, "×", most=1.2)
+    def interruption(self) -> None:
+        cost_of("simulate", "expert", "--games", 1)
+        seconds = max(seconds_to_stop(self.place / f"run-{turn}") for turn in range(3))
+        show("Ctrl-C to exit, the slowest of three", seconds, "s", most=2)
 
     def start(self) -> None:
         """With an empty cache, for the yardsticks and then for the default player."""
@@ -158,10 +161,6 @@ def _processor_time(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-def _most_memory(command: str) -> int:
-    return 500 if command == "simulate" else 600
-
-
 def show(
     what: str, value: float, unit: str, least: float = 0, most: float = math.inf, detail: str = ""
 ) -> None:
@@ -171,7 +170,7 @@ def show(
     print(f"{what:48}{figure}{target:15}{verdict:8}{detail}".rstrip(), flush=True)
 
 
-PARTS = ("speed", "scaling", "plugin", "search", "analysis", "memory", "start", "growth")
+PARTS = ("speed", "scaling", "plugin", "search", "analysis", "memory", "interruption", "start")
 
 
 def _measure(part: str, scale: float) -> None:
@@ -184,9 +183,7 @@ def _measure(part: str, scale: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", help=f"any of {', '.join(PARTS)} [default: all but growth]"
-    )
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} [default: all]")
     parser.add_argument("--scale", type=float, default=1, help="such as 0.02, to try the script")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
@@ -195,7 +192,7 @@ def main() -> None:
     pinned = "" if hasattr(os, "sched_setaffinity") else "; processes cannot be pinned here"
     print(f"{machine()}{pinned}", flush=True)
     failed = []
-    for part in options.parts or PARTS[:-1]:
+    for part in options.parts or PARTS:
         # A process each, so that no part inherits another's memory or pinning.
         process = multiprocessing.get_context("spawn").Process(
             target=_measure, args=(part, options.scale)

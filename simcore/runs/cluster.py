@@ -139,18 +139,18 @@ class Cluster:
 
     def _check_workers(self) -> None:
         """Before any game. Each chunk checks again, for the workers that join later."""
-
-        def ask() -> str:
-            # Sent by value, so that a worker without the package can still answer.
-            try:
-                from tajsim.simcore.runs.remote import release
-            except ImportError:
-                return "missing"
-            return release()
-
-        answers = self._client.run(ask, on_error="ignore", callback_timeout=SILENCE)
+        try:
+            self._client.run_on_scheduler(release)
+        except ImportError:
+            raise TajsimError(
+                f"the scheduler at {self._address} lacks tajsim, and needs it to pass the work on"
+            ) from None
+        answers = self._client.run(release, on_error="return", callback_timeout=SILENCE)
         for worker, found in answers.items():
-            check_release(f"the worker {worker}", found, release())
+            if isinstance(found, str):
+                check_release(f"the worker {worker}", found, release())
+            elif not isinstance(found, OSError):  # one that has just died is no reason to stop
+                raise TajsimError(f"the worker {worker} lacks tajsim, or cannot load it: {found}")
 
     def _watch(self) -> None:
         """Dask keeps a chunk waiting for as long as there is no worker, and joblib with it."""

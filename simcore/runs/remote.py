@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -10,15 +11,17 @@ from tajsim.simcore.errors import TajsimError
 
 
 def release() -> str:
-    """The version, with a hash of all the code that plays and reduces games."""
-    return f"{tajsim.__version__} ({_code_hash()})"
+    """The version, with a hash of all the code and weights that play and reduce games."""
+    python = ".".join(map(str, sys.version_info[:2]))
+    return f"{tajsim.__version__} ({_code_hash()}, Python {python})"
 
 
 @cache
 def _code_hash() -> str:
     package = Path(tajsim.__file__).parent
     layers = (package / layer for layer in ("simcore", "strategies", "analyses"))
-    sources = (path.read_text("utf-8") for layer in layers for path in layer.rglob("[!.]*.py"))
+    paths = (path for layer in layers for path in layer.rglob("[!.]*"))
+    sources = (path.read_text("utf-8") for path in paths if path.suffix in (".py", ".toml"))
     return hashlib.sha256("".join(sorted(sources)).encode()).hexdigest()[:8]
 
 

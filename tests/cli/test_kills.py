@@ -1,4 +1,4 @@
-"""Real processes, killed and interrupted. .ci/test_many_kills.py does this at length."""
+"""Real processes, killed and interrupted. .ci/test_every_experiment.py kills the other commands."""
 
 import os
 import random

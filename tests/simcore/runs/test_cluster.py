@@ -1,5 +1,6 @@
 """A real scheduler and two workers. .ci/test_cluster_failures.py has the slower failures."""
 
+import re
 import socket
 from pathlib import Path
 
@@ -71,6 +72,25 @@ def test_a_worker_with_another_version_is_refused(command, cluster, monkeypatch)
         assert "a worker has tajsim 0.0.1" in done.err
     finally:
         cluster.client.run(set_version, __version__)
+
+
+@pytest.mark.parametrize("member", ["worker", "scheduler"])
+def test_a_member_without_the_package_is_named(command, cluster, member):
+    def hide(hidden):
+        import sys
+
+        sys.modules.pop("tajsim.simcore.runs.remote", None)
+        if hidden:
+            sys.modules["tajsim.simcore.runs.remote"] = None
+
+    on_member = cluster.client.run if member == "worker" else cluster.client.run_on_scheduler
+    try:
+        on_member(hide, True)
+        done = command(*SIMULATE, 3, "--run", "r", "--scheduler", cluster.address)
+    finally:
+        on_member(hide, False)
+    assert (done.status, Path("r").exists()) == (1, False)
+    assert re.search(rf"the {member} (at )?tcp://\S+ lacks tajsim", done.err)
 
 
 def test_an_unreachable_scheduler_is_refused(command, monkeypatch):
