@@ -388,7 +388,7 @@ def robustness(strategies: tuple[str, ...], **options: Any) -> None:
 @_lineup
 @_games("In all.")
 @_value("--out", "FILE.toml", "The edition to write.")
-@_value("--vary", "KEY=V1,V2", "Search these values instead of handicaps.", multiple=True)
+@_value("--vary", "KEY[=V1,V2]", "Search this key instead of handicaps; repeat it.", multiple=True)
 @_value("--goal", "GOAL", "What to even out: seats, plans, or METRIC=TARGET [default: seats].")
 @_retune
 @_players

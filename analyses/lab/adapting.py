@@ -5,12 +5,16 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, game_cost, names
+from tajsim.analyses.tuning import tune_strategy
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.strategy import Strategy
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.loading import tunables, with_values
 
-_DEFAULT_GAMES, _FEWEST_GAMES = 500_000, 2_000
+RETUNED, UNADAPTED = "retuned", "unadapted"
+_MOST_GAMES, _FEWEST_GAMES = 500_000, 2_000
 
 
 class Retune(BaseModel):
@@ -22,25 +26,24 @@ class Retune(BaseModel):
     strategies: tuple[str, ...]
 
 
-def retuning(wanted: bool, games: int | None, lineup: Lineup, players: int) -> Retune | None:
-    """What the options ask for. A budget alone asks for retuning too."""
+def retuning(
+    wanted: bool, games: int | None, lineup: Lineup, players: int, played: int
+) -> Retune | None:
+    """What the options ask for. A budget alone asks for retuning too.
+
+    The default budget follows the games `played`, so that a quick look stays quick.
+    """
     if not wanted and games is None:
         return None
-    from tajsim.strategies.loading import tunables
-
     if games is None:
         affordable = int(DEFAULT_WORK / (players * max(each.cost for each in lineup)))
-        games = max(min(_DEFAULT_GAMES, affordable), _FEWEST_GAMES)
+        games = max(min(_MOST_GAMES, affordable, played), _FEWEST_GAMES)
     tunable = [s for s in dict.fromkeys(lineup) if any(w.step for w in tunables(s, players))]
     return Retune(games=count_of_games(games, "retune-games"), strategies=tuple(names(tunable)))
 
 
 def adapted(runner: Runner, arm: Arm, retune: Retune | None) -> dict[Strategy, Strategy]:
     """What each strategy becomes when it is tuned against its rivals in this arm."""
-    if retune is None:
-        return {}
-    from tajsim.analyses.tuning import tune_strategy
-
     return {
         strategy: tune_strategy(
             runner.within(str(number)),
@@ -51,12 +54,20 @@ def adapted(runner: Runner, arm: Arm, retune: Retune | None) -> dict[Strategy, S
             games=retune.games,
         )
         for number, strategy in enumerate(arm.lineup)
-        if strategy.name in retune.strategies
+        if retune and strategy.name in retune.strategies
     }
 
 
 def reseated(arm: Arm, tuned: dict[Strategy, Strategy]) -> Arm:
-    return arm.model_copy(update={"lineup": tuple(tuned.get(each, each) for each in arm.lineup)})
+    lineup = tuple(tuned.get(each) or _following(each, tuned, arm.players) for each in arm.lineup)
+    return arm.model_copy(update={"lineup": lineup})
+
+
+def standing(arm: Arm, tuned_at: Arm, retune: Retune | None) -> str:
+    """Whether any player of `arm` gains from the tuning of those of `tuned_at`."""
+    tuned = [each for each in tuned_at.lineup if retune and each.name in retune.strategies]
+    gains = any(each == other or _extends(each, other) for each in arm.lineup for other in tuned)
+    return RETUNED if gains else UNADAPTED
 
 
 def adapting_work(arm: Arm, retune: Retune | None) -> float:
@@ -76,6 +87,23 @@ def adaptation(lineup: Lineup, retune: Retune | None) -> dict[str, Any]:
         "nothing_to_tune": others if retune else [],
         "retune_games": retune.games if retune else None,
     }
+
+
+def _extends(strategy: Strategy, built_in: Strategy) -> bool:
+    return Definition.of(built_in) == Definition(base=Definition.of(strategy).base)
+
+
+def _following(strategy: Strategy, tuned: dict[Strategy, Strategy], players: int) -> Strategy:
+    """A plan takes the new weights of the built-in that it extends, but keeps its own tastes.
+
+    Tuning the plan itself would only turn it into that built-in.
+    """
+    for before, after in tuned.items():
+        if before != after and _extends(strategy, before):
+            own, learnt = (Definition.of(each).values(players) for each in (strategy, after))
+            values = {name: value for name, value in learnt.items() if name not in own}
+            return with_values(strategy, values, players)
+    return strategy
 
 
 def _rivals(arm: Arm, number: int) -> list[Strategy]:

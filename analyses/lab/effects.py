@@ -91,7 +91,7 @@ def effect_rows(
     unit, values = np.eye(len(joint.values)), levels(joint, is_rate)
     moved = [paired(joint, unit[after] - unit[before], is_rate, each) for each in (0.95, strict)]
     fractions = [Fraction(int(y), int(n) or 1) for y, n in moments[0, 1:].reshape(-1, 2)]
-    found = [
+    found: list[tuple[Estimate, ...]] = [
         (
             _one(values, old)._replace(estimate=fractions[old]),
             _one(values, new)._replace(estimate=fractions[new]),
@@ -99,6 +99,8 @@ def effect_rows(
         )
         for old, new in zip(before, after, strict=True)
     ]
+    if MEASURES[measure].is_fixed:
+        found = [tuple(Estimate(*[each.estimate] * 3) for each in row) for row in found]
     metrics = metrics_of(arm, measure)
     if len(metrics) > len(found):
         spreads = [rate_spread(select(joint, side)) for side in (before, after)]
@@ -123,8 +125,8 @@ def _row(
         larger_after = abs(value) > abs(baseline)
         baseline, value = (value - whole, value) if larger_after else (baseline, baseline + whole)
     estimate = value - baseline
-    if exact and estimate == 0:
-        change = adjusted = Estimate(*np.zeros(3))
+    if change.low == change.high or (exact and estimate == 0):
+        change = adjusted = Estimate(*np.full(3, estimate))
     return {
         "baseline": baseline,
         "value": value,
@@ -134,8 +136,8 @@ def _row(
         "adjusted_low": float(adjusted.low),
         "adjusted_high": float(adjusted.high),
         "clear": bool(adjusted.low > 0 or adjusted.high < 0),
-        "baseline_low": float(before.low),
-        "baseline_high": float(before.high),
-        "value_low": float(after.low),
-        "value_high": float(after.high),
+        "baseline_low": baseline if before.low == before.high else float(before.low),
+        "baseline_high": baseline if before.low == before.high else float(before.high),
+        "value_low": value if after.low == after.high else float(after.low),
+        "value_high": value if after.low == after.high else float(after.high),
     }

@@ -1,19 +1,19 @@
 """The tables that the lab sets beside the user's own, and the size of a default budget."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import permutations
+from math import ceil
 from typing import Any
 
 from tajsim.analyses.experiment import Experiment
-from tajsim.simcore.errors import InputError
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.loading import resolve
 
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
-DEFAULT_WORK = 200e6  # microseconds: about two minutes on two cores
+# Microseconds of play. With the reductions and the rest, it takes two cores about two minutes.
+DEFAULT_WORK = 160e6
 # A slow strategy takes longer than that, sooner than give nothing but noise.
 _FEWEST_GAMES, _PROBE_GAMES = 1_000, 1_000_000
 
@@ -21,9 +21,7 @@ Lineup = tuple[Strategy, ...]
 
 
 def built_in(*names: str) -> Lineup:
-    with suppress(InputError):  # TEMPORARY
-        return tuple(resolve(names))
-    return ()
+    return tuple(resolve(names))
 
 
 def plans() -> Lineup:
@@ -63,8 +61,8 @@ def game_cost(arm: Arm) -> float:
 
 
 def share_of(arm: Arm, games: float) -> int:
-    """The deals that make about this many games, and at least one observation."""
-    return arm.deals_for(max(int(games), 1))
+    """The deals that make this many games, and at least one observation."""
+    return arm.deals_for(max(ceil(round(games, 6)), 1))
 
 
 def budget(games: int | None, experiment: Experiment) -> int:

@@ -15,6 +15,7 @@ from tajsim.simcore.words import SOURCES
 
 # Totals by game, and by metric if there are several; and the counts that they are over.
 Reading = tuple[Array, Array | int]
+_POINTS = tuple(f"points_{source}" for source in SOURCES)
 
 
 class Measure(NamedTuple):
@@ -24,6 +25,7 @@ class Measure(NamedTuple):
     read: Callable[[Games], Reading]
     is_rate: bool = False
     spread: str | None = None  # the metric for the largest less the smallest
+    is_fixed: bool = False  # the edition alone decides it, so it has no error
 
     def metrics(self, arm: Arm) -> list[str]:
         if "{}" not in self.metric:
@@ -92,7 +94,10 @@ MEASURES = {
         for measure in (
             Measure("skill", _tested, True),
             Measure("mean_score", partial(_for_each_seat, "score")),
-            *(Measure(f"points_{s}", partial(_for_each_seat, f"points_{s}")) for s in SOURCES),
+            *(
+                Measure(name, partial(_for_each_seat, name), is_fixed=name == "points_start")
+                for name in _POINTS
+            ),
             Measure("winning_margin", _winning_margin),
             Measure("ties", _ties, True),
             Measure("lead_changes", _lead_changes),
@@ -104,7 +109,7 @@ MEASURES = {
     },
 }
 OF_A_TABLE = (
-    *("seats", "mean_score", *(f"points_{source}" for source in SOURCES)),
+    *("seats", "mean_score", *_POINTS),
     *("winning_margin", "ties", "lead_changes", "leader_after_4_wins", "leader_after_8_wins"),
     *("fight_length", "decisions"),
 )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tajsim.analyses.lab.adapting import Retune, adapted, adapting_work, reseated
+from tajsim.analyses.lab.adapting import Retune, adapted, adapting_work, reseated, standing
 from tajsim.analyses.lab.effects import comparisons, effect_rows
 from tajsim.analyses.lab.lineups import Lineup, field_arm, share_of, skill_arm
 from tajsim.analyses.lab.measures import OF_A_TABLE, against_first
@@ -50,7 +50,7 @@ def tables_of(lineup: Lineup, plans: Lineup, skill: Lineup, **fields: Any) -> li
 
 @dataclass(frozen=True)
 class Sweep:
-    """`retune` tunes the first panel's players for each edition, wherever else they sit too."""
+    """`retune` tunes the first panel's players for each edition. The others follow them."""
 
     panels: Sequence[Panel]
     variants: Sequence[Variant]
@@ -91,11 +91,13 @@ class Sweep:
         rows: list[dict[str, Any]] = []
         strict = bonferroni_level(sum(comparisons(p.arm, measure) for _, p, measure in tasks))
         same = [not found for found in self._changes()]
+        tuned = {p.label: standing(p.arm, self.panels[0].arm, self.retune) for p in self.panels}
         for number, panel, measure in tasks:
             moments = outcomes[panel.label].sums[measure][number]
             found = effect_rows(panel.arm, measure, moments, strict, exact=same[number - 1])
             name = self.variants[number - 1].name
-            rows += [{"variant": name, **row, "table": panel.label} for row in found]
+            where = {"table": panel.label, "adaptation": tuned[panel.label]}
+            rows += [{"variant": name, **row, **where} for row in found]
         return pd.DataFrame(rows)
 
     def listing(self) -> pd.DataFrame:

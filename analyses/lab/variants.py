@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -56,11 +56,11 @@ def _with_one_more(edition: Edition, players: int, key: str, entry: dict[str, An
 
 def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[Variant]:
     """A variant for each combination of values. `only_for` keeps rules to that many players."""
-    axes = _axes(vary)
+    axes = axes_of(vary)
     if (size := prod(map(len, axes.values()))) > MOST_VARIANTS:
         raise InputError(f"--vary makes a grid of {size:,} variants; the limit is {MOST_VARIANTS}")
     keys = [
-        f"players.{only_for}.{key}" if only_for and _spelt(key)[0] == "rules" else key
+        f"players.{only_for}.{key}" if only_for and spelt(key)[0] == "rules" else key
         for key in axes
     ]
     variants = []
@@ -114,7 +114,7 @@ def checked(variants: Sequence[Variant], players: int) -> tuple[Variant, ...]:
 
 def changes(before: Edition, after: Edition, players: int) -> list[str]:
     """What differs in a game of that many players, as settings. None means the same game."""
-    old, new = (_in_play(edition, players) for edition in (before, after))
+    old, new = (in_play(edition, players) for edition in (before, after))
     return [
         f"{'.'.join(key)}={_text(new[key])}" if key in new else f"no {'.'.join(key)}"
         for key in new | old
@@ -122,7 +122,8 @@ def changes(before: Edition, after: Edition, players: int) -> list[str]:
     ]
 
 
-def _in_play(edition: Edition, players: int) -> dict[Key, Any]:
+def in_play(edition: Edition, players: int) -> dict[Key, Any]:
+    """Every value that bears on a game of that many players."""
     table = {key: value for key, value in edition.as_table().items() if key not in _LABELS}
     table["rules"] = edition.rules_for(players).model_dump(mode="json", exclude_none=True)
     return dict(_leaves(table))
@@ -144,11 +145,13 @@ def _leaves(table: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any
             yield (*path, key), value
 
 
-def _axes(vary: Vary) -> dict[str, list[Any]]:
-    pairs = vary.items() if isinstance(vary, Mapping) else map(_axis, _several(vary))
+def axes_of(vary: Vary, choose: Callable[[str], list[Any]] | None = None) -> dict[str, list[Any]]:
+    """Each key's values. `choose` gives those of a key that is named without any."""
+    given = () if isinstance(vary, Mapping) else _several(vary)
+    pairs = vary.items() if isinstance(vary, Mapping) else (_axis(text, choose) for text in given)
     axes: dict[str, list[Any]] = {}
     for key, values in pairs:
-        if _spelt(key) in map(_spelt, axes):
+        if spelt(key) in map(spelt, axes):
             raise InputError(f"--vary names {key} twice; list all its values in one")
         axes[key] = _several(values)
         if not axes[key]:
@@ -156,8 +159,10 @@ def _axes(vary: Vary) -> dict[str, list[Any]]:
     return axes
 
 
-def _axis(text: object) -> tuple[str, list[Any]]:
-    key, _, values = str(text).partition("=")
+def _axis(text: object, choose: Callable[[str], list[Any]] | None) -> tuple[str, list[Any]]:
+    key, equals, values = str(text).partition("=")
+    if choose and not equals:
+        return key.strip(), choose(key.strip())
     if not values.strip():
         raise InputError(
             f"--vary takes KEY=V1,V2, such as rules.starting_hand=5,7, not {shown(text)}"
@@ -165,7 +170,7 @@ def _axis(text: object) -> tuple[str, list[Any]]:
     return key.strip(), parse_values(values)
 
 
-def _spelt(key: str) -> Key:
+def spelt(key: str) -> Key:
     parse_key(key)
     try:
         (layer,) = settings_layers({key: 0})

@@ -6,12 +6,7 @@ from typing import ClassVar, Self, Unpack
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
-from tajsim.analyses.lab.lineups import (
-    Lineup,
-    budget,
-    game_cost,
-    names,
-)
+from tajsim.analyses.lab.lineups import Lineup, budget, names
 from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
 from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid
 from tajsim.analyses.request import Options, Request
@@ -20,9 +15,6 @@ from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, l
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
-
-# A side table plays the line-up's games up to this many, and beyond it takes half as much work.
-_SIDE_GAMES = 2_000
 
 
 class WhatIf(Experiment):
@@ -41,12 +33,8 @@ class WhatIf(Experiment):
 
     def sweep(self) -> Sweep:
         fields = {"edition": self.edition, "setup": self.setup}
-        own, *sides = tables_of(self.lineup, self.plans, self.skill, **fields)
-        panels = [own.playing(self.games)]
-        for side in sides:
-            affordable = self.games / 2 * game_cost(own.arm) / game_cost(side.arm)
-            panels.append(side.playing(min(self.games, max(affordable, _SIDE_GAMES))))
-        return Sweep(panels, self.variants, self.retune)
+        tables = tables_of(self.lineup, self.plans, self.skill, **fields)
+        return Sweep([table.playing(self.games) for table in tables], self.variants, self.retune)
 
     def design(self, runner: Runner) -> None:
         self.sweep().play(runner)
@@ -114,6 +102,6 @@ def whatif(
         skill=lineups.skill_pair(),
         setup=pinned,
     )
-    tuning = retuning(retune, retune_games, lineup, len(lineup))
-    sizes = {"games": budget(games, experiment), "retune": tuning}
+    games = budget(games, experiment)
+    sizes = {"games": games, "retune": retuning(retune, retune_games, lineup, len(lineup), games)}
     return request.conduct(experiment.model_copy(update=sizes))

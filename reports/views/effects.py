@@ -22,9 +22,13 @@ from tajsim.reports.wording import (
 _LABELS = {
     r"seat_(\d)_win_rate": "seat {}'s win rate",
     r"seat_(\d)_score": "seat {}'s score",
-    r"(?:strategy)_(.*)_win_rate": "{}'s win rate",
+    r"strategy_(.*)_win_rate": "{}'s win rate",
     r"plan_(.*)_win_rate": "{} among the plans",
-    r"points_(.*)": "{} points",
+    "points_bonus": "points from bonus tiles",
+    "points_special": "points from special cards",
+    "points_hand": "points from the last hand",
+    "points_start": "starting points",
+    r"points_(.*)": "points from {}",
     "seat_spread": "best seat less worst",
     "plan_spread": "best plan less worst",
     "skill": "expert against greedy",
@@ -46,6 +50,7 @@ _SUBJECTS = {
     "leader_after_8_wins": "the late leader's win rate",
     "fight_length": "the length of fights",
 }
+_SIDES = {"plans": "the plans' table", "skill": "the test of skill"}
 
 
 def _worded(metric: str, words: Mapping[str, str]) -> str | None:
@@ -106,7 +111,7 @@ def gap(found: Mapping[str, float]) -> str:
     """A difference of win rates and its interval."""
     figures = (100 * found[end] for end in ("estimate", "low", "high"))
     value, _, ends = interval(*figures).partition(" ")
-    return f"{value} percentage points {ends}".rstrip()
+    return f"{value} percentage point{'s' * (value != '1')} {ends}".rstrip()
 
 
 def rate_cell(row: Any, column: str = "win_rate") -> str:
@@ -127,8 +132,12 @@ def adaptation(run: Run) -> str:
     if run.retuned:
         parts.append(
             f"Tuned again for each variant and for the baseline, in {run.retune_games:,} games "
-            f"each time: {listed(run.retuned)}. Any other players are unadapted."
+            f"each time: {listed(run.retuned)}."
         )
     if run.nothing_to_tune:
         parts.append(f"Unadapted, with nothing to tune: {listed(run.nothing_to_tune)}.")
+    sides = run.effects[run.effects["table"] != run.effects["table"].iloc[0]]
+    for standing, tables in sides.groupby("adaptation")["table"]:
+        how = "take the new weights" if standing == "retuned" else "are unadapted"
+        parts.append(f"The players of {listed([_SIDES[each] for each in tables.unique()])} {how}.")
     return " ".join(parts)

@@ -68,7 +68,8 @@ def finding(run: Run) -> str:
 def _verdict(run: Run) -> str:
     goal = run.goal
     if goal["tolerance"]:
-        return _VERDICTS[run.verdict].format(f"at most {100 * goal['tolerance']:g}")
+        limit = f"at most {100 * goal['tolerance']:g} percentage points"
+        return _VERDICTS[run.verdict].format(limit)
     target = f"{100 * goal['target']:g}%" if goal["is_rate"] else f"{goal['target']:g}"
     return _VERDICTS[run.verdict].format(target)
 
@@ -92,7 +93,10 @@ def _remedies(run: Run) -> Grid:
         for remedy, group in run.remedies.groupby("remedy", sort=False)
     ]
     headers = ("Edition", *(f"{table} table" for table in run.remedies["table"].unique()))
-    note = "Best seat less worst, in percentage points. The mixed table has both kinds of player."
+    note = (
+        "Best seat less worst, in percentage points. The mixed table has both kinds of player, "
+        "and all these players are unadapted."
+    )
     return Grid("At other tables, and beside other remedies", headers, rows, note)
 
 

@@ -28,7 +28,8 @@ def describe(run: Run) -> list[Text | Grid]:
     grids = [_in_full(run, group) for group in groups]
     note = (
         f"{_NOTE.format(len(run.effects))} The early and late leaders are those after a third and "
-        "two thirds of the visits. A fight's length is the most cards that one player plays."
+        "two thirds of the visits (4 and 8 of 12). A fight's length is the most cards that one "
+        "player plays in a visit."
     )
     return [*blocks, *grids[:-1], grids[-1]._replace(note=note)]
 
@@ -60,7 +61,7 @@ def _who(run: Run) -> Text:
     more = f" {counted(run.games_in_each_arm, 'game')} under each edition, on the same deals"
     sides = [f"the plans ({listed(run.plans)})"] * bool(run.plans)
     sides += [" against ".join(run.skill)] * bool(run.skill)
-    return played(run, more + (f". Side tables: {'; '.join(sides)}" if sides else ""))
+    return played(run, more + (f", as did {' and '.join(sides)}" if sides else ""))
 
 
 def _shown(effects: pd.DataFrame) -> pd.DataFrame:
@@ -77,8 +78,11 @@ def _in_full(run: Run, names: list[str]) -> Grid:
         found = list(group.itertuples())
         cells = [cell for row in found for cell in (level(row, "value"), starred(row))]
         rows.append((label(str(metric)), level(found[0], "baseline"), *cells))
+    title, keys = "Before and after", {name.partition("=")[0] for name in names}
+    if len(keys) == 1 and all(name.count("=") == 1 for name in names):
+        title, names = f"{title}: {keys.pop()}", [f"= {name.partition('=')[2]}" for name in names]
     headers = ("Metric", "Baseline", *(text for name in names for text in (name, "Change")))
-    return Grid("Before and after", headers, rows)
+    return Grid(title, headers, rows)
 
 
 def _overview(run: Run) -> Grid:

@@ -142,7 +142,7 @@ def fairness(
     )
     update: dict[str, Any] = {"games": budget(games, experiment)}
     if ladder or ladder_games is not None:
-        own = list(strategies) if len(strategies) == 1 else []
+        own = lineup[:1] if len(set(lineup)) == 1 else ()
         rungs = request.strategies([*RUNGS, *own])
         update["rungs"] = tuple(dict.fromkeys(rungs))
     if ladder_games is not None:

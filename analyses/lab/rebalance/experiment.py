@@ -1,5 +1,8 @@
 """The design of `rebalance`, and its function."""
 
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar, Self, Unpack
 
 import pandas as pd
@@ -10,12 +13,13 @@ from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retu
 from tajsim.analyses.lab.effects import of_arm, seats_table
 from tajsim.analyses.lab.lineups import Lineup, budget, game_cost, names
 from tajsim.analyses.lab.measures import OF_A_TABLE
-from tajsim.analyses.lab.rebalance.goals import Goal, candidates_table
+from tajsim.analyses.lab.rebalance.candidates import candidates_of, candidates_table
+from tajsim.analyses.lab.rebalance.goals import Goal
 from tajsim.analyses.lab.rebalance.handicaps import Handicap
 from tajsim.analyses.lab.rebalance.remedies import COLUMNS, remedies, remedies_table
 from tajsim.analyses.lab.rebalance.search import Search
 from tajsim.analyses.lab.sweep import Panel, Sweep, tables_of
-from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, changes, checked, grid
+from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, changes
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, edition_toml
@@ -45,6 +49,7 @@ class Rebalance(Experiment):
     goal: Goal = Goal()
     candidates: tuple[Variant, ...] = ()
     retune: Retune | None = None
+    out: str | None = None
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
@@ -113,6 +118,9 @@ class Rebalance(Experiment):
         found = rate_precision(self._games_for(_CONFIRM) / 2, 1 / len(self.lineup))
         return f"confirmed win rates within {found}"
 
+    def destinations(self) -> Mapping[str, str]:
+        return {} if self.out is None else {FILE: self.out}
+
     def panel(self, purpose: str, games: float = 1) -> Panel:
         """The table at which the goal is measured."""
         fields = {"edition": self.edition, "first_deal": first_deal(purpose)}
@@ -152,21 +160,33 @@ def rebalance(
 ) -> Run:
     """Find the smallest handicap that evens the seats, confirm it, and write it to `out`.
 
-    With `vary`, choose among those values instead, for a `goal`: "seats", "plans" or
-    "METRIC=TARGET". The tables are `seats`, `remedies`, `effects` and, with `vary`, `candidates`.
+    With `vary`, choose among those values instead, or among those near a bare key's own, for a
+    `goal`: "seats", "plans" or "METRIC=TARGET". The tables are `seats`, `remedies`, `effects` and,
+    with `vary`, `candidates`.
     """
     request, aim = Request(options), Goal.read(goal)
     lineup = request.seats(strategies, players)
-    candidates = checked(grid(request.edition, vary or (), only_for=len(lineup)), len(lineup))
+    candidates = candidates_of(request.edition, len(lineup), vary or ())
     if aim != Goal() and not candidates:
         raise InputError("a handicap only evens the seats; for this goal, name keys with --vary")
     if out is not None:
-        check_writable(out)
+        _check_out(Path(out), [*strategies, options.get("edition")])
     aims = {"goal": aim, "candidates": candidates, "plans": lineups.plans() if candidates else ()}
     experiment = Rebalance.of(lineup, request.edition, 1).model_copy(update=aims)
-    tuning = retuning(retune, retune_games, experiment.panel("select").arm.lineup, len(lineup))
-    sizes = {"games": budget(games, experiment), "retune": tuning}
-    run = request.conduct(experiment.model_copy(update=sizes))
+    games, arm = budget(games, experiment), experiment.panel("select").arm
+    tuning = retuning(retune, retune_games, arm.lineup, arm.players, games)
+    rest = {"games": games, "retune": tuning, "out": None if out is None else str(out)}
+    run = request.conduct(experiment.model_copy(update=rest))
     if out is not None:
         watcher().note(f"Wrote {save(out, run.files[FILE])}.")
     return run
+
+
+def _check_out(out: Path, inputs: Sequence[object]) -> None:
+    if out.suffix.lower() != ".toml":
+        raise InputError(f"cannot write an edition to {out}: the name must end in .toml")
+    check_writable(out)
+    typed = (os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike))
+    files = (Path("".join(each.rpartition(out.suffix)[:2])).expanduser() for each in typed)
+    if out.resolve() in map(Path.resolve, files):
+        raise InputError(f"cannot write the edition to {out}: it is an input, and would be lost")

@@ -70,6 +70,8 @@ class Search:
     def _needs_a_fix(self) -> bool:
         """Noise alone must not earn a fair game a handicap."""
         spread = rate_spread(estimates(self.seen[self.usual]["seats"]))
+        if spread.estimate > FAIR_SPREAD:
+            return bool(spread.low > 0)
         return bool(spread.low > _LOOSEST_AIM and spread.high > FAIR_SPREAD)
 
     def _forecast(self, handicap: Handicap) -> Forecast:

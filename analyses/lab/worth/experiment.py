@@ -8,8 +8,8 @@ from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
 from tajsim.analyses.lab.lineups import Lineup, budget, names, share_of
 from tajsim.analyses.lab.sweep import LINEUP, Panel, Sweep
-from tajsim.analyses.lab.worth.beliefs import Stage, cast
 from tajsim.analyses.lab.worth.components import Intervention, interventions
+from tajsim.analyses.lab.worth.stage import Stage, cast
 from tajsim.analyses.lab.worth.verdicts import COLUMNS, belief_trials, beliefs_table
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
@@ -147,6 +147,6 @@ def worth(
     request = Request(options)
     lineup = request.seats(strategies, players)
     experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
-    tuning = retuning(retune, retune_games, lineup, len(lineup))
-    sizes = {"games": budget(games, experiment), "retune": tuning}
+    games = budget(games, experiment)
+    sizes = {"games": games, "retune": retuning(retune, retune_games, lineup, len(lineup), games)}
     return request.conduct(experiment.model_copy(update=sizes))

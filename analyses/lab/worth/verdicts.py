@@ -9,7 +9,8 @@ from tajsim.analyses.lab.effects import as_fact
 from tajsim.analyses.lab.lineups import share_of
 from tajsim.analyses.lab.measures import MEASURES, estimates, together
 from tajsim.analyses.lab.thresholds import side_of
-from tajsim.analyses.lab.worth.beliefs import BELIEFS, Stage
+from tajsim.analyses.lab.worth.beliefs import BELIEFS
+from tajsim.analyses.lab.worth.stage import Stage
 from tajsim.analyses.stats.moments import bonferroni_level
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import first_deal

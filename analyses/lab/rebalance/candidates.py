@@ -1,0 +1,97 @@
+"""The editions that a search over the user's own keys tries, and the one that it chooses."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tajsim.analyses.lab.rebalance.goals import Goal
+from tajsim.analyses.lab.sweep import Sweep
+from tajsim.analyses.lab.variants import (
+    BASELINE,
+    Variant,
+    Vary,
+    axes_of,
+    changes,
+    checked,
+    grid,
+    in_play,
+    spelt,
+)
+from tajsim.simcore.edition import Edition
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.runs.trial import Outcomes
+from tajsim.simcore.words import START_PLAYERS
+
+_REACH = 2
+
+
+def candidates_of(edition: Edition, players: int, vary: Vary) -> tuple[Variant, ...]:
+    """Keys of `rules` change for this number of players alone. A bare key tries nearby values."""
+    axes = axes_of(vary, lambda key: _nearby(edition, players, key))
+    return checked(grid(edition, axes, only_for=players), players)
+
+
+def _nearby(edition: Edition, players: int, key: str) -> list[Any]:
+    known = {".".join(path): value for path, value in in_play(edition, players).items()}
+    name = ".".join(spelt(key))
+    now = known.get(name)
+    if isinstance(now, bool):
+        values: list[Any] = [now, not now]
+    elif isinstance(now, int):
+        values = list(range(now - _REACH, now + _REACH + 1))
+    elif name == "rules.start_player":
+        values = list(START_PLAYERS)
+    elif now is None:
+        raise InputError(f"--vary: {unknown('key', key, known)}")
+    else:
+        raise InputError(f"--vary cannot choose values for {key}; list them, as {key}=V1,V2")
+    valid = []
+    for value in values:
+        with suppress(InputError):
+            checked(grid(edition, {key: [value]}, only_for=players), players)
+            valid.append(value)
+    if len(valid) < 2:
+        raise InputError(f"--vary: no value of {key} near {now} gives a valid edition")
+    return valid
+
+
+def candidates_table(goal: Goal, sweep: Sweep, outcomes: Outcomes) -> pd.DataFrame:
+    """The baseline and each candidate, with the chosen one marked.
+
+    Of those that meet the goal, the one that alters fewest keys, by least, is chosen; if none
+    does, the nearest. Only one that clearly differs from the baseline can replace it.
+    """
+    effects = sweep.effects(outcomes)
+    rows = effects[effects["metric"] == goal.metric]
+    first, arm = rows.iloc[0], sweep.panels[0].arm
+    editions = [each.edition for each in sweep.editions]
+    table = pd.DataFrame(
+        {
+            "variant": [BASELINE, *rows["variant"]],
+            "value": [first["baseline"], *rows["value"]],
+            "low": [first["baseline_low"], *rows["value_low"]],
+            "high": [first["baseline_high"], *rows["value_high"]],
+            "keys": [len(changes(arm.edition, each, arm.players)) for each in editions],
+            "steps": [_steps(arm.edition, each, arm.players) for each in editions],
+        }
+    )
+    distance = (table["value"] - goal.target).abs()
+    ranked = table.assign(miss=distance.clip(lower=goal.tolerance), distance=distance)
+    differs = [True, *((rows["low"] > 0) | (rows["high"] < 0))]
+    order = ["miss", "keys", "steps", "distance"]
+    best = ranked[differs].sort_values(order, kind="stable").index[0]
+    return table.assign(chosen=table.index == best)
+
+
+def _steps(before: Edition, after: Edition, players: int) -> int:
+    """How far numbers moved, in all. Any other change is one step."""
+    old, new = (in_play(edition, players) for edition in (before, after))
+    total = 0
+    for was, now in ((old.get(key, 0), new.get(key, 0)) for key in old | new):
+        try:
+            total += int(np.abs(np.subtract(now, was)).sum())
+        except (TypeError, ValueError):
+            total += was != now
+    return total
