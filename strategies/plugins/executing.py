@@ -83,7 +83,7 @@ def stands_alone(source: str) -> bool:
 
 def _failure(error: BaseException, file: str) -> str:
     if isinstance(error, SyntaxError) and error.filename == file:
-        return f"{file}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+        return f"{file}, line {error.lineno}: {error.msg}"
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return f"{file}, line {frames[-1].lineno}: {cause}" if frames else f"{file}: {cause}"
