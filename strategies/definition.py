@@ -1,5 +1,6 @@
 """What `Strategy.definition` holds: all that is needed to play, without any file."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Self
@@ -165,8 +166,9 @@ def flattened(value: object) -> list[object]:
 
 def _elements(values: Mapping[str, object], known: Iterable[str]) -> Iterable[tuple[str, object]]:
     """Each name and value, with a list for an array taken apart."""
+    sizes = Counter(each.partition("[")[0] for each in known if "[" in each)
     for name, value in values.items():
-        size = sum(each.startswith(f"{normalise(name)}[") for each in known)
+        size = sizes[normalise(name)]
         if not size:
             yield name, value
         elif len(elements := flattened(value)) != size:
