@@ -1,6 +1,6 @@
 """What every command that plays games is made of: a design and a reduction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -63,6 +63,10 @@ class Experiment(BaseModel):
     def can_pool(self) -> bool:
         """Whether the sums of such runs with different seeds may simply be added."""
         return False
+
+    def pooled_with(self, others: Sequence[Self]) -> Self:
+        """The experiment whose findings suit the sums of this run and those, added together."""
+        return self
 
     def destinations(self) -> Mapping[str, str]:
         """Where the command was told to write any of `Findings.files`, for `resume` to do so."""

@@ -33,6 +33,7 @@ def analyse(*runs: FilePath) -> Run:
     manifests = [read_manifest(store.folder) for store in stores]
     experiment = stored_experiment(manifests[0])
     _check_poolable(experiment, stores, manifests)
+    experiment = experiment.pooled_with([stored_experiment(each) for each in manifests[1:]])
     parts = [(_open(store, each), store) for store, each in zip(stores, manifests, strict=True)]
     try:
         return Run(experiment, parts)

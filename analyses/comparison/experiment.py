@@ -6,6 +6,7 @@ from numbers import Real
 from typing import ClassVar, Self, Unpack
 
 import pandas as pd
+from pydantic import Field
 
 from tajsim.analyses.comparison.options import affordable, rivals_of
 from tajsim.analyses.comparison.pairs import MEASURES, Pair, as_floats, pair_sums
@@ -15,9 +16,10 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.sequential import (
     FIRST_LOOK_GAMES,
+    anytime_level,
     look_level,
     schedule,
-    sequential_interval,
+    stopped_interval,
     verdict,
 )
 from tajsim.simcore.edition import Edition, Setup, SetupSource, load_setup
@@ -45,6 +47,7 @@ class Comparison(Experiment):
     looks: tuple[int, ...]  # the deals played at each look; a fixed size has only one
     self_stopping: bool
     margin: float = MARGIN
+    pooled: bool = Field(default=False, exclude=True)  # from several runs, some self-stopping
 
     @classmethod
     def of(
@@ -89,7 +92,7 @@ class Comparison(Experiment):
     def findings(self, outcomes: Outcomes) -> Findings:
         outcome, arm = outcomes[_LABEL], self.arms[0]
         pair, names = Pair(outcome), [each.lineup[0].name for each in self.arms]
-        level = float(look_level(self.looks, outcome.deals)) if self.self_stopping else 0.95
+        level = self._level(outcome.deals)
         gaps = {measure: pair.difference(measure, level) for measure in MEASURES}
         gaps["win_rate"] = self._difference(outcome)
         factor = pair.pairing_factor
@@ -142,7 +145,15 @@ class Comparison(Experiment):
         return f"{reach}; a clear gap stops it sooner, and its cap is {cap:,} games an arm"
 
     def can_pool(self) -> bool:
-        return not self.self_stopping
+        return True
+
+    def pooled_with(self, others: Sequence[Self]) -> Self:
+        """Several schedules of looks make no single one, so their pool allows for any stopping."""
+        runs = [self, *others]
+        update: dict[str, object] = {"margin": min(each.margin for each in runs)}
+        if others and (stopping := [each.looks for each in runs if each.self_stopping]):
+            update |= {"self_stopping": True, "pooled": True, "looks": min(stopping)}
+        return self.model_copy(update=update)
 
     def extended(self, games: int) -> Self:
         if self.self_stopping:
@@ -152,11 +163,16 @@ class Comparison(Experiment):
             )
         return self.model_copy(update={"looks": (self.arms[0].deals_for(games),)})
 
+    def _level(self, deals: int) -> float:
+        if self.pooled:
+            return float(anytime_level(deals, 2 * self.looks[0]))
+        return float(look_level(self.looks, deals)) if self.self_stopping else 0.95
+
     def _difference(self, outcome: Outcome) -> Estimate:
-        pair = Pair(outcome)
+        pair, sums = Pair(outcome), outcome.sums["difference"]
         if pair.identical or not self.self_stopping:
             return pair.difference("win_rate")
-        return sequential_interval(outcome.sums["difference"], self.looks, scale=WHOLE_WIN)
+        return stopped_interval(sums, self._level(outcome.deals), scale=WHOLE_WIN)
 
     def _verdict(self, outcome: Outcome) -> str:
         _, low, high = self._difference(outcome)

@@ -28,6 +28,8 @@ GROWTH = 1.5
 SPENDING_POWER = 0.4
 # The rest of the risk is held back for the error of the normal approximation.
 SPENT = 0.95
+# Beyond this, a level rounds to 1.
+_MOST_CRITICAL_VALUE = 8.0
 
 
 def schedule(
@@ -72,6 +74,16 @@ def look_level(looks: Sequence[int], count: ArrayLike, level: float = 0.95) -> F
     return 2 * ndtr(np.asarray(critical_values(tuple(looks), level))[look]) - 1
 
 
+def anytime_level(count: ArrayLike, typical: float, level: float = 0.95) -> Floats:
+    """As `look_level`, for a rule of stopping that is not known: Robbins's normal mixture.
+
+    It is narrowest at about ten times `typical` observations, a number fixed in advance.
+    """
+    size = np.maximum(np.asarray(count, dtype=float), 1.0) / typical
+    value = np.sqrt((1 + 1 / size) * np.log((1 + size) / (1 - level) ** 2))
+    return 2 * ndtr(np.minimum(value, _MOST_CRITICAL_VALUE)) - 1
+
+
 def sequential_interval(
     sums: ArrayLike, looks: Sequence[int], *, scale: float = 1.0, level: float = 0.95
 ) -> Estimate:
@@ -81,7 +93,12 @@ def sequential_interval(
     the critical value of the look before applies.
     """
     count = np.asarray(sums, dtype=float)[..., 0]
-    nominal = look_level(looks, count, level)
+    return stopped_interval(sums, look_level(looks, count, level), scale=scale)
+
+
+def stopped_interval(sums: ArrayLike, nominal: ArrayLike, *, scale: float = 1.0) -> Estimate:
+    """That mean difference, at a level that already allows for stopping."""
+    count = np.asarray(sums, dtype=float)[..., 0]
     mean, error = ratio_and_error(sums, scale)
     # Arms that seldom differ show too little variance, so allow for differences not yet seen.
     seen, unseen = t_quantile(count, nominal) * error, unseen_share(count, nominal)
