@@ -23,7 +23,7 @@ _PUBLIC = {
     "load": "analyses.stored:analyse",
     "analyse": "analyses.stored:analyse",
     "resume": "analyses.stored:resume",
-    "replay": "analyses.replay:replay",
+    "replay": "reports.replay.command:replay",
     "figures": "reports.export:figures",
     "export": "reports.export:export",
     "Run": "analyses.run:Run",

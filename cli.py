@@ -170,28 +170,32 @@ def resume(folder: str, **options: Any) -> None:
       tajsim resume first
       tajsim resume first --games 5000000
     """
-    _present("resume", folder, **options)
+    from tajsim.reports.commands import present, resume_and_deliver
+
+    output = _given(options, "as_json", "tables", "format")
+    present(lambda: resume_and_deliver(folder, **_given(options)), **output)
 
 
 @cli.command()
 @click.argument("run", metavar="RUN")
 @_value("--game", "K[-M]", "A game, or a range of them.", required=True)
 @_value("--arm", "A", "An arm's number or name [default: 1].")
-@_value("--html", "FILE", "Write a page that steps through the game.")
+@_value("--html", "FILE.html", "Write a page that steps through up to 100 games.")
+@_value("--seat", "S", "Tell only what this seat knows.", type=int)
 @_trust
 @_json
-def replay(run: str, game: str, as_json: bool, html: str | None, **options: Any) -> None:
+def replay(run: str, game: str, as_json: bool, **options: Any) -> None:
     """Play stored games again, and tell them move by move.
 
     \b
     Examples:
-      tajsim replay first --game 17
+      tajsim replay first --game 17 --seat 2
       tajsim replay first --game 17 --html game.html
       tajsim replay first --game 1-1000 --json > records.jsonl
     """
-    from tajsim.reports.commands import present_replay
+    from tajsim.reports.replay.command import present_replay
 
-    present_replay(run, game, as_json=as_json, html=html, **_given(options))
+    present_replay(run, game, as_json=as_json, **_given(options))
 
 
 @cli.command()

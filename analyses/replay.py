@@ -23,19 +23,10 @@ _CHANGED = "the rules or a strategy have changed, or a strategy depends on more 
 _ARMS, _DEALS, _WORK = 12, 200, 50_000
 
 
-def replay(
-    run: FilePath, game: int | str, *, arm: int | str = 1, trust_code: bool = False
-) -> list[dict[str, Any]]:
-    """The records of game K, or of games "K-M", of an arm given by its number or name.
-
-    A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
-    """
-    return list(replay_each(run, game, arm=arm, trust_code=trust_code))
-
-
 def replay_each(
     run: FilePath, game: int | str, *, arm: int | str = 1, trust_code: bool = False
 ) -> Iterator[dict[str, Any]]:
+    """The records of game K, or of games "K-M", of an arm given by its number or name."""
     from tajsim.simcore.records import record_game
 
     store = Store(run)
@@ -44,7 +35,9 @@ def replay_each(
     number = _arm_number(manifest, arm)
     played = manifest.arms[number - 1]
     trial, entry = next(each for each in enumerate(manifest.trials, 1) if number in each[1].arms)
-    games = _game_range(game, entry.deals * played.games_per_deal)
+    games, count = game_range(game), entry.deals * played.games_per_deal
+    if not 1 <= games[0] <= games[-1] <= count:
+        raise InputError(f"there is no game {game}: this arm's games are 1 to {count:,}")
     for strategy in played.lineup:
         check_stored(strategy, trust_code=trust_code)
     chunks = {span: files for span, files in store.listing().items() if span.trial == trial}
@@ -76,13 +69,13 @@ def _arm_number(manifest: Manifest, arm: int | str) -> int:
     return numbers[0]
 
 
-def _game_range(game: int | str, count: int) -> range:
+def game_range(game: int | str) -> range:
     given = re.fullmatch(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?", str(game))
     if not given:
         raise InputError(f"a game is a number K or a range K-M, not {game!r}")
     first, last = int(given[1]), int(given[2] or given[1])
-    if not 1 <= first <= last <= count:
-        raise InputError(f"there is no game {game}: this arm's games are 1 to {count:,}")
+    if first > last:
+        raise InputError(f"the range of games {game} runs backwards: give it as {last}-{first}")
     return range(first, last + 1)
 
 

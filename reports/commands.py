@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
 
 if TYPE_CHECKING:
@@ -38,24 +38,15 @@ def present(
             watcher().note(f"Tables and figures are in {tables}.")
 
 
-def present_replay(run: str, game: str, *, as_json: bool, html: str | None, **options: Any) -> None:
-    from tajsim.analyses.replay import replay_each
-    from tajsim.reports.replay import replay_page, tell_game
+def resume_and_deliver(folder: str, **options: Any) -> "Run":
+    from tajsim.analyses.stored import resume
 
-    if html is not None:
-        check_writable(html)
-    records = []
-    stdout = sys.stdout
-    with redirect_stdout(sys.stderr if as_json else stdout):
-        for record in replay_each(run, game, **options):
-            if as_json:
-                print(json.dumps(record), file=stdout)
-            elif html is None:
-                print(tell_game(record))
-            if html is not None:
-                records.append(record)
-    if html is not None:
-        watcher().note(f"Wrote {save(html, replay_page(records))}.")
+    run = resume(folder, **options)
+    if run.command == "report":
+        from tajsim.reports.pdf import finish_report
+
+        finish_report(run)
+    return run
 
 
 def present_edition(

@@ -61,14 +61,15 @@ class _Scribe:
 
     def record(self) -> dict[str, Any]:
         position, seats = self.position, range(self.arm.players)
-        tiles = position.bonus_tiles()
+        tiles, seated = position.bonus_tiles(), [self.arm.lineup[each] for each in self.seating]
         opening = {
             "format": RECORD_FORMAT,
             "rules_version": RULES_VERSION,
             "game": self.game,
             "edition": json.loads(_difference(self.arm.edition)),
             "players": self.arm.players,
-            "strategies": [self.arm.lineup[taker].name for taker in self.seating],
+            "strategies": [strategy.name for strategy in seated],
+            "scripted": [seat for seat, strategy in enumerate(seated, 1) if strategy.rules],
             "setup": {
                 "province_order": position.province_order(),
                 "bonus_tiles": {city: tiles[city] for city in self.box.fortresses},

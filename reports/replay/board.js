@@ -26,10 +26,16 @@ function drawBoard(game, edition, step) {
     edition.roads.map((road) => drawRoad(road, position.palaces)),
     edition.provinces.map((province) => drawTile(province, visitOf(province), edition, position)),
     edition.cities.map((city) => drawCity(city, tiles.get(city.name), step)),
-    edition.cities.map(({ name, label }) =>
-      svg("text", { class: "city-name", transform: moveTo(label) }, shorten(name, edition.nameLetters)),
-    ),
+    edition.cities.map((city) => drawCityName(city, edition, position)),
   );
+}
+
+// Two palaces stand side by side, so a name beside them moves out of their way.
+function drawCityName({ name, at, label: [x, y] }, edition, position) {
+  const shared = position.palaces.filter(([city]) => city === name).length > 1;
+  const aside = shared && Math.abs(y - at[1]) < 3 ? 1.7 * Math.sign(x - at[0]) : 0;
+  const transform = moveTo([x + aside, y]);
+  return svg("text", { class: "city-name", transform }, shorten(name, edition.nameLetters));
 }
 
 function drawProvince(province, visit, position) {

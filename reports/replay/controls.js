@@ -31,9 +31,12 @@ function openGame(game) {
     return { ...step, position, palacesBefore };
   });
 
-  const viewer = Number(byId("viewer").value);
-  const views = ["every card", ...seatsOf(game).map((seat) => `seat ${seat}'s view`)];
-  fill(byId("viewer"), views.map((text, value) => html("option", { value }, text)));
+  const viewer = DATA.viewer ?? Number(byId("viewer").value);
+  const views = DATA.viewer ? [DATA.viewer] : [0, ...seatsOf(game)];
+  fill(
+    byId("viewer"),
+    views.map((value) => html("option", { value }, value ? `seat ${value}'s view` : "every card")),
+  );
   byId("viewer").value = viewer <= game.players ? viewer : 0;
   byId("slider").max = shown.steps.length - 1;
   fill(byId("title"), game.title);

@@ -17,8 +17,11 @@ from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
 SCRIPTS = ("pieces.js", "board.js", "table.js", "chart.js", "controls.js")
 
 
-def replay_page(records: list[Record]) -> str:
-    """The page for these game records. It loads nothing, so it can be mailed or opened offline."""
+def replay_page(records: list[Record], viewer: int | None = None) -> str:
+    """The page for these game records. It loads nothing, so it can be mailed or opened offline.
+
+    With a `viewer`, what that seat does not know is left out of the file.
+    """
     if not records:
         raise InputError("a replay page needs at least one game")
     keys = [json.dumps(record["edition"]) for record in records]
@@ -26,9 +29,10 @@ def replay_page(records: list[Record]) -> str:
     data = {
         "symbols": SYMBOLS,
         "goods": GOODS,
+        "viewer": viewer,
         "editions": [_components(edition) for edition in editions.values()],
         "games": [
-            {"edition": list(editions).index(key), **_game(record, editions[key])}
+            {"edition": list(editions).index(key), **_game(record, editions[key], viewer)}
             for key, record in zip(keys, records, strict=True)
         ],
     }
@@ -93,22 +97,22 @@ def _components(edition: Edition) -> dict[str, Any]:
     }
 
 
-def _game(record: Record, edition: Edition) -> dict[str, Any]:
+def _game(record: Record, edition: Edition, viewer: int | None) -> dict[str, Any]:
     return {
         "title": game_title(record),
         "players": record["players"],
         "strategies": record.get("strategies", []),
         "order": record["setup"]["province_order"],
         "scoreTable": score_table(record),
-        "steps": list(_steps(record, edition)),
+        "steps": list(_steps(record, edition, viewer)),
     }
 
 
-def _steps(record: Record, edition: Edition) -> Iterator[dict[str, Any]]:
+def _steps(record: Record, edition: Edition, viewer: int | None) -> Iterator[dict[str, Any]]:
     """Each step holds only the parts of the position that it changes, to keep the page small."""
     before: dict[str, Any] = {}
-    for step, position in steps(record, edition):
-        after = _snapshot(position)
+    for whole, position in steps(record, edition):
+        step, after = whole.seen_by(viewer), _snapshot(position, viewer)
         yield {
             "kind": step.kind,
             "seat": step.seat,
@@ -123,7 +127,7 @@ def _line(line: Line) -> list[str]:
     return [line.text] if line.for_rivals is None else [line.text, line.for_rivals]
 
 
-def _snapshot(position: Position) -> dict[str, Any]:
+def _snapshot(position: Position, viewer: int | None) -> dict[str, Any]:
     snapshot: dict[str, Any] = {
         "visit": position.visit,
         "display": list(position.display),
@@ -135,7 +139,8 @@ def _snapshot(position: Position) -> dict[str, Any]:
         snapshot[f"seat{number}"] = {
             "score": seat.score,
             "withdrawn": seat.withdrawn,
-            "hand": in_hand_order(seat.hand),
+            "handSize": seat.hand.total(),
+            "hand": in_hand_order(seat.hand if viewer in (None, number) else seat.known),
             "known": in_hand_order(seat.known),
             "played": list(seat.played),
             "tokens": [[name, seat.tokens[name]] for name in COURTIERS if seat.tokens[name]],

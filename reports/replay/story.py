@@ -34,6 +34,14 @@ class Step:
     reasons: list[str] = field(default_factory=list)
     """The script's rules that fired, which only its own seat knows."""
 
+    def seen_by(self, viewer: int | None) -> "Step":
+        """The step as one seat learns of it. None sees everything."""
+        if viewer in (None, self.seat):
+            return self
+        lines = (self.headline, *self.details)
+        headline, *details = (Line(line.for_rivals or line.text) for line in lines)
+        return Step(self.kind, self.seat, headline, details)
+
 
 def steps(record: Record, edition: Edition) -> Iterator[tuple[Step, Position]]:
     """Each step with the position after it: one object, which the next step changes."""
@@ -42,7 +50,7 @@ def steps(record: Record, edition: Edition) -> Iterator[tuple[Step, Position]]:
     yield Step("deal", None, Line("The cards are dealt."), [order]), position
     for event in record["events"]:
         headline, *details = _TELLERS[event["type"]](event, position)
-        reasons = [f"Why ({why['decision']}): {why['rule']}" for why in event.get("why", ())]
+        reasons = _reasons(event, record)
         position.follow(event)
         yield Step(event["type"], event.get("seat"), headline, details, reasons), position
     end = _end(record, position)
@@ -52,10 +60,11 @@ def steps(record: Record, edition: Edition) -> Iterator[tuple[Step, Position]]:
     yield end, position
 
 
-def game_title(record: Record) -> str:
+def game_title(record: Record, viewer: int | None = None) -> str:
     title = f"Game {record['game']}" if "game" in record else "A game"
     arm = f", arm {record['arm']}" if "arm" in record else ""
-    return f"{title}{arm}, {record['players']} players"
+    view = f", as seat {viewer} sees it" if viewer else ""
+    return f"{title}{arm}, {record['players']} players{view}"
 
 
 def card_name(card: str) -> str:
@@ -80,6 +89,14 @@ def score_table(record: Record) -> list[list[str]]:
     for seat, (points, score) in enumerate(zip(by_source, record["scores"], strict=True), 1):
         rows.append([str(seat), *(str(points.get(source, 0)) for source in sources), str(score)])
     return rows
+
+
+def _reasons(event: Event, record: Record) -> list[str]:
+    whys = [(why["decision"], why["rule"]) for why in event.get("why", ())]
+    is_turn = event["type"] in ("play", "withdraw")
+    if is_turn and event["seat"] in record.get("scripted", ()) and "turn" not in dict(whys):
+        whys.insert(0, ("turn", "no rule applied, so the built-in that it extends chose"))
+    return [f"Why ({decision}): {rule}" for decision, rule in dict.fromkeys(whys)]
 
 
 def _count(number: int, noun: str) -> str:

@@ -61,7 +61,7 @@ function drawSeat(game, edition, step, viewer, seat) {
         "div",
         { class: "hand cards", role: "group", "aria-label": "Hand" },
         faceUp.map((card) => drawCard(card, edition)),
-        Array.from({ length: player.hand.length - faceUp.length }, drawCardBack),
+        Array.from({ length: player.handSize - faceUp.length }, drawCardBack),
       ),
       player.played.length > 0 && drawPlayed(player.played, edition),
     ),

@@ -12,14 +12,15 @@ from tajsim.reports.replay.story import (
     score_table,
     steps,
 )
+from tajsim.reports.wording import counted
 from tajsim.simcore.edition import load_edition
 
 WIDTH = 100
 
 
-def tell_game(record: Record) -> str:
-    """Tell a game record move by move, with every card face up."""
-    lines = [game_title(record)]
+def tell_game(record: Record, viewer: int | None = None) -> str:
+    """Tell a game record move by move, with every card face up or as one seat sees it."""
+    lines = [game_title(record, viewer)]
     between_visits = False
     for step, position in steps(record, load_edition(record["edition"])):
         opens_visit = step.kind in ("gift", "visit")
@@ -28,11 +29,11 @@ def tell_game(record: Record) -> str:
         between_visits = step.kind == "gift"
         match step.kind:
             case "deal":
-                lines += _deal(record, step, position)
+                lines += _deal(record, step, position, viewer)
             case "end":
                 lines += _end(record, step)
             case _:
-                lines += _move(step, indent=0 if opens_visit else 2)
+                lines += _move(step.seen_by(viewer), indent=0 if opens_visit else 2)
     return "\n".join(lines)
 
 
@@ -59,13 +60,14 @@ def _move(step: Step, indent: int) -> list[str]:
     return lines
 
 
-def _deal(record: Record, step: Step, position: Position) -> list[str]:
+def _deal(record: Record, step: Step, position: Position, viewer: int | None) -> list[str]:
     tiles = ", ".join(f"{city} {tile}" for city, tile in position.bonus_tiles.items())
     lines = _wrap(step.details[0].text, 2) + _wrap(f"Bonus tiles: {tiles}.", 2)
     for number, seat in enumerate(position.seats, 1):
         name = f" ({record['strategies'][number - 1]})" if "strategies" in record else ""
         start = f"starts on {seat.score} and " if seat.score else ""
-        hand = card_names(in_hand_order(seat.hand))
+        cards = in_hand_order(seat.hand)
+        hand = card_names(cards) if viewer in (None, number) else counted(len(cards), "card")
         lines += _wrap(f"Seat {number}{name} {start}is dealt {hand}.", 2)
     return lines
 

@@ -1,0 +1,92 @@
+"""`replay`, from Python and at the command line: records, a telling or a page."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from tajsim.analyses.replay import game_range, replay_each
+from tajsim.reports.replay.page import replay_page
+from tajsim.reports.replay.position import Record
+from tajsim.reports.replay.text import tell_game
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.numbers import whole_number
+from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.progress import watcher
+
+MOST_GAMES_ON_A_PAGE = 100  # about 15 MB
+
+
+def replay(
+    run: FilePath,
+    game: int | str,
+    *,
+    arm: int | str = 1,
+    html: FilePath | None = None,
+    seat: int | None = None,
+    trust_code: bool = False,
+) -> list[Record]:
+    """The records of game K, or of games "K-M", of an arm given by its number or name.
+
+    `html` names a page to write as well; with `seat`, it holds only what that seat knows.
+    A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
+    """
+    if seat is not None and html is None:
+        raise InputError("a record holds every card, so seat goes only with html")
+    return list(_replayed(run, game, arm, html, seat, trust_code))
+
+
+def present_replay(
+    run: str,
+    game: str,
+    *,
+    as_json: bool,
+    arm: int | str = 1,
+    html: str | None = None,
+    seat: int | None = None,
+    trust_code: bool = False,
+) -> None:
+    if seat is not None and as_json:
+        raise InputError("a record holds every card, so --seat cannot go with --json")
+    stdout = sys.stdout
+    # What a plug-in prints must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else stdout):
+        for number, record in enumerate(_replayed(run, game, arm, html, seat, trust_code)):
+            if as_json:
+                print(json.dumps(record), file=stdout)
+            elif html is None:
+                print("\n" * (number > 0) + tell_game(record, seat))
+
+
+def _replayed(
+    run: FilePath,
+    game: int | str,
+    arm: int | str,
+    html: FilePath | None,
+    seat: int | None,
+    trust_code: bool,
+) -> Iterator[Record]:
+    if html is not None:
+        _check_page(html, len(game_range(game)))
+    for_the_page = []
+    for record in replay_each(run, game, arm=arm, trust_code=trust_code):
+        if seat is not None:
+            seat = whole_number("seat", seat, 1, record["players"])
+        if html is not None:
+            for_the_page.append(record)
+        yield record
+    if html is not None:
+        watcher().note(f"Wrote {save(html, replay_page(for_the_page, seat))}.")
+
+
+def _check_page(html: FilePath, games: int) -> None:
+    if Path(html).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"cannot write a page to {html}: the name must end in .html")
+    if games > MOST_GAMES_ON_A_PAGE:
+        raise InputError(
+            f"a page holds at most {MOST_GAMES_ON_A_PAGE} games, not {games:,}; "
+            "ask for a shorter range, or for records with --json"
+        )
+    check_writable(html)
