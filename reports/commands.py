@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def present(
-    make: "Callable[[], Run]", *, as_json: bool, tables: str | None = None, format: str = "csv"
+    make: "Callable[[], Run]", *, as_json: bool, tables: str | None = None, format: str = ""
 ) -> None:
     from tajsim.reports.blocks import describe
     from tajsim.reports.export import export
@@ -23,6 +23,8 @@ def present(
 
     if tables is not None:
         check_writable(tables, is_folder=True)
+    elif format:
+        raise InputError("--format is for a folder of tables, but none was named")
     # What a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         run = make()
@@ -34,7 +36,7 @@ def present(
     finally:
         # A closed pipe must not cost the files.
         if tables is not None:
-            export(run, tables, format)
+            export(run, tables, format or "csv")
             watcher().note(f"Tables and figures are in {tables}.")
 
 

@@ -58,10 +58,14 @@ class Store:
         self._made: list[Path] = []
 
     @property
-    def how_to_go_on(self) -> str:
+    def as_typed(self) -> str:
+        """The folder as an argument for any shell."""
         folder = str(self.folder if self.folder.name[:1] != "-" else self.folder.absolute())
-        quoted = folder if re.fullmatch(r"[\w./-]+", folder) else f'"{folder}"'
-        return f"What is finished is kept. To go on: tajsim resume {quoted}"
+        return folder if re.fullmatch(r"[\w./-]+", folder) else f'"{folder}"'
+
+    @property
+    def how_to_go_on(self) -> str:
+        return f"What is finished is kept. To go on: tajsim resume {self.as_typed}"
 
     @property
     def can_be_resumed(self) -> bool:

@@ -111,6 +111,7 @@ def test_replay_prints_a_record_a_line_with_the_stored_scores(command):
         ("random --seating fixd", "did you mean 'fixed'?"),
         ("random --detail turns", "visits"),
         ("random --gams 5", "--games"),
+        ("random --format parquet", "folder of tables"),
         ("random --out file", "it is a file"),
         ("random --run file", "it is a file"),
         ("random --run file/inside", "cannot write"),
