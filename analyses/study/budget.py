@@ -11,13 +11,12 @@ E = TypeVar("E", bound=Experiment)
 class Preset(NamedTuple):
     seconds: float  # of one core
     for_search: float  # the share of those
-    playouts: float  # the share of its default that search gets
 
 
 BUDGETS = {
-    "quick": Preset(190, 0.2, 0.1),
-    "default": Preset(520, 0.35, 0.1),
-    "thorough": Preset(6000, 0.65, 0.125),
+    "quick": Preset(190, 0.2),
+    "default": Preset(520, 0.35),
+    "thorough": Preset(5400, 0.65),
 }
 # Shares of what search leaves.
 SHARES = {

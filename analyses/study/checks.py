@@ -9,11 +9,11 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.lab.variants import Variant
-from tajsim.analyses.study.claims import Claim, Measured
+from tajsim.analyses.study import spending
+from tajsim.analyses.study.claims import Claim, Measured, Skill
 from tajsim.analyses.study.judging import (
     CONFIRMS,
     CONTRADICTS,
-    FEWEST_DEALS,
     NOT_RUN,
     UNDECIDED,
     Finding,
@@ -30,8 +30,8 @@ from tajsim.simcore.strategy import Strategy
 FRESH, SEARCH, DOUBT = "fresh", "search", "robustness"
 # Parts of the range for confirmation, well past those that the lab's experiments take.
 _PARTS = {FRESH: 100, SEARCH: 101, DOUBT: 102}
-# The effect may be smaller in a check, so it gets up to this many times the deals that would do.
-_SEARCH_RESERVE, _DOUBT_RESERVE = 4, 16
+# Search's own strength is measured where this share of its budget buys enough games.
+_DUEL, _DUEL_SHARE, _FEWEST_DUELS, _MOST_DUELS = "search/strength", 0.04, 100, 1_000
 
 
 def trial_of(
@@ -53,50 +53,48 @@ class Checks(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    search: Strategy
+    searches: tuple[Strategy, ...]  # from the weakest to the strongest
     doubts: tuple[Variant, ...]
     fresh_work: float
     search_work: float
     doubt_work: float
 
     def confirm(self, runner: Runner, claims: Sequence[Claim]) -> None:
-        trials = [_trial(claim, FRESH, claim.edition) for claim in claims]
-        runner.play(*(costing(trial, self.fresh_work) for trial in trials))
+        trials = []
+        for claim in claims:
+            deals = costing(_trial(claim.basis, FRESH, claim.edition), self.fresh_work).deals
+            trials.append(replace(_trial(claim, FRESH, claim.edition), deals=deals))
+        runner.play(*trials)
 
     def challenge(self, runner: Runner, findings: Sequence[Finding]) -> None:
-        settled = [finding for finding in findings if finding.verdict != UNDECIDED]
-        runner.play(*self._doubt_trials(settled))
-        runner.play(*self._search_trials(settled))
-
-    def _search_trials(self, findings: Sequence[Finding]) -> list[Trial]:
-        """The cheapest to resolve go first. What is left over makes them all surer."""
-        wanted = [
-            (_trial(each.to_check, SEARCH, each.claim.edition, self.search), each.deals_to_resolve)
-            for each in findings
-        ]
-        chosen, spent = [], 0.0
-        for trial, deals in sorted(wanted, key=lambda pair: pair[0].cost * pair[1]):
-            if spent + trial.cost * deals <= self.search_work:
-                chosen.append((trial, deals))
-                spent += trial.cost * deals
-        spare = min(self.search_work / max(spent, 1), _SEARCH_RESERVE)
-        return [replace(trial, deals=int(deals * spare)) for trial, deals in chosen]
-
-    def _doubt_trials(self, findings: Sequence[Finding]) -> Iterator[Trial]:
-        """Each finding gets an equal part of what the easier ones left."""
-        wanted = []
+        doubted, searched = [], []
         for finding in findings:
-            trials = list(self._under_doubts(finding.to_check))
-            cost = sum(trial.cost for trial in trials)
-            if trials:
-                wanted.append((cost, _DOUBT_RESERVE * finding.deals_to_resolve, trials))
-        left = self.doubt_work
-        wanted.sort(key=lambda each: each[0] * each[1])
-        for done, (cost, most, trials) in enumerate(wanted):
-            deals = int(min(most, left / (len(wanted) - done) / cost))
-            if deals >= FEWEST_DEALS:
-                left -= deals * cost
-                yield from (replace(trial, deals=deals) for trial in trials)
+            if finding.verdict != UNDECIDED:
+                claim, deals = finding.to_check, finding.deals_to_resolve
+                rungs = [_trial(claim, SEARCH, claim.edition, each) for each in self.searches]
+                doubted.append(spending.Wanted(list(self._under_doubts(claim)), deals))
+                searched.append(spending.Wanted(rungs, deals))
+        runner.play(*spending.under_doubts(doubted, self.doubt_work))
+        duel = list(self._duel(findings[0].claim))
+        left = self.search_work - sum(trial.work for trial in duel)
+        runner.play(*spending.by_search(searched, left), *duel)
+
+    def _duel(self, table: Claim) -> Iterator[Trial]:
+        """The weakest search against a table of the study's player."""
+        start = first_deal("confirm", max(_PARTS.values()) + 1)
+        trial = trial_of(self._duellist(table), _DUEL, start, table.edition)
+        deals = min(costing(trial, self.search_work * _DUEL_SHARE).deals, _MOST_DUELS)
+        if deals >= _FEWEST_DUELS and self.searches[0] != table.player:
+            yield replace(trial, deals=deals)
+
+    def _duellist(self, table: Claim) -> Skill:
+        return Skill(table.edition, table.players, self.searches[0], rivals=(table.player,))
+
+    def strength(self, table: Claim, outcomes: Outcomes) -> dict[str, Any] | None:
+        if _DUEL not in outcomes:
+            return None
+        rate = measured(self._duellist(table), outcomes[_DUEL]).values["rate"]
+        return {"strategy": self.searches[0].name, "games": outcomes[_DUEL].games} | _interval(rate)
 
     def _under_doubts(self, claim: Claim) -> Iterator[Trial]:
         for number, doubt in enumerate(self.doubts, 1):
@@ -137,7 +135,10 @@ class Checks(BaseModel):
         topic = finding.claim.topic
         fresh = outcomes[_label(FRESH, topic)]
         rows = [_row(FRESH, "fresh deals", finding.verdict, finding.found, fresh)]
-        cases = [(SEARCH, self.search.name, _label(SEARCH, topic), finding.by_search)]
+        searched = outcomes.get(_label(SEARCH, topic))
+        seated = [each.name for each in searched.arms[0].lineup] if searched else []
+        search = next((s for s in self.searches if s.name in seated), self.searches[0])
+        cases = [(SEARCH, search.name, _label(SEARCH, topic), finding.by_search)]
         cases += [
             (DOUBT, doubt.name, _label(DOUBT, topic, number), finding.by_doubt)
             for number, doubt in enumerate(self.doubts, 1)

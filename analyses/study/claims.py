@@ -6,15 +6,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from tajsim.analyses.lab.effects import levels, paired, rate_spread, within
+from tajsim.analyses.lab.effects import levels, paired, rate_spread
 from tajsim.analyses.lab.measures import MEASURES, Reading, columns
 from tajsim.analyses.lab.thresholds import DOMINANCE, FAIR_SPREAD, RUNAWAY
 from tajsim.analyses.lab.variants import with_rules
 from tajsim.analyses.stats.intervals import Estimate
-from tajsim.analyses.stats.moments import Joint, moment_sums, select
-from tajsim.analyses.stats.spreads import spread_change
-from tajsim.simcore.edition import Edition, load_edition
-from tajsim.simcore.edition.difference import difference
+from tajsim.analyses.stats.moments import Joint, moment_sums
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games
@@ -22,7 +20,6 @@ from tajsim.simcore.strategy import Strategy
 
 SKILL = 0.10  # expert's win rate against greedy, above the even share
 CARD_GAP = 0.05  # a seat's win rate with the strongest special card, less with the weakest
-NOTICEABLE = 0.01  # a variant's change to the spread of the seats
 GIFT_SEAT = 1
 
 
@@ -65,6 +62,11 @@ class Claim:
         read = [columns(games, self.read(games)) for games in played]
         return {"moments": moment_sums(np.hstack(read))}
 
+    @property
+    def basis(self) -> "Claim":
+        """The claim whose cost sets the number of fresh deals."""
+        return self
+
     def narrowed(self) -> Self:
         """A cheaper claim that has the same effect, though not the same size."""
         return self
@@ -77,7 +79,7 @@ class Seats(Claim):
     topic, threshold = "seats", FAIR_SPREAD
 
     def measure(self, joint: Joint) -> Measured:
-        return _gap(joint, *(int(seat) - 1 for seat in self.subject))
+        return gap(joint, *(int(seat) - 1 for seat in self.subject))
 
 
 @dataclass(frozen=True)
@@ -164,59 +166,13 @@ class Cards(Claim):
         return wins[:, GIFT_SEAT - 1], whole
 
     def measure(self, joint: Joint) -> Measured:
-        return _gap(joint, 0, len(self.subject) - 1)
+        return gap(joint, 0, len(self.subject) - 1)
 
     def narrowed(self) -> Self:
         return replace(self, subject=(self.subject[0], self.subject[-1]))
 
 
-@dataclass(frozen=True)
-class Fix(Claim):
-    """How much `changed` narrows the spread of the seats. The subject is its settings."""
-
-    topic, threshold = "fix", 0.0
-    changed: Edition | None = None
-
-    def editions(self, edition: Edition) -> list[Edition]:
-        assert self.changed is not None
-        if edition == self.edition:
-            return [edition, self.changed]
-        change = difference(self.edition.as_table(), self.changed.as_table())
-        return [edition, load_edition(change, base=edition)]
-
-    def measure(self, joint: Joint) -> Measured:
-        before, after = np.split(np.arange(len(joint.values)), 2)
-        gain = within(spread_change(joint, before, after, bound=2), -1, 1)
-        spreads = {"before": before, "after": after}
-        values = {name: rate_spread(select(joint, side)) for name, side in spreads.items()}
-        return Measured(gain, _magnitude(gain) if self.two_sided else gain, values)
-
-
-@dataclass(frozen=True)
-class Change(Fix):
-    """The user's variant, which may narrow the spread or widen it. The subject is its name."""
-
-    topic, threshold, two_sided = "variant", NOTICEABLE, True
-
-
-@dataclass(frozen=True)
-class Trim(Fix):
-    """The subject is the strongest card, the weakest, and the setting that weakens the first."""
-
-    topic = "trim"
-
-    @property
-    def cards(self) -> Cards:
-        return Cards(self.edition, self.players, self.player, self.subject[:2])
-
-    def editions(self, edition: Edition) -> list[Edition]:
-        return [given for each in super().editions(edition) for given in self.cards.editions(each)]
-
-    def read(self, games: Games) -> Reading:
-        return self.cards.read(games)
-
-
-def _gap(joint: Joint, best: int, worst: int) -> Measured:
+def gap(joint: Joint, best: int, worst: int) -> Measured:
     unit, rates = np.eye(len(joint.values)), levels(joint, True)
     values = {"best": _one(rates, best), "worst": _one(rates, worst), "spread": rate_spread(joint)}
     return Measured(paired(joint, unit[best] - unit[worst], True), values["spread"], values)
@@ -227,11 +183,6 @@ def _above(joint: Joint, zero: float) -> Measured:
     rate = _one(found._replace(estimate=np.clip(found.estimate, 0, 1)), 0)
     effect = Estimate(*(part - zero for part in rate))
     return Measured(effect, effect, {"rate": rate})
-
-
-def _magnitude(found: Estimate) -> Estimate:
-    least = np.maximum(np.maximum(found.low, -found.high), 0)
-    return Estimate(np.abs(found.estimate), least, np.maximum(found.high, -found.low))
 
 
 def _one(found: Estimate, index: int) -> Estimate:

@@ -7,23 +7,23 @@ from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab.fairness import Fairness
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.rebalance import Rebalance
-from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.lab.sweep import Sweep
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
 from tajsim.analyses.simulate import Simulation
 from tajsim.analyses.study import claims
 from tajsim.analyses.study.checks import Checks, confirmed, costing, trial_of
 from tajsim.analyses.study.course import course_tables, first_third, follow
-from tajsim.analyses.study.judging import PRESENT, WITHIN, Finding
+from tajsim.analyses.study.judging import Finding
+from tajsim.analyses.study.remedies import FILES, Change, Fix, remedies
 from tajsim.analyses.tournament import Tournament
 from tajsim.simcore.edition import Edition, edition_toml
-from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
 from tajsim.simcore.strategy import Strategy
 
-MOST_CLAIMS = 7
+USUAL_CLAIMS = 8  # five questions, and a remedy or two that count double
 _COURSE, _CARDS, _VARIANT = "course", "cards", "variant"
 # Parts of the ranges of deals, well past those that the lab's experiments take.
 _OWN_PART = 100
@@ -42,6 +42,7 @@ class Study(Experiment):
     built_in: tuple[str, ...]  # the names that stand for strategies as they ship
     budget: str | int
     arguments: tuple[str, ...]  # of the command that plays it again, without the seed
+    pdf: str | None = None  # where the report was to go, from the run's folder
 
     simulations: dict[str, Simulation]
     tournament: Tournament | None
@@ -68,39 +69,42 @@ class Study(Experiment):
             part.design(runner.within(label))
         runner.play(*self._own_trials())
         if self.variant:
-            self.variant.sweep("confirm").play(runner.within(_VARIANT))
-        found = self._found(runner.outcomes, f"equals_{self.players}", "tournament", "rebalance")
+            _on_fresh_deals(self.variant).play(runner.within(_VARIANT))
+        selecting = (f"equals_{self.players}", "tournament", "whatif", "rebalance")
+        found = self._found(runner.outcomes, *selecting)
         first = self._claims(found, runner.outcomes)
         self.checks.confirm(runner, first)
         findings = [confirmed(claim, runner.outcomes) for claim in first]
-        remedies = self._remedies(findings, found)
-        self.checks.confirm(runner, remedies)
-        findings += [confirmed(claim, runner.outcomes) for claim in remedies]
+        fixes = self._remedies(findings, found)
+        self.checks.confirm(runner, fixes)
+        findings += [confirmed(claim, runner.outcomes) for claim in fixes]
         self.checks.challenge(runner, findings)
 
     def findings(self, outcomes: Outcomes) -> Findings:
         found = self._found(outcomes, *self.parts)
         findings = [confirmed(claim, outcomes) for claim in self._claims(found, outcomes)]
-        remedies = self._remedies(findings, found)
-        findings += [confirmed(claim, outcomes) for claim in remedies]
+        fixes = self._remedies(findings, found)
+        findings += [confirmed(claim, outcomes) for claim in fixes]
         tables = self.checks.tables(findings, outcomes) | course_tables(outcomes[_COURSE])
         if self.variant and self.whatif:
-            again = self.variant.sweep("confirm").effects(outcomes.within(_VARIANT))
+            again = _on_fresh_deals(self.variant).effects(outcomes.within(_VARIANT))
             first = again[["variant", "metric"]].merge(found["whatif"].tables["effects"], "left")
             agrees = first["clear"] & (again["low"] * again["high"] > 0)
             agrees &= first["estimate"] * again["estimate"] > 0
             tables["variant_effects"] = again.assign(clear=agrees)
         files = {"edition.toml": edition_toml(self.edition)}
+        files |= {FILES[fix.topic]: edition_toml(fix.changed, whole=False) for fix in fixes}
         for label, part in found.items():
             tables |= {f"{label}_{name}": table for name, table in part.tables.items()}
-            files |= part.files
+        files |= found["fairness"].files
         facts = {
             **{"players": self.players, "counts": list(self.counts), "budget": self.budget},
             **{"edition": self.edition.name, "player": self.player.name},
             "field": [strategy.name for strategy in self.field],
             "skill": [strategy.name for strategy in self.skill],
             "built_in": list(self.built_in),
-            "search": self.checks.search.name,
+            "searches": [strategy.name for strategy in self.checks.searches],
+            "search_strength": self.checks.strength(findings[0].claim, outcomes),
             "doubts": [doubt.name for doubt in self.checks.doubts],
             "early_visit": first_third(len(self.edition.board.provinces)),
             "subjects": {each.claim.topic: list(each.claim.subject) for each in findings},
@@ -113,7 +117,7 @@ class Study(Experiment):
         checks = self.checks
         parts = [*self.parts.values(), *filter(None, [self.variant])]
         own = sum(trial.work for trial in self._own_trials())
-        checking = MOST_CLAIMS * checks.fresh_work + checks.doubt_work + checks.search_work
+        checking = USUAL_CLAIMS * checks.fresh_work + checks.doubt_work + checks.search_work
         return sum(part.work() for part in parts) + own + checking
 
     def precision(self) -> str:
@@ -157,33 +161,20 @@ class Study(Experiment):
             cards = sorted(zip(-wins, sorted(self.edition.specials), strict=True))
             made.append(claims.Cards(**table, subject=tuple(card for _, card in cards)))
         if self.variant:
-            variant: Variant = self.variant.variants[0]
-            made.append(claims.Change(**table, subject=(variant.name,), changed=variant.edition))
+            variant = self.variant.variants[0]
+            name = (variant.name,)
+            made.append(Change(**table, subject=name, changed=variant.edition, fault=made[0]))
         return made
 
-    def _remedies(self, findings: list[Finding], found: dict[str, Findings]) -> list[claims.Claim]:
-        """For the faults that fresh deals showed, as far as page one has room."""
-        faults = {each.claim.topic: each.claim for each in findings if each.verdict == PRESENT}
-        remedies: list[claims.Claim] = []
-        settings = tuple(found["rebalance"].facts["settings"])
-        seats = findings[0]
-        if settings and seats.verdict != WITHIN and seats.found.effect.low > 0:
-            changed = self.edition.altered(settings)
-            remedies.append(claims.Fix(**self._table, subject=settings, changed=changed))
-        if "cards" in faults and (trim := _trim(faults["cards"].narrowed())):
-            remedies.append(trim)
-        return remedies[: 1 if self.variant else 2]
+    def _remedies(self, findings: list[Finding], found: dict[str, Findings]) -> list[Fix]:
+        handicap = found["rebalance"].facts["settings"]
+        if not self.whatif:
+            return list(remedies(findings, handicap, (), None))
+        effects = found["whatif"].tables["effects"]
+        return list(remedies(findings, handicap, self.whatif.variants, effects))
 
 
-def _trim(cards: claims.Claim) -> claims.Claim | None:
-    """The strongest card with a point fewer, or else with only one use."""
-    name = cards.subject[0]
-    card = cards.edition.specials[name]
-    key, value = ("points", card.points - 1) if card.points > 1 else ("returns", False)
-    try:
-        changed = cards.edition.altered({"specials": {name: {key: value}}})
-    except InputError:
-        return None
-    trim = claims.Trim(cards.edition, cards.players, cards.player, changed=changed)
-    subject = (*cards.subject, key, str(value).lower())
-    return None if changed == cards.edition else replace(trim, subject=subject)
+def _on_fresh_deals(whatif: WhatIf) -> Sweep:
+    sweep, moved = whatif.sweep(), {"first_deal": first_deal("confirm", _OWN_PART - 1)}
+    panels = [panel._replace(arm=panel.arm.model_copy(update=moved)) for panel in sweep.panels]
+    return replace(sweep, panels=panels)

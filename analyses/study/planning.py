@@ -18,7 +18,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.simulate import Simulation
 from tajsim.analyses.study.budget import Budget
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.experiment import MOST_CLAIMS, Study
+from tajsim.analyses.study.experiment import USUAL_CLAIMS, Study
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
 from tajsim.analyses.tournament import Tournament
 from tajsim.analyses.tournament.schedule import schedule
@@ -31,12 +31,13 @@ from tajsim.simcore.words import PLAYER_COUNTS
 from tajsim.strategies.loading import resolve, tunables
 
 # Tried where the study names no variants: a change to the turn order, a card, the board, passing.
-_USUAL_VARIANTS = (
-    "rules.start_player=trailing",
-    "specials.points.points=1",
-    "rules.connection_points=2",
-    "rules.pass_cards=2",
-)
+_USUAL_VARIANTS = {
+    "lowest score starts": "rules.start_player=trailing",
+    "points card scores 1": "specials.points.points=1",
+    "connections score 2": "rules.connection_points=2",
+    "passing draws 2 cards": "rules.pass_cards=2",
+}
+_PLAYOUTS = (0.1, 0.3, 1)  # shares of search's default, of which each check takes the most it can
 _SURVEY_DEALS = first_deal("report", 101)
 
 
@@ -47,6 +48,7 @@ def play_study(
     study: FilePath | None = None,
     variant: EditionSource = None,
     players: int | None = None,
+    pdf: str | None = None,
     **options: Unpack[Options],
 ) -> Run:
     """Play a whole study. What is given here overrides the study file."""
@@ -69,7 +71,7 @@ def play_study(
     shown = [] if variant is None else [from_file(variant, request.edition, options)]
     variants = checked([*shown, *named], counts[0])
     fields = _parts(request.edition, counts, cast, variants, bool(shown), chosen.budget)
-    return request.conduct(Study(**fields, budget=chosen.budget, arguments=arguments))
+    return request.conduct(Study(**fields, budget=chosen.budget, arguments=arguments, pdf=pdf))
 
 
 def _arguments(options: Mapping[str, Any]) -> Iterator[str]:
@@ -109,30 +111,38 @@ def _variants(
     if len(found) > MOST_VARIANTS:
         raise InputError(f"there are {len(found)} variants; a study's limit is {MOST_VARIANTS}")
     yield from found
-    for setting in _USUAL_VARIANTS if named is None and usual else ():
+    for name, setting in _USUAL_VARIANTS.items() if named is None and usual else ():
         with suppress(InputError):
-            yield from (v for v in grid(edition, setting) if changes(edition, v.edition, players))
+            altered = edition.altered([setting])
+            altered.check_players(players)
+            if changes(edition, altered, players):
+                yield Variant(name=name, edition=altered)
 
 
 def _cast(request: Request, chosen: StudyFile, players: int) -> dict[str, Any]:
     """Who plays what. A lone strategy fills the table too."""
     field = chosen.strategies or PLANS
     player = chosen.player or (field[0] if len(field) == 1 else "expert")
-    checker = chosen.checker or _search(Budget.of(chosen.budget, 1).preset.playouts, players)
-    roles = ("player", "search", "expert", "greedy", "random")
-    specs = [player, checker, *roles[2:], *field]
+    searches = [chosen.checker] if chosen.checker else _searches(players)
+    specs = [player, "expert", "greedy", "random", *field, *searches]
     found = request.strategies(specs)
-    built_in = [each.name for spec, each in zip(specs, found, strict=True) if spec == each.name]
-    return dict(zip(roles, found, strict=False)) | {
-        "field": tuple(dict.fromkeys(found[len(roles) :])),
-        "built_in": tuple(dict.fromkeys(built_in + [found[1].name] * (not chosen.checker))),
+    roles = dict(zip(("player", "expert", "greedy", "random"), found, strict=False))
+    checkers = found[-len(searches) :]
+    plain = zip(specs, found, strict=True)
+    built_in = [each.name for spec, each in plain if spec == each.name and ":" not in spec]
+    built_in += [] if chosen.checker else [each.name for each in checkers]
+    return roles | {
+        "field": tuple(dict.fromkeys(found[len(roles) : -len(searches)])),
+        "searches": tuple(checkers),
+        "built_in": tuple(dict.fromkeys(built_in)),
     }
 
 
-def _search(share: float, players: int) -> str:
+def _searches(players: int) -> list[str]:
     (search,) = resolve(["search"])
     (playouts,) = (each for each in tunables(search, players) if each.name == "playouts")
-    return f"search:playouts={round(share * playouts.default(players))}"
+    counts = dict.fromkeys(max(round(share * playouts.default(players)), 1) for share in _PLAYOUTS)
+    return [*(f"search:playouts={count}" for count in list(counts)[:-1]), "search"]
 
 
 def _parts(
@@ -174,9 +184,9 @@ def _parts(
         "course_work": budget.share("course"),
         "cards_work": budget.share("cards"),
         "checks": Checks(
-            search=cast["search"],
+            searches=cast["searches"],
             doubts=tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players)),
-            fresh_work=budget.share("fresh") / MOST_CLAIMS,
+            fresh_work=budget.share("fresh") / USUAL_CLAIMS,
             search_work=budget.search_work,
             doubt_work=budget.share("robustness"),
         ),

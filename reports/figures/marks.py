@@ -1,6 +1,5 @@
 """The marks that many figures share: a headline, estimates with intervals, the even share."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,12 +7,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tajsim.reports.figures.style import INK, QUIET, new_figure, styled, wrap_label
 
-_TITLE_LETTERS_AN_INCH = 11.4
+_TITLE_SIZE = 9
 _TITLE_LINE = 0.17  # inches
 _LABEL_LINE = 0.14
 _LEGEND_LETTERS_AN_INCH = 14
@@ -23,10 +24,23 @@ _LEGEND_LETTERS_AN_INCH = 14
 def titled(title: str, height: float = 2.6) -> Figure:
     """An empty figure under its finding. `height` is in inches, without the title."""
     figure = new_figure(height)
-    lines = textwrap.wrap(title, int(figure.get_figwidth() * _TITLE_LETTERS_AN_INCH))
+    lines = _title_lines(title.removesuffix("."), 0.96 * 72 * figure.get_figwidth())
     figure.set_figheight(height + _TITLE_LINE * len(lines))
-    figure.suptitle("\n".join(lines), x=0.005, ha="left", size=9.5)
+    figure.suptitle("\n".join(lines), x=0.005, ha="left", size=_TITLE_SIZE)
     return figure
+
+
+def _title_lines(title: str, room: float) -> list[str]:
+    font, lines = FontProperties(size=_TITLE_SIZE, weight="bold"), list[str]()
+    for word in title.split():
+        first, *rest = wrap_label(word, 44).split("\n")
+        longer = f"{lines[-1]} {first}" if lines else ""
+        if longer and text_to_path.get_text_width_height_descent(longer, font, False)[0] < room:
+            lines[-1] = longer
+        else:
+            lines.append(first)
+        lines += rest
+    return lines
 
 
 def panels(figure: Figure, titles: Sequence[str], *, sharey: bool = False) -> list[Axes]:

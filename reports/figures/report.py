@@ -1,4 +1,4 @@
-"""A study's own figures: seats at every table, the board, the lead, and the checks of page one."""
+"""A study's own figures: seats at every table, the board and the lead."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -32,25 +32,21 @@ def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
         if label.partition("_")[0] in kinds
     ]
     table = pd.concat(tables).sort_values("players", kind="stable").reset_index(drop=True)
-    gaps, is_clear = [], False
+    title, widest = "No seat is clearly better than another in these games", 0.0
     for players, rows in table[table["strategy"] == run.player].groupby("players"):
         ranked = list(rows.sort_values("win_rate").itertuples())
         best, worst = ranked[-1], ranked[0]
-        is_clear |= best.low > worst.high
-        gap = (best.win_rate - worst.win_rate, best.low - worst.high, best.high - worst.low)
-        unit = " percentage points" * (not gaps)
-        gaps.append(
-            f"{brief(*(100 * x for x in gap))}{unit} with {players}{' players' * bool(unit)}"
-        )
-    title = f"The best seat leads the worst by {listed(gaps)}"
-    if not is_clear:
-        title = "No seat is clearly better than another in these games"
+        if best.low - worst.high > widest:
+            widest = best.low - worst.high
+            opening = f"The seats differ most with {players} players"
+            if len(run.counts) == 1:
+                opening = "The seats differ"
+            title = f"{opening}: seat {best.seat} wins {rate(best)} of games"
+            title += f", and seat {worst.seat} wins {rate(worst)}"
     who = listed(list(table["strategy"].unique()))
     caption = f"Every seat played by {who}{' in turn' * (table['strategy'].nunique() > 1)}. {EVEN}"
     if small:
-        caption += (
-            " These are the deals that picked the best seat; the answer above is from others."
-        )
+        caption += " These games picked the best seat; the answer above is from fresh ones."
     draw = partial(_draw_seats, title, table, 1.35 if small else 2.2)
     return Chart("seats_in_brief" if small else "seats", draw, table, caption)
 

@@ -4,18 +4,20 @@ from tajsim.analyses.lab.thresholds import RUNAWAY
 from tajsim.analyses.run import Run
 from tajsim.analyses.study.judging import PRESENT, WITHIN
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import NUMBERS, even, introduced
-from tajsim.reports.page_one.headline import Headline, percent, points
-from tajsim.reports.page_one.remedies import remedies
+from tajsim.reports.page_one.cast import NUMBERS, even, introduced, quoted
+from tajsim.reports.page_one.headline import Headline, percent, points, share_of_games
+from tajsim.reports.page_one.remedies import recommended
 from tajsim.reports.page_one.variant import variant_answer
 from tajsim.reports.wording import brief
 
 _UNKNOWN = "These games cannot tell"
+_MOST = 7
 
 
 def answers(run: Run) -> list[Answer]:
-    told = [_seats(run), _plans(run), _luck(run), _leader(run), _cards(run), *remedies(run)]
-    return [*told, variant_answer(run)] if "variant" in run.subjects else told
+    told = [_seats(run), _plans(run), _luck(run), _leader(run), _cards(run)]
+    variant = [variant_answer(run)] if "variant" in run.subjects else []
+    return [*variant, *told, *recommended(run)][:_MOST]
 
 
 def _seats(run: Run) -> Answer:
@@ -27,7 +29,7 @@ def _seats(run: Run) -> Answer:
         "The seats are on the edge of fair:",
         f"{_UNKNOWN} whether the seats are fair:",
     )
-    evidence = f" the best, seat {best}, wins {percent(found.values['best'], ranged=True)} of games"
+    evidence = f" the best, seat {best}, wins {share_of_games(found.values['best'])}"
     if found.verdict == WITHIN:
         most = points(found.values["spread"], "high")
         evidence += f", and no two seats are more than {most} percentage points apart"
@@ -41,8 +43,8 @@ def _seats(run: Run) -> Answer:
 def _plans(run: Run) -> Answer:
     question = "Does one plan dominate?"
     if "plans" not in run.subjects:
-        evidence = f" it has only 1 strategy, {run.field[0]}, and that takes at least 2."
-        return Answer(question, "This study cannot say whether a plan dominates:", evidence, "")
+        evidence = f" it takes 2 to compare, and this study has only {quoted(run.field[0])}."
+        return Answer(question, "We cannot say whether a plan dominates:", evidence, "")
     found = Headline(run, "plans")
     verdict = found.worded(
         "One plan dominates:",
@@ -52,9 +54,9 @@ def _plans(run: Run) -> Answer:
     )
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
     evidence = (
-        f" of {len(run.field)} ways to play, the best is {introduced(run, found.subject[0])} and "
-        f"it wins {percent(found.values['rate'], ranged=True)} among the others, where more than "
-        f"{limit} counts as dominant"
+        f" of the {len(run.field)} that we tried, the best is {introduced(run, found.subject[0])}, "
+        f"which wins {share_of_games(found.values['rate'])} against the "
+        f"{'others' if run.field[2:] else 'other'}, where we allow up to {limit}"
     )
     return found.answer(question, verdict, evidence)
 
@@ -62,21 +64,21 @@ def _plans(run: Run) -> Answer:
 def _luck(run: Run) -> Answer:
     found = Headline(run, "skill")
     verdict = found.worded(
-        "Skill counts for much:",
+        "Skill pays well:",
         "Luck outweighs skill:",
-        "Skill counts for a little:",
+        "Skill pays only a little:",
         f"{_UNKNOWN} skill from luck:",
     )
-    strong, weak = run.skill
+    strong, weak = map(quoted, run.skill)
     rest = next(run.fairness_sources.query("source == 'rest'").itertuples())
     low, share, high = (100 * min(max(1 - x, 0), 1) for x in (rest.high, rest.share, rest.low))
     luck = f"{brief(share, low, high)}%" if low > 0 else f"at most {brief(high, low, high)}%"
     if high >= 100:
         luck = "an unknown part"
     evidence = (
-        f" one {strong} wins {percent(found.values['rate'], ranged=True)} of games against "
-        f"{NUMBERS.get(run.players - 1, 'two')} short-sighted ({weak}) players, and among equals "
-        f"the luck of the seat, board and starting hands settles {luck} of who wins"
+        f" one {strong} wins {share_of_games(found.values['rate'])} against "
+        f"{NUMBERS[run.players - 1]} short-sighted {weak} players, and among equals "
+        f"the luck of the seat, the board and the starting hands explains {luck} of who wins"
     )
     return found.answer("How much is luck?", verdict, evidence)
 
@@ -91,8 +93,8 @@ def _leader(run: Run) -> Answer:
     )
     evidence = (
         f" whoever is ahead after {run.early_visit} of the {run.lead_wins['visit'].max()} visits "
-        f"goes on to win {percent(found.values['rate'], ranged=True)} of games, where {even(run)} "
-        f"would be chance and more than {RUNAWAY:.0%} a runaway"
+        f"(rounds) goes on to win {share_of_games(found.values['rate'])}, where "
+        f"{even(run)} would be pure chance and we allow up to {RUNAWAY:.0%}"
     )
     return found.answer("Does the leader run away?", verdict, evidence)
 
@@ -103,19 +105,19 @@ def _cards(run: Run) -> Answer:
         evidence = " this edition has fewer than 2, and section 4 values its other components."
         return Answer(question, "There are no special cards to compare:", evidence, "")
     found = Headline(run, "cards")
-    best, worst = (f"{card} card" for card in (found.subject[0], found.subject[-1]))
+    best, worst = (f"{quoted(card)} card" for card in (found.subject[0], found.subject[-1]))
     verdict = found.worded(
-        f"The {best} is too strong beside the {worst}:",
+        f"Of the special cards, the {best} is too strong or the {worst} too weak:",
         "No special card is too strong or too weak:",
-        "The special cards are on the edge of even:",
+        "The special cards are on the edge of being uneven:",
         f"{_UNKNOWN} whether the special cards are even:",
     )
-    first, second = ("the first", "the second")
+    first, second = "the first", "the second"
     if found.verdict != PRESENT:
         first, second = f"the best (the {best})", f"the worst (the {worst})"
     evidence = (
-        f" a starting player who is handed {first} wins "
-        f"{percent(found.values['best'], ranged=True)} of games and one who is handed {second} "
-        f"{percent(found.values['worst'])}, where we allow a gap of {found.limit} percentage points"
+        f" seat 1 wins {share_of_games(found.values['best'])} if it starts with {first} and "
+        f"{percent(found.values['worst'])} with {second}, where we allow a gap of {found.limit} "
+        "percentage points"
     )
     return found.answer(question, verdict, evidence)

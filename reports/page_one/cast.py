@@ -4,8 +4,8 @@ from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Text
 from tajsim.reports.wording import counted, listed, seeds_of
 
-NUMBERS = {3: "three", 4: "four", 5: "five"}
-# Each completes "which ...".
+NUMBERS = dict(enumerate(("no", "one", "two", "three", "four", "five")))
+# Each completes "a plan that ...".
 _HABITS = {
     "merchant": "collects goods",
     "builder": "links up palaces",
@@ -15,21 +15,32 @@ _HABITS = {
 }
 _PLAYERS = {
     "expert": "a strong all-round player",
-    "greedy": "a simple player that takes the best result now",
+    "greedy": "a short-sighted player",
     "random": "a player that moves at random",
-    "search": "a stronger and far slower player that plays out each choice before it moves",
+    "search": "a slow player that tries out its choices before it moves",
 }
 
 
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
 def checker(run: Run) -> str:
-    return str(run.search.partition(":")[0] if run.search in run.built_in else run.search)
+    """Its name, whatever the playouts that each check gave it."""
+    name = str(run.searches[0])
+    return name.partition(":")[0] if name in run.built_in else name
+
+
+def meaning(run: Run, name: str) -> str:
+    """What a built-in strategy is. Of a user's own, nothing is known."""
+    if name not in run.built_in:
+        return ""
+    return f"a plan that {_HABITS[name]}" if name in _HABITS else _PLAYERS.get(name, "")
 
 
 def introduced(run: Run, name: str) -> str:
-    """`merchant, which collects goods,` or just the name of a user's own strategy."""
-    if name in run.built_in and name in _HABITS:
-        return f"{name}, which {_HABITS[name]},"
-    return f"{name}, {_PLAYERS[name]}," if name in run.built_in and name in _PLAYERS else name
+    """`“merchant” (a plan that collects goods)`."""
+    return f"{quoted(name)} ({what})" if (what := meaning(run, name)) else quoted(name)
 
 
 def even(run: Run) -> str:
@@ -37,29 +48,20 @@ def even(run: Run) -> str:
 
 
 def introduction(run: Run) -> Text:
-    stronger = f", and by a stronger, slower player called {checker(run)}"
-    if run.search not in run.built_in:
-        stronger = f", and by a player called {checker(run)}"
     return Text(
-        f"Computer players played {counted(run.facts['games'], 'game')} ({seeds_of(run)}). "
-        f"Unless an answer says otherwise, {introduced(run, run.player)} took all "
-        f"{NUMBERS[run.players]} seats, so an even share of the wins is {even(run)}. Brackets give "
-        "the 95% range of a figure. A finding is firm only if it is borne out under other "
-        f"plausible versions of the components and rules{stronger}."
+        f"Computer players played {counted(run.facts['games'], 'game')} for this report "
+        f"({seeds_of(run)}). Unless an answer says otherwise, {introduced(run, run.player)} took "
+        f"all {NUMBERS[run.players]} seats, so an even share of the wins is {even(run)}. Ranges in "
+        "brackets are 95% intervals. A finding is firm only if it is confirmed by "
+        f"{introduced(run, checker(run))}, and holds in other plausible versions of the components "
+        "and rules."
     )
 
 
 def cast(run: Run) -> list[tuple[str, str]]:
     """Each strategy in the study, and what it is."""
-    playing = [*run.parts[f"field_{run.players}"]["lineup"], *run.field, *run.skill]
-    names = dict.fromkeys([run.player, *run.skill, *run.field, *playing, run.search])
-    meanings, own = [], []
-    for name in names:
-        kind = name.partition(":")[0] if name in run.built_in else None
-        if kind in _HABITS:
-            meanings.append((name, f"A plan: a player that {_HABITS[kind]}."))
-        elif kind in _PLAYERS:
-            meanings.append((name, f"{_PLAYERS[kind].capitalize()}."))
-        else:
-            own.append(name)
-    return meanings + [("others", f"Supplied with this study: {listed(own)}.")] * bool(own)
+    mixed = run.tables[f"field_{run.players}_win_rates"]["strategy"]
+    names = dict.fromkeys([run.player, *run.skill, checker(run), *run.field, *mixed])
+    known = [(name, f"{what.capitalize()}.") for name in names if (what := meaning(run, name))]
+    own = [quoted(name) for name in names if not meaning(run, name)]
+    return known + [("others", f"Supplied with this study: {listed(own)}.")] * bool(own)

@@ -6,22 +6,23 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.checks import DOUBT
 from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, INCONCLUSIVE, NOT_RUN, UNDECIDED
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import checker
+from tajsim.reports.page_one.cast import checker, quoted
 from tajsim.reports.wording import listed, number, places
 
 _MOST_NAMED = 2
 
 
-def percent(row: Any, *, ranged: bool = False) -> str:
-    """A rate, to one decimal place at most."""
-    low, high = 100 * row.low, 100 * row.high
-    digits = min(places(low, high), 1)
-    ends = f" ({number(low, digits)} to {number(high, digits)})" if ranged else ""
-    return f"{number(100 * row.estimate, digits)}%{ends}"
+def percent(row: Any) -> str:
+    return f"{points(row)}%"
+
+
+def share_of_games(row: Any) -> str:
+    """`27.6% of games (27.1 to 28.1)`."""
+    return f"{percent(row)} of games ({points(row, 'low')} to {points(row, 'high')})"
 
 
 def points(row: Any, column: str = "estimate") -> str:
-    """A gap between rates, in percentage points (which it does not say)."""
+    """A rate or a gap in percentage points (which it does not say), to one place at most."""
     low, high = 100 * row.low, 100 * row.high
     return number(100 * getattr(row, column), min(places(low, high), 1))
 
@@ -45,17 +46,12 @@ class Headline:
 
     @property
     def standing(self) -> str:
-        row, name = self.row, checker(self.run)
+        row, name = self.row, quoted(checker(self.run))
         if self.verdict == UNDECIDED:
-            return (
-                "Not firm: its range lies on both sides of the limit, so no check was spent on it"
-            )
+            return "Not firm: the budget did not allow enough games to settle it or check it."
         checks = self.run.checks
         doubts = checks[(checks["topic"] == self.topic) & (checks["check"] == DOUBT)]
-        versions = "versions of the components and rules"
-        if row.firm:
-            return f"Firm: {name} confirms it, and it holds in all {len(doubts)} other {versions}"
-        failed = list(doubts[doubts["result"] == CONTRADICTS]["case"])
+        failed = [quoted(case) for case in doubts[doubts["result"] == CONTRADICTS]["case"]]
         if len(failed) > _MOST_NAMED + 1:
             failed[_MOST_NAMED:] = [f"{len(failed) - _MOST_NAMED} more"]
         held = (doubts["result"] == CONFIRMS).sum()
@@ -66,10 +62,14 @@ class Headline:
             NOT_RUN: f"the budget did not allow a check by {name}",
         }
         by_doubts = {
-            CONFIRMS: f"it holds in all {len(doubts)} other {versions}",
-            CONTRADICTS: f"it depends on what is uncertain, and fails with {listed(failed)}",
-            INCONCLUSIVE: f"it holds in {held} of {len(doubts)} other {versions}, "
-            f"and the budget could not settle {'the rest' if held else 'any'}",
-            NOT_RUN: f"the budget did not allow other {versions}",
+            CONFIRMS: f"it holds in all {len(doubts)} other versions",
+            CONTRADICTS: f"it depends on the version, and fails with {listed(failed)}",
+            INCONCLUSIVE: f"the budget left {len(doubts) - held} of the {len(doubts)} other "
+            "versions unsettled",
+            NOT_RUN: "the budget did not allow a check in other versions",
         }
-        return f"Not firm: {by_search[row.search]}; {by_doubts[row.robustness]}"
+        if row.search == row.robustness == NOT_RUN:
+            return f"Not firm: {by_search[NOT_RUN]}, or in other versions."
+        joint = "and" if (row.search == CONFIRMS) == (row.robustness == CONFIRMS) else "but"
+        opening = "Firm" if row.firm else "Not firm"
+        return f"{opening}: {by_search[row.search]}, {joint} {by_doubts[row.robustness]}."

@@ -1,15 +1,18 @@
 """A user's variant on page one: the change, before and after, and its side effects."""
 
+from typing import Any
+
 import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Answer, Grid, Text
+from tajsim.reports.page_one.cast import quoted
 from tajsim.reports.page_one.headline import Headline, points
-from tajsim.reports.views.effects import change, label, level, weightiest
+from tajsim.reports.views.effects import change, label, weightiest
 from tajsim.reports.views.whatif import KEY_METRICS
-from tajsim.reports.wording import counted
+from tajsim.reports.wording import point
 
-_MOST_ROWS = 7
+_MOST_ROWS = 6
 
 
 def side_effects(run: Run) -> pd.DataFrame:
@@ -20,7 +23,7 @@ def side_effects(run: Run) -> pd.DataFrame:
 
 def variant_answer(run: Run) -> Answer:
     found = Headline(run, "variant")
-    (name,) = found.subject
+    name = quoted(found.subject[0])
     question = "What does the variant do?"
     if not _changes(run):
         evidence = f" with {run.players} players, it is the same game."
@@ -35,8 +38,8 @@ def variant_answer(run: Run) -> Answer:
     before, after = (points(found.values[side]) for side in ("before", "after"))
     others = len(side_effects(run))
     evidence = (
-        f" the gap between the best and the worst goes from {before} to {after} percentage points, "
-        f"with {counted(others, 'clear side effect') if others else 'no clear side effect'}"
+        f" the gap between the best and worst seats goes from {before} to {after} percentage "
+        f"points, with {others or 'no'} clear side effect{'s' * (others != 1)}"
     )
     return found.answer(question, verdict, evidence)
 
@@ -51,19 +54,26 @@ def variant_blocks(run: Run) -> list[Text | Grid]:
     rows = [
         (
             label(row.metric),
-            *(level(row, side, bare=True) for side in ("baseline", "value")),
+            *_before_and_after(row),
             change(row),
             "yes" if row.clear else "no",
         )
         for row in shown.itertuples()
     ]
-    more = f" Section 5 has {len(clear) - _MOST_ROWS} more." * (len(clear) > _MOST_ROWS)
+    more = " These are the largest; section 5 has more." * (len(clear) > _MOST_ROWS)
     note = (
-        "The other answers are about the game before the change. Changes of rates are in "
+        "The answers below are about the game before the change. Changes of rates are in "
         f"percentage points. The players were not tuned again for the variant.{more}"
     )
     headers = ("Side effects", "Before", "After", "Change", "Clear?")
     return [Grid(f"The change: {_changes(run)}", headers, rows, note)]
+
+
+def _before_and_after(row: Any) -> list[str]:
+    """Both in the digits that their difference supports."""
+    scale, unit = (100, "%") if row.is_rate else (1, "")
+    ends = (scale * row.low, scale * row.high)
+    return [point(scale * figure, *ends, unit=unit) for figure in (row.baseline, row.value)]
 
 
 def _changes(run: Run) -> str:

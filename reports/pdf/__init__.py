@@ -1,5 +1,5 @@
 """The PDF: of a whole study, or of stored runs."""
 
-from tajsim.reports.pdf.command import present_report, report
+from tajsim.reports.pdf.command import finish_report, present_report, report
 
-__all__ = ["present_report", "report"]
+__all__ = ["finish_report", "present_report", "report"]

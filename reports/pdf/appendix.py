@@ -8,10 +8,11 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.checks import DOUBT, FRESH, SEARCH
 from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, INCONCLUSIVE, NOT_RUN
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.page_one.cast import cast, checker
+from tajsim.reports.page_one.cast import cast, checker, quoted
 from tajsim.reports.pdf.document import Block, Command, Heading, Terms
 from tajsim.reports.pdf.method import INTERVALS, LIMITS, provenance
-from tajsim.reports.wording import counted, percentage_points
+from tajsim.reports.special_cards import describe_special
+from tajsim.reports.wording import counted, percent, percentage_points
 
 # A finding's short name, and its metric.
 _TOPICS = {
@@ -22,6 +23,7 @@ _TOPICS = {
     "cards": ("Cards", "strongest card less weakest"),
     "variant": ("Variant", "narrowing of the seats' gap"),
     "fix": ("Seat fix", "narrowing of the seats' gap"),
+    "curb": ("Plan fix", "fall in the best plan's win rate"),
     "trim": ("Card fix", "narrowing of the two cards' gap"),
 }
 _VERDICTS = {"present": "above", "within": "within", "undecided": "undecided"}
@@ -30,18 +32,25 @@ _WORDS = (
     ("visit", "A round. Players bid cards for the prizes of one province, and then withdraw."),
     ("deal", "One setup of the board with one shuffled deck."),
     ("win rate", "Games won for each game played. Tied winners share the win."),
+    ("even share", "The win rate that each player would have if all had equal chances."),
+    ("unadapted", "The players kept their usual habits, and were not tuned to a changed rule."),
     ("percentage points", "The gap between two rates: 28% is 3 percentage points above 25%."),
 )
 
 
 def guide(run: Run) -> list[Block]:
+    specials = run.arms[0].edition.specials
+    cards = [(f"{name} card", describe_special(card)) for name, card in specials.items()]
+    lists = {"Who played": cast(run), "The special cards": cards, "Words used": _WORDS}
     return [
-        *(Text("Who played", strong=True), Terms(cast(run))),
-        *(Text("Words used", strong=True), Terms(_WORDS)),
+        block
+        for title, meanings in lists.items()
+        for block in (Text(title, strong=True), Terms(meanings))
+        if meanings
     ]
 
 
-def appendix(run: Run, parts: dict[str, Run]) -> list[Block]:
+def appendix(run: Run) -> list[Block]:
     command = shlex.join(["tajsim", "report", *run.arguments, "--seed", str(run.seed)])
     return [
         Heading("Method"),
@@ -55,11 +64,12 @@ def appendix(run: Run, parts: dict[str, Run]) -> list[Block]:
         _findings(run),
         Heading("How firm the findings are"),
         Text(
-            f"The second opinion came from {run.search}, which took {run.player}'s place, or one "
+            f"The second opinion came from {quoted(checker(run))}, which took the place of "
+            f"{quoted(run.player)}, or one "
             "seat at the table of plans. It confirms a finding if its own interval is clear of 0 "
             "on the same side (or lies within the limit, for a finding that something is even), "
-            "and contradicts it if the interval lies on the other side. It is slow, so it played "
-            "only where the budget was likely to settle the matter."
+            "and contradicts it if the interval lies on the other side. It played "
+            f"only where the budget was likely to settle the matter.{_strength(run)}"
         ),
         _by_search(run),
         *_by_doubts(run),
@@ -81,8 +91,8 @@ def appendix(run: Run, parts: dict[str, Run]) -> list[Block]:
         ),
         Command(command),
         Text(
-            "The folder beside this PDF holds each figure's data, the edition that was played "
-            "(edition.toml), and the fix and setups that the study found."
+            "The data folder beside this PDF holds each figure's data, the edition that was played "
+            "(edition.toml), and the fixes and setups that the study found."
         ),
     ]
 
@@ -109,14 +119,28 @@ def _by_search(run: Run) -> Grid:
         (
             _TOPICS[row.topic][0],
             row.result,
+            row.case if row.games else "–",
             percentage_points(first.estimate, first.low, first.high),
             percentage_points(row.estimate, row.low, row.high) if row.games else "–",
             f"{row.games:,}",
         )
         for first, row in zip(fresh, search, strict=True)
     ]
-    headers = ("Finding", "Result", "As above", f"With {checker(run)}", "Games")
-    return Grid("The second opinion", headers, rows, "In percentage points.", 2)
+    headers = ("Finding", "Result", "Played by", "First value", "Second value", "Games")
+    note = "In percentage points."
+    if len(run.searches) > 1:
+        note += " Playouts are the games that search imagines for a decision; more are stronger."
+    return Grid("The second opinion", headers, rows, note, 3)
+
+
+def _strength(run: Run) -> str:
+    if not (duel := run.search_strength):
+        return ""
+    rate = percent(duel["estimate"], duel["low"], duel["high"])
+    return (
+        f" Alone against a table of {quoted(run.player)}, {quoted(duel['strategy'])} won {rate} of "
+        f"{counted(duel['games'], 'game')}."
+    )
 
 
 def _by_doubts(run: Run) -> list[Block]:

@@ -1,5 +1,6 @@
 """`report`: play a study or open stored runs, and write the PDF and its figures' data."""
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -19,7 +20,8 @@ from tajsim.simcore.files import FilePath
 from tajsim.simcore.outputs import check_writable, save
 from tajsim.simcore.progress import watcher
 
-_FIGURE_DATA = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv")
+_OURS = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv|(seat|plan|card)-fix\.toml")
+_MADE_HERE = b"<rdf:li>tajsim "  # the author, in a PDF's metadata
 # These say only where the work is done, so they do no harm when there is none.
 _HARMLESS = ("jobs", "scheduler")
 
@@ -56,18 +58,37 @@ def report(
 
         if options.get("run") is None:
             options["run"] = _fresh_folder(pdf)
-        opened = [play_study(**choices, **options)]
+        opened = [play_study(**choices, pdf=_seen_from(options["run"], pdf), **options)]
+    _write_or_advise(opened, pdf)
+    return opened[0]
+
+
+def finish_report(run: Run) -> None:
+    """Write the PDF that an interrupted study still owes.
+
+    The run may be a stranger's, so it can only write nearby, and over nothing but a report.
+    """
+    folder, owed = run.folders[0], getattr(run._experiment, "pdf", None)
+    pdf = (folder.resolve() / (owed or "")).resolve()
+    is_near = pdf.is_relative_to(Path.cwd().resolve()) or pdf.parent == folder.resolve().parent
+    is_free = not pdf.exists() or (pdf.is_file() and _MADE_HERE in pdf.read_bytes())
+    if pdf.suffix.lower() == ".pdf" and is_near and is_free:
+        _write_or_advise([run], pdf)
+    else:
+        watcher().note(f"For the PDF, run: {shlex.join(['tajsim', 'report', str(folder)])}")
+
+
+def _write_or_advise(runs: Sequence[Run], pdf: Path) -> None:
     try:
-        _write(opened, pdf)
+        _write(runs, pdf)
     except (Exception, KeyboardInterrupt) as error:
-        folders = [str(folder) for run in opened for folder in run.folders]
+        folders = [str(folder) for run in runs for folder in run.folders]
         again = shlex.join(["tajsim", "report", *folders, "--out", str(pdf)])
         advice = f" The games are kept; to set it again, run: {again}" if folders else ""
         if isinstance(error, KeyboardInterrupt):
             watcher().warn(f"Interrupted.{advice}")
             raise
         raise TajsimError(f"the PDF could not be made: {error}.{advice}") from error
-    return opened[0]
 
 
 def present_report(*runs: str, as_json: bool, **options: Any) -> None:
@@ -76,6 +97,13 @@ def present_report(*runs: str, as_json: bool, **options: Any) -> None:
         print(run.to_json())
     elif run.command == "report":
         show(describe(run))
+
+
+def _seen_from(folder: FilePath | None, pdf: Path) -> str | None:
+    try:
+        return Path(os.path.relpath(pdf.resolve(), Path(folder or "").resolve())).as_posix()
+    except ValueError:  # on another drive
+        return None
 
 
 def _data_folder(pdf: Path) -> Path:
@@ -122,8 +150,8 @@ def _write(runs: Sequence[Run], pdf: Path) -> None:
     save(pdf, pages.pdf)
     for name, content in {**pages.data, **document.files}.items():
         save(folder / name, content)
-    # An earlier report's figures would pass for this one's.
-    for old in folder.glob("figure-*.csv"):
-        if _FIGURE_DATA.fullmatch(old.name) and old.name not in pages.data:
+    # An earlier report's figures and fixes would pass for this one's.
+    for old in folder.glob("*"):
+        if _OURS.fullmatch(old.name) and old.name not in {*pages.data, *document.files}:
             old.unlink()
     watcher().note(f"Wrote {pdf}, and its figures' data in {folder}.")

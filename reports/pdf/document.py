@@ -12,6 +12,12 @@ class Heading(NamedTuple):
     text: str
 
 
+class Note(NamedTuple):
+    """Small print."""
+
+    text: str
+
+
 class Command(NamedTuple):
     """Something to type, set so that it can be copied."""
 
@@ -24,7 +30,7 @@ class Terms(NamedTuple):
     meanings: Sequence[tuple[str, str]]
 
 
-Block = Text | Grid | Chart | Heading | Command | Terms | Answer
+Block = Text | Grid | Chart | Heading | Note | Command | Terms | Answer
 
 
 class Section(NamedTuple):

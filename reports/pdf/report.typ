@@ -41,10 +41,12 @@
 #show outline.entry.where(level: 1): set text(weight: "semibold")
 #set outline.entry(fill: none)
 
-// Text in which a very long name may break, with nothing added to it.
-#let words(string, longest: 30) = {
+// Text in which a name too long for its line may break, with nothing added to it.
+#let words(string, longest: 50) = {
   show regex("\S{" + str(longest) + ",}"): it => {
-    it.text.clusters().chunks(3).map(part => box(part.join())).join()
+    // After punctuation where it has any, and otherwise where the room ends.
+    let parts = it.text.matches(regex("[^._=:,/-]*[._=:,/-]+|[^._=:,/-]+")).map(part => part.text)
+    parts.map(part => part.clusters().chunks(calc.max(4, int(longest * 0.6)))).map(chunks => chunks.map(each => box(each.join())).join()).join()
   }
   string
 }
@@ -77,7 +79,7 @@
   })
   let whole = widths.map(each => each.whole)
   let least = widths.map(each => each.least)
-  if whole.sum() <= text-width { return whole.map(width => width * calc.min(text-width / whole.sum(), 1.7)) }
+  if whole.sum() <= text-width { return whole.map(width => width * calc.min(text-width / whole.sum(), if whole.len() > 2 { 9 } else { 1.7 })) }
   if least.sum() <= text-width {
     let spare = (text-width - least.sum()) / (whole.sum() - least.sum())
     return widths.map(each => each.least + spare * (each.whole - each.least))
@@ -90,10 +92,10 @@
 }
 
 #let grid-of(it, counted: true) = block(
-  breakable: it.rows.len() > 16,
+  breakable: it.rows.len() > 20 or it.rows.flatten().map(str.len).sum(default: 0) > 2200,
   width: 100%,
-  above: 1.8em,
-  below: 1.8em,
+  above: if counted { 1.8em } else { 1em },
+  below: if counted { 1.8em } else { 1em },
   {
     set text(9pt, number-width: "tabular")
     set par(leading: 0.45em)
@@ -162,9 +164,17 @@
   text(8.5pt, font: "DejaVu Sans Mono", words(it.text, longest: 80)),
 )
 
-#let show-blocks(blocks, counted: true) = for it in blocks {
+#let show-blocks(blocks, counted: true) = for (number, it) in blocks.enumerate() {
   if it.kind == "Text" {
-    par(if it.strong { strong(words(it.text)) } else { words(it.text) })
+    // Words that introduce a figure or a table stay on its page.
+    let next = blocks.at(number + 1, default: (kind: none)).kind
+    block(
+      sticky: next in ("Chart", "Grid", "Terms", "Command"),
+      above: if it.strong { 1.5em } else { 1.15em },
+      par(if it.strong { strong(words(it.text)) } else { words(it.text) }),
+    )
+  } else if it.kind == "Note" {
+    block(above: 1.1em, text(0.8em, fill: quiet, words(it.text)))
   } else if it.kind == "Heading" {
     heading(level: 2, it.text)
   } else if it.kind == "Grid" {

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
+from tajsim.reports.figures.style import one_document
 from tajsim.reports.pdf.document import Block, Document, Heading, Section
 from tajsim.reports.pdf.method import INTERVALS, LIMITS, doubts, provenance
 from tajsim.reports.wording import counted, listed, seeds_of
 
+_MOST_NAMED = 8
 TITLES = {
     "simulate": "A line-up",
     "compare": "A comparison",
@@ -41,7 +43,7 @@ def runs_document(runs: Sequence[Run]) -> Document:
         (
             _name(run),
             run.command,
-            listed(strategies_in([run])),
+            _some(strategies_in([run])),
             listed([str(count) for count in sorted({arm.players for arm in run.arms})]),
             seeds_of(run).partition(" ")[2],
             f"{run.facts['games']:,}",
@@ -51,7 +53,8 @@ def runs_document(runs: Sequence[Run]) -> Document:
     headers = ("Run", "Command", "Who played", "Players", "Seed", "Games")
     front: list[Block] = [Grid("What was played", headers, rows, labels=3)]
     front += [Text(text) for text in dict.fromkeys(map(doubts, editions)) if text]
-    sections = [Section(f"{TITLES[run.command]}: {_name(run)}", told(run)) for run in runs]
+    with one_document(strategies_in(runs)):
+        sections = [Section(f"{TITLES[run.command]}: {_name(run)}", told(run)) for run in runs]
     method: list[Block] = [Heading("Method"), INTERVALS, Heading("Limits"), *LIMITS]
     method += [Heading("The components' provenance"), *provenance(editions)]
     return Document(
@@ -61,6 +64,12 @@ def runs_document(runs: Sequence[Run]) -> Document:
         [*sections, Section("Method and limits", method)],
         strategies_in(runs),
     )
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+    return listed(names)
 
 
 def _name(run: Run) -> str:

@@ -10,6 +10,5 @@ from tajsim.reports.page_one.variant import variant_blocks
 def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [introduction(run)]
     for answer in answers(run):
-        standing = f"\n  {answer.standing}" if answer.standing else ""
-        blocks.append(Text(f"{answer.verdict}{answer.evidence}{standing}"))
+        blocks.append(Text(f"{answer.verdict}{answer.evidence} {answer.standing}".rstrip()))
     return [*blocks, *variant_blocks(run)]

@@ -1,0 +1,155 @@
+"""Claims about a change to the game, and the changes that a study tries for the faults it finds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tajsim.analyses.lab.effects import rate_spread, within
+from tajsim.analyses.lab.measures import Reading
+from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.moments import Joint, select
+from tajsim.analyses.stats.spreads import spread_change
+from tajsim.analyses.study.claims import Cards, Claim, Measured, Plans, gap
+from tajsim.analyses.study.judging import PRESENT, WITHIN, Finding
+from tajsim.simcore.edition import Edition, load_edition
+from tajsim.simcore.edition.difference import difference
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.games import Games
+from tajsim.simcore.strategy import Strategy
+
+NOTICEABLE = 0.01  # a variant's change to the spread of the seats
+# The edition that holds each remedy, as it is saved beside the report.
+FILES = {"fix": "seat-fix.toml", "curb": "plan-fix.toml", "trim": "card-fix.toml"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fix(Claim):
+    """How much `changed` narrows the spread of the seats. The subject is its settings."""
+
+    topic, threshold = "fix", 0.0
+    changed: Edition
+    fault: Claim
+
+    @property
+    def basis(self) -> Claim:
+        """On the fault's own deals, "before" is the figure that page one has already given."""
+        return self.fault
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        if edition == self.edition:
+            return [edition, self.changed]
+        change = difference(self.edition.as_table(), self.changed.as_table())
+        return [edition, load_edition(change, base=edition)]
+
+    def measure(self, joint: Joint) -> Measured:
+        before, after = np.split(np.arange(len(joint.values)), 2)
+        gain = within(spread_change(joint, before, after, bound=2), -1, 1)
+        spreads = {"before": before, "after": after}
+        values = {name: rate_spread(select(joint, side)) for name, side in spreads.items()}
+        return Measured(gain, _magnitude(gain) if self.two_sided else gain, values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Fix):
+    """The user's variant, which may narrow the spread or widen it. The subject is its name."""
+
+    topic, threshold, two_sided = "variant", NOTICEABLE, True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trim(Fix):
+    """The subject is the strongest card, the weakest, and the setting that weakens the first."""
+
+    topic = "trim"
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        cards = self.fault.narrowed()
+        return [given for each in super().editions(edition) for given in cards.editions(each)]
+
+    def read(self, games: Games) -> Reading:
+        return self.fault.read(games)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curb(Fix):
+    """How much a variant lowers the best plan's win rate. The subject is the plan and variant."""
+
+    topic = "curb"
+
+    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
+        editions = self.editions(edition)
+        return [arm for each in editions for arm in self.fault.arms(each, search, **fields)]
+
+    def read(self, games: Games) -> Reading:
+        return self.fault.read(games)
+
+    def measure(self, joint: Joint) -> Measured:
+        drop, _, rates = gap(joint, 0, 1)
+        return Measured(drop, drop, {"before": rates["best"], "after": rates["worst"]})
+
+
+def remedies(
+    findings: Sequence[Finding],
+    handicap: Sequence[str],
+    variants: Sequence[Variant],
+    effects: pd.DataFrame | None,
+) -> Iterator[Fix]:
+    """`handicap` is the settings that `rebalance` found, and `effects` are those of `variants`."""
+    for finding in findings:
+        claim, remedy = finding.claim, None
+        if claim.topic == "seats" and handicap:
+            # Seats on the edge of fair still differ, and a fix for them is worth testing.
+            if finding.verdict != WITHIN and finding.found.effect.low > 0:
+                changed = claim.edition.altered(handicap)
+                remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
+        elif isinstance(claim, Plans) and finding.verdict == PRESENT and effects is not None:
+            remedy = _curb(claim, variants, effects)
+        elif isinstance(claim, Cards) and finding.verdict == PRESENT:
+            remedy = _trim(claim)
+        if remedy:
+            yield remedy
+
+
+def _table(claim: Claim) -> tuple[Edition, int, Strategy]:
+    return claim.edition, claim.players, claim.player
+
+
+def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> Fix | None:
+    """Of the variants that clearly weaken the plan, the one that leaves the best plan weakest.
+
+    One that clearly makes the seats less fair is no remedy.
+    """
+    harmful = effects[(effects["metric"] == "seat_spread") & (effects["low"] > 0)]["variant"]
+    rates = effects[effects["metric"].str.fullmatch(r"(?s)plan_.*_win_rate")]
+    rates = rates[~rates["variant"].isin(harmful)]
+    own = rates[(rates["metric"] == f"plan_{plans.player.name}_win_rate") & (rates["high"] < 0)]
+    best = rates[rates["variant"].isin(own["variant"])].groupby("variant")["value"].max()
+    if best.empty or best.min() >= rates["baseline"].max():
+        return None
+    chosen = next(each for each in variants if each.name == best.idxmin())
+    subject = (plans.player.name, chosen.name)
+    return Curb(*_table(plans), subject, changed=chosen.edition, fault=plans)
+
+
+def _trim(cards: Cards) -> Fix | None:
+    """The strongest card with a point fewer, or else with only one use."""
+    name = cards.subject[0]
+    card = cards.edition.specials[name]
+    key, value = ("points", card.points - 1) if card.points > 1 else ("returns", False)
+    try:
+        changed = cards.edition.altered({"specials": {name: {key: value}}})
+    except InputError:
+        return None
+    subject = (*cards.narrowed().subject, key, str(value).lower())
+    trim = Trim(*_table(cards), subject, changed=changed, fault=cards)
+    return None if changed == cards.edition else trim
+
+
+def _magnitude(found: Estimate) -> Estimate:
+    least = np.maximum(np.maximum(found.low, -found.high), 0)
+    return Estimate(np.abs(found.estimate), least, np.maximum(found.high, -found.low))
