@@ -24,7 +24,10 @@ def charts(run: Run) -> Iterator[Chart]:
         yield Chart(name, partial(_components, finding(run), table), table, f"{who} {CLEAR_OR_NOT}")
     tested = run.beliefs.dropna(subset="estimate")
     if len(tested):
-        caption = "Each belief has a scale of its own. The dashed line is its threshold."
+        caption = (
+            f"The table was {who_played(run.lineup)}. Each belief has its own scale, and a dashed "
+            "line at its threshold. The intervals are widened so that all hold together."
+        )
         yield Chart("beliefs", partial(_beliefs, beliefs_finding(run), tested), tested, caption)
 
 
@@ -35,7 +38,10 @@ def _components(title: str, table: pd.DataFrame) -> Figure:
     wins, points = panels(figure, ["Win rate", "Final score"], sharey=True)
     change_rows(wins, labels, table.assign(estimate=table["win_rate"]), is_rate=True, width=28)
     scores = table.assign(
-        estimate=table["points"], low=table["points_low"], high=table["points_high"]
+        estimate=table["points"],
+        low=table["points_low"],
+        high=table["points_high"],
+        clear=table["points_clear"],
     )
     change_rows(points, labels, scores, is_rate=False, width=28)
     wins.set_xlabel("Change, in percentage points")
@@ -45,6 +51,7 @@ def _components(title: str, table: pd.DataFrame) -> Figure:
 
 @styled()
 def _beliefs(title: str, table: pd.DataFrame) -> Figure:
+    table = table.assign(low=table["adjusted_low"], high=table["adjusted_high"])
     figure = titled(title.rstrip("."), 0.2 + 0.62 * len(table))
     column = figure.subplots(len(table), 1, squeeze=False)[:, 0]
     for number, (axes, row) in enumerate(zip(column, table.itertuples(), strict=True)):

@@ -18,7 +18,7 @@ FEATURES = {
     "neighbours": "province next to the one before",
     "early_goods": "goods tile in an early province",
     "early_points": "points tile in an early province",
-    "tiles_when_opening": "bonus tile in a visit that one opens",
+    "tiles_when_opening": "bonus tile in a visit that they start",
 }
 HANDS = {
     "white_cards": "white card",

@@ -71,6 +71,15 @@ def _shown(effects: pd.DataFrame) -> pd.DataFrame:
     return effects[~unused.groupby(effects["metric"]).transform("all")]
 
 
+def _shortened(names: list[str]) -> tuple[str, list[str]]:
+    """Variants of the same keys need only their values, under a title that ends in the keys."""
+    settings = [[part.partition("=") for part in name.split(", ")] for name in names]
+    keys = {", ".join(key for key, _, _ in parts) for parts in settings}
+    if len(keys) > 1 or not all(equals for parts in settings for _, equals, _ in parts):
+        return "", names
+    return f": {keys.pop()}", ["= " + ", ".join(part[2] for part in parts) for parts in settings]
+
+
 def _in_full(run: Run, names: list[str]) -> Grid:
     effects = _shown(run.effects[run.effects["variant"].isin(names)])
     rows = []
@@ -78,20 +87,19 @@ def _in_full(run: Run, names: list[str]) -> Grid:
         found = list(group.itertuples())
         cells = [cell for row in found for cell in (level(row, "value"), starred(row))]
         rows.append((label(str(metric)), level(found[0], "baseline"), *cells))
-    title, keys = "Before and after", {name.partition("=")[0] for name in names}
-    if len(keys) == 1 and all(name.count("=") == 1 for name in names):
-        title, names = f"{title}: {keys.pop()}", [f"= {name.partition('=')[2]}" for name in names]
-    headers = ("Metric", "Baseline", *(text for name in names for text in (name, "Change")))
-    return Grid(title, headers, rows)
+    keys, short = _shortened(names)
+    headers = ("Metric", "Baseline", *(text for name in short for text in (name, "Change")))
+    return Grid(f"Before and after{keys}", headers, rows)
 
 
 def _overview(run: Run) -> Grid:
     effects = run.effects[run.effects["metric"].isin(KEY_METRICS)]
     groups = [list(group.itertuples()) for _, group in effects.groupby("variant", sort=False)]
+    keys, short = _shortened([found[0].variant for found in groups])
     rows = [
         ("baseline", *(level(row, "baseline") for row in groups[0])),
-        *((found[0].variant, *map(starred, found)) for found in groups),
+        *((name, *map(starred, found)) for name, found in zip(short, groups, strict=True)),
     ]
     headers = ("Variant", *(label(row.metric).capitalize() for row in groups[0]))
     note = f"{_NOTE.format(len(run.effects))} --out or --json gives every metric."
-    return Grid("Changes from the baseline", headers, rows, note)
+    return Grid(f"Changes from the baseline{keys}", headers, rows, note)

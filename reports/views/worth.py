@@ -29,7 +29,7 @@ def gifts_finding(run: Run) -> str:
         return f"No gift clearly raises seat {run.seat}'s win rate in these games."
     top = next(gifts.nlargest(1, "win_rate").itertuples())
     return (
-        f"The most valuable gift is {top.component}: given before visit {run.visit}, "
+        f"Of the gifts, {top.component} did most: given before visit {run.visit}, "
         f"it adds {_size(top)} percentage points to seat {run.seat}'s win rate."
     )
 
@@ -39,7 +39,7 @@ def bans_finding(run: Run) -> str:
     if bans.empty:
         return "No ban clearly costs anything in these games."
     top = next(bans.nsmallest(1, "win_rate").itertuples())
-    return f"The costliest ban is {top.component}, which takes {_size(top)} percentage points away."
+    return f"Of the bans, “{top.component}” cost most: {_size(top)} percentage points."
 
 
 def beliefs_finding(run: Run) -> str:
@@ -70,12 +70,14 @@ def _beliefs(run: Run) -> Grid:
     for row in run.beliefs.itertuples():
         scale, found = 100 if row.is_rate else 1, ""
         if row.verdict != "does not apply":
-            found = interval(scale * row.estimate, scale * row.low, scale * row.high)
+            found = interval(
+                *(scale * x for x in (row.estimate, row.adjusted_low, row.adjusted_high))
+            )
         needed = f"{row.supported_if} {number(scale * row.threshold, 1).removesuffix('.0')}"
         rows.append((row.belief, row.verdict, row.metric, needed, found))
     note = (
         "Win rates are in percentage points. Each belief is tested by intervention, with unadapted "
-        "players, and the verdicts allow for all the tests."
+        "players. These intervals are widened so that all of them hold together."
     )
     headers = ("Belief", "Verdict", "Metric", "Needs", "Found")
     return Grid("What players believe", headers, rows, note, labels=3)

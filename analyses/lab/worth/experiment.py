@@ -126,6 +126,7 @@ class Worth(Experiment):
                 "points_low": points["low"],
                 "points_high": points["high"],
                 "clear": wins["clear"],
+                "points_clear": points["clear"],
             }
         )
 

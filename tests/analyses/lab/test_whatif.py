@@ -1,0 +1,206 @@
+"""`whatif`: planted effects, and each metric worked out again from the stored games."""
+
+from itertools import pairwise
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+import tajsim
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.loading import with_values
+
+GAMES = 600
+
+
+def effects_of(run, variant=None):
+    rows = run.effects if variant is None else run.effects[run.effects["variant"] == variant]
+    return rows.set_index("metric")
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whatif") / "run"
+    vary = "rules.connection_points=1,3"
+    return tajsim.whatif("greedy", vary=vary, games=GAMES, seed=1, jobs=1, run=folder)
+
+
+def games_of(run, name):
+    (number,) = (n for n, arm in enumerate(run.arms, 1) if arm.name == name)
+    return run.games[run.games["arm"] == number]
+
+
+@pytest.mark.parametrize("lineup", [["greedy"], ["expert"], ["greedy", "random", "expert"]])
+def test_a_point_for_every_seat_moves_scores_by_exactly_1_and_nothing_else(lineup):
+    vary = "rules.starting_points=[1,1,1,1,1]"
+    effects = effects_of(tajsim.whatif(*lineup, vary=vary, games=120, seed=2, jobs=1))
+    moved = ["mean_score", "points_start"]
+    assert list(effects.loc[moved, "estimate"]) == [1, 1]
+    assert (effects["value"] - effects["baseline"] == effects["estimate"]).all()
+    assert (effects.drop(moved)["estimate"] == 0).all()
+    assert set(effects.index[effects["clear"]]) == set(moved)
+
+
+def test_a_variant_equal_to_the_baseline_shows_nothing(stored):
+    same = effects_of(stored, "rules.connection_points=1")
+    assert (same[["estimate", "low", "high"]] == 0).all(axis=None)
+    assert not same["clear"].any()
+
+
+def test_a_planted_head_start_is_found():
+    vary = "rules.starting_points=[0,1000,0,0]"
+    effects = effects_of(tajsim.whatif("greedy", vary=vary, games=200, seed=1, jobs=1))
+    assert effects.loc["mean_score", "estimate"] == 250
+    certain = ["seat_2_win_rate", "seat_spread", "leader_after_4_wins", "leader_after_8_wins"]
+    assert (effects.loc[certain, "value"] == 1).all()
+    assert effects.loc[certain, "clear"].all()
+    assert list(effects.loc[["lead_changes", "ties"], "value"]) == [0, 0]
+    # Each plan, and the expert, sits in seat 2 as often as in any other.
+    assert effects.loc[["skill", "plan_merchant_win_rate"], "value"].tolist() == [0.25, 0.25]
+
+
+def test_every_arm_plays_the_games_asked_for_on_common_deals(stored):
+    assert set(stored.games.groupby("arm")["game"].nunique()) == {GAMES}
+    before, after = (games_of(stored, name) for name in ("baseline", "rules.connection_points=3"))
+    for column in ("deal", "start_white", "start_elephants"):
+        assert list(before[column]) == list(after[column])
+
+
+def by_game(rows):
+    scores = rows.pivot(index="game", columns="seat", values="score")
+    top_two = scores.apply(lambda row: row.nlargest(2).tolist(), axis=1, result_type="expand")
+    return pd.DataFrame(
+        {
+            "seat_1_win_rate": rows[rows["seat"] == 1].set_index("game")["win"],
+            "mean_score": scores.mean(axis=1),
+            "points_goods": rows.groupby("game")["points_goods"].mean(),
+            "winning_margin": top_two[0] - top_two[1],
+            "ties": top_two[0] == top_two[1],
+        }
+    ).astype(float)
+
+
+def test_changes_and_their_intervals_are_those_of_a_paired_t_test(stored):
+    name = "rules.connection_points=3"
+    before, after = (by_game(games_of(stored, arm)) for arm in ("baseline", name))
+    effects = effects_of(stored, name)
+    for metric in before:
+        row, test = effects.loc[metric], stats.ttest_rel(after[metric], before[metric])
+        assert (row.baseline, row.value) == pytest.approx(
+            (before[metric].mean(), after[metric].mean())
+        )
+        assert (row.low, row.high) == pytest.approx(test.confidence_interval(), abs=1e-6)
+        bonferroni = test.confidence_interval(1 - 0.05 / len(stored.effects))
+        assert (row.adjusted_low, row.adjusted_high) == pytest.approx(bonferroni, abs=1e-6)
+
+
+def test_plans_and_skill_are_win_rates_for_each_seat_taken(stored):
+    effects = effects_of(stored, "rules.connection_points=3")["baseline"]
+    plans = games_of(stored, "baseline / plans").groupby("strategy", observed=True)["win"].mean()
+    assert len(plans) == 5
+    for plan, rate in plans.items():
+        assert effects[f"plan_{plan}_win_rate"] == pytest.approx(rate)
+    assert effects["plan_spread"] == pytest.approx(plans.max() - plans.min())
+    skill = games_of(stored, "baseline / skill")
+    assert skill["strategy"].value_counts().to_dict() == {"greedy": 3 * GAMES, "expert": GAMES}
+    assert effects["skill"] == pytest.approx(skill.loc[skill["strategy"] == "expert", "win"].mean())
+
+
+def test_the_course_of_a_game_agrees_with_its_visits(stored, tmp_path):
+    same = tajsim.simulate("greedy", games=GAMES, seed=1, detail="visits", run=tmp_path / "run")
+    visits, games = same.visits, same.games.set_index(["game", "seat"])
+    gained = visits.set_index(["game", "seat", "visit"]).filter(like="points_").sum(axis=1)
+    scores = gained.unstack().cumsum(axis=1)
+    scores[12] = games["score"]
+    ahead = scores == scores.groupby("game").transform("max")
+    effects = effects_of(stored, "rules.connection_points=3")["baseline"]
+    for visit in (4, 8):
+        wins = games["win"][ahead[visit]].groupby("game").mean()
+        assert effects[f"leader_after_{visit}_wins"] == pytest.approx(wins.mean())
+    changes = 0
+    for game in ahead.to_numpy().reshape(GAMES, 4, 12):
+        sole_leaders = [seats.argmax() for seats in game.T if seats.sum() == 1]
+        changes += sum(first != second for first, second in pairwise(sole_leaders))
+    assert effects["lead_changes"] == pytest.approx(changes / GAMES)
+    longest = visits.groupby(["game", "visit"])["cards_played"].max()
+    assert effects["fight_length"] == pytest.approx(longest.mean())
+
+
+def test_a_grid_and_a_file_are_each_tried_on_top_of_the_edition_in_force(command, tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "standard"\nrules.starting_hand = 7\n')
+    grid = ["--vary", "rules.pass_cards=0,2", "--vary", "rules.start_player=trailing,leading"]
+    options = ["--set", "rules.starting_points=[4]", "--games", 4, "--jobs", 1, "--json"]
+    found = command("whatif", "greedy", *grid, "--variant", "mine.toml", *options).json
+    assert [row["changes"] for row in found["variants"]] == [
+        *(
+            f"rules.pass_cards={cards}; rules.start_player={rule}"
+            for cards in (0, 2)
+            for rule in ("trailing", "leading")
+        ),
+        "rules.starting_hand=7",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "--vary KEY=V1,V2 or --variant FILE"),
+        (["--vary", "rules.pass_cards"], "KEY=V1,V2"),
+        (["--vary", "rules.pas_cards=2"], "pass_cards"),
+        (["--vary", "rules.pass_cards=2,-1"], "variant rules.pass_cards=-1"),
+        (["--vary", "rules.starting_hand=7,30"], "the deck has 96"),
+        (["--vary", "tiles.bonus.tea=3,4"], "16 bonus tiles for 15 fortresses"),
+        (["--vary", "rules.pass_cards=1", "--vary", "rules.pass_cards=2"], "twice"),
+        (["--vary", "rules.pass_cards=2", "--variant", "absent.toml"], "absent.toml"),
+    ],
+)
+def test_an_invalid_variant_is_refused_before_any_game(command, tmp_path, arguments, cause):
+    assert cause in command("whatif", *arguments, "--games", "1e9", "--run", "run").refusal()
+    assert not (tmp_path / "run").exists()
+
+
+def test_without_retuning_every_effect_is_labelled_unadapted(stored):
+    assert set(stored.effects["adaptation"]) == {"unadapted"}
+    assert not stored.adapted
+
+
+@pytest.fixture(scope="module")
+def retuned(tmp_path_factory):
+    """A player who passes for most of the game, which a little tuning cures."""
+    folder = tmp_path_factory.mktemp("retuned")
+    (folder / "idle.toml").write_text(
+        'format = 1\nextends = "greedy"\n'
+        "parameters.start = { value = 10, least = 1, most = 13, step = 4 }\n"
+        'rules = [{ when = "visit < start", do = "pass" }]\n'
+    )
+    lineup = [folder / "idle.toml", "greedy", "greedy"]
+    options = {"games": 30, "retune_games": 3000, "seed": 1, "jobs": 1, "run": folder / "run"}
+    return tajsim.whatif(*lineup, vary="rules.pass_cards=1,0", **options)
+
+
+def test_retuning_tunes_the_baseline_and_each_variant_alike(retuned):
+    assert (retuned.retuned, retuned.nothing_to_tune) == (["idle"], ["greedy"])
+    final = {arm.name: arm for arm in retuned.arms if arm.first_deal == 1}
+    starts = {
+        name: Definition.of(final[name].lineup[0]).values(3)["start"]
+        for name in ("baseline", "rules.pass_cards=1", "rules.pass_cards=0")
+    }
+    assert max(starts.values()) < 10
+    assert starts["baseline"] == starts["rules.pass_cards=1"]
+    assert (effects_of(retuned, "rules.pass_cards=1")["estimate"] == 0).all()
+    labels = retuned.effects.groupby("table")["adaptation"].agg(set).to_dict()
+    assert labels == {"lineup": {"retuned"}, "plans": {"unadapted"}, "skill": {"unadapted"}}
+
+
+def test_a_plan_takes_the_retuned_experts_weights_but_keeps_its_tastes(monkeypatch):
+    def tuned(runner, strategy, *, edition, players, **rest):
+        values = {"goods_taste": 0.25, "palace": edition.rules.pass_cards}
+        return with_values(strategy, values, players)
+
+    monkeypatch.setattr("tajsim.analyses.lab.adapting.tune_strategy", tuned)
+    run = tajsim.whatif(vary="rules.pass_cards=2", retune=True, games=4, seed=1, jobs=1)
+    for arm in run.arms:
+        player = Definition.of(arm.lineup[0]).values(4)
+        assert player["palace"] == arm.edition.rules.pass_cards
+        assert (player["goods_taste"] > 1) == (arm.lineup[0].name == "merchant")
+    assert set(run.effects["adaptation"]) == {"retuned"}

@@ -1,0 +1,102 @@
+"""`worth`: gifts of known value, and beliefs in games that were altered to settle them."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tajsim
+from tajsim.analyses.lab.worth.beliefs import BELIEFS
+from tajsim.analyses.stats.moments import Joint
+
+MANUAL = Path(__file__).parents[3] / "docs" / "balance.md"
+# The points card settles the game, and connections score nothing.
+SETTLED = ["specials.points.points=200", "rules.connection_points=0"]
+
+
+@pytest.fixture(scope="module")
+def run():
+    return tajsim.worth("greedy", seat=2, visit=12, set=SETTLED, games=14_000, seed=1, jobs=1)
+
+
+def component(run, name):
+    return run.components.set_index("component").loc[name]
+
+
+def test_a_point_is_worth_exactly_a_point_to_its_seat_and_nothing_to_others(run):
+    effects = run.effects[run.effects["variant"] == "one point"].set_index("metric")["estimate"]
+    assert [effects[f"seat_{seat}_score"] for seat in (1, 2, 3, 4)] == [0, 1, 0, 0]
+    assert component(run, "one point").points == 1
+    assert component(run, "one point").win_rate >= 0
+
+
+def test_a_gift_comes_at_the_chosen_visit(run):
+    """In the last visit, the points card can be played only once."""
+    assert component(run, "the points card").points_low > 50
+    assert component(run, "the points card").points <= 201
+
+
+def test_a_seat_that_may_not_play_special_cards_loses_its_wins(run):
+    ban = run.effects.set_index(["variant", "metric"]).loc["no special cards", "seat_2_win_rate"]
+    assert ban.value < 0.01
+    assert ban.clear
+
+
+def test_a_user_gets_the_same_figure_from_whatif_and_an_edition_key(run):
+    games = 14_000 * 0.65 / (1 + len(run.components))
+    vary = "rules.gifts=[{seat=2,visit=12,good=tea}]"
+    own = tajsim.whatif("greedy", vary=vary, set=SETTLED, games=np.ceil(games), seed=1, jobs=1)
+    row, expected = (
+        own.effects.set_index("metric").loc["seat_2_win_rate"],
+        component(run, "one tea"),
+    )
+    assert (row.estimate, row.low, row.high) == (expected.win_rate, expected.low, expected.high)
+
+
+def test_beliefs_that_the_rules_settle_get_the_right_verdicts(run):
+    verdicts = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
+    assert len(verdicts) == 9
+    assert verdicts["points_card"] == "supported"
+    assert verdicts["connections"] == "contradicted"
+
+
+def test_a_belief_about_a_card_that_the_edition_lacks_does_not_apply():
+    run = tajsim.worth("greedy", set="specials.colour.tokens=0", games=1, seed=1, jobs=1)
+    verdicts = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
+    assert verdicts.pop("colour_card") == "does not apply"
+    assert set(verdicts.values()) == {"undecided"}
+    assert "the colour card" not in set(run.components["component"])
+
+
+@pytest.mark.parametrize(
+    ("belief", "values", "expected"),
+    [
+        ("goods", [0.3, 0.1, 0.35, 0.15, 0.1], 0.3 - 0.35),
+        ("points_card", [[0.3, 0.3, 0.4], [0.5, 0.2, 0.3], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]], 0.2),
+        ("connections", [9, 8, 9, 8, 5, 6, 5, 6], 3),
+        ("colour_card", [[0.3, 0.6, 0.1], [0.5, 0.1, 0.4], [0.4, 0.3, 0.3]], 0.4 - 0.3),
+        # Play goes clockwise, so the seat after the rich one has it on the right.
+        ("rich_rival", [[0.5, 0.3, 0.2], [0.2, 0.5, 0.3], [0.3, 0.2, 0.5]], 0.3 - 0.2),
+    ],
+)
+def test_each_beliefs_metric_is_the_one_in_the_manual(belief, values, expected):
+    values = np.ravel(values).astype(float)
+    found = BELIEFS[belief].statistic(Joint(values, 1e-6 * np.eye(len(values)), 1e5), 3, 0.95)
+    assert found.estimate == pytest.approx(expected)
+    assert found.low < expected < found.high
+
+
+def test_the_thresholds_are_those_that_the_manual_fixed():
+    rows = [line.strip("| ").split(" | ") for line in MANUAL.read_text("utf-8").splitlines()]
+    rules = {row[0]: row[-1] for row in rows}
+    for belief in BELIEFS.values():
+        if belief.below:
+            assert (rules[belief.claim], belief.threshold) == ("below half the even share", 0.5)
+        else:
+            assert float(re.sub("^above ", "", rules[belief.claim])) == belief.threshold
+
+
+@pytest.mark.parametrize(("option", "value"), [("--seat", 5), ("--visit", 13), ("--visit", 0)])
+def test_a_seat_or_visit_that_the_game_lacks_is_refused(command, option, value):
+    assert option[2:] in command("worth", option, value).refusal()
