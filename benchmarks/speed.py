@@ -137,7 +137,7 @@ class Bench:
         sizes = {}
         for name, pace in paces.items():
             pace(games := step)
-            while (took := pace(games)) < 0.3 * self.scale:
+            while (took := pace(games)) < 0.3:
                 games *= 4
             sizes[name] = step * math.ceil(games / took * seconds * self.scale / step)
         turns = [{name: paces[name](games) for name, games in sizes.items()} for _ in range(3)]
