@@ -4,8 +4,10 @@ python benchmarks/calibration.py [--scale 10] [--jobs 2] [PART...]
 """
 
 import argparse
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,14 @@ from scipy.stats import binomtest
 
 import tajsim
 from tajsim.analyses.comparison import Comparison
+from tajsim.analyses.simulate import Simulation
 from tajsim.analyses.tournament import Tournament
 from tajsim.analyses.tournament.standings import Standings, field_sums
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.progress import Watcher, set_watcher
+from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games, play_games
-from tajsim.simcore.runs.sums import as_sums
+from tajsim.simcore.runs.sums import Sums, as_sums, merge
 from tajsim.simcore.runs.trial import Outcome, Outcomes
 from tajsim.strategies.loading import load, resolve
 
@@ -26,6 +30,7 @@ from tajsim.strategies.loading import load, resolve
 TRUTH_SEED = 10**9
 MILLION, CHUNK = 1_000_000, 25_000
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
+SLEEPER = 'format = 1\nextends = "greedy"\n[[rules]]\nwhen = "visit < 3"\ndo = "pass"'
 
 
 class Quiet(Watcher):
@@ -80,26 +85,40 @@ def stopping(scale: float, jobs: int) -> Iterator[str]:
 
 
 def field(scale: float, jobs: int) -> Iterator[str]:
-    lineup = resolve(["greedy", "random", "expert"])
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "sleeper.toml")
+        script.write_text(SLEEPER)
+        lineup = resolve(["greedy", "random", script])
     arm = Tournament.of(lineup, edition=load_edition(None), players=3).arm
 
-    def rates(deals: int, seed: int) -> Any:
-        games = play_games(Games(arm, 0, deals), seed, load)
-        return Standings(arm, as_sums(field_sums([games]))).win_rates().iloc[0]
+    def greedy(deals: int, seed: int) -> dict[str, Any]:
+        sums: Sums = {}
+        for start in range(0, deals, CHUNK):
+            games = play_games(Games(arm, start, min(start + CHUNK, deals)), seed, load)
+            sums = merge(sums, as_sums(field_sums([games])))
+        standings = Standings(arm, sums)
+        return {"win_rate": standings.win_rates().iloc[0], "rating": standings.ratings().iloc[0]}
 
-    truth = rates(round(4000 * scale) * len(arm.tables), TRUTH_SEED)["win_rate"]
-    found = [rates(200, seed) for seed in range(round(400 * scale))]
-    covered = share([rate["low"] <= truth <= rate["high"] for rate in found])
-    yield f"greedy's win rate of {truth:.0%} in a tournament of 600 games: covered in {covered}"
+    truth = greedy(round(3000 * scale) * len(arm.tables), TRUTH_SEED)
+    found = [greedy(200, seed) for seed in range(round(400 * scale))]
+    for name, row in truth.items():
+        covered = share([each[name]["low"] <= row[name] <= each[name]["high"] for each in found])
+        yield f"Tournament of 600 games, greedy's {name} of {row[name]:.2f}: covered in {covered}"
 
 
 def cost(scale: float, jobs: int) -> Iterator[str]:
     """Playing and reducing are timed on one chunk and scaled up; the findings are made once."""
     expert, *plans = resolve(["expert", *PLANS])
-    table: dict[str, Any] = {"edition": load_edition(None), "players": 4, "games": CHUNK}
-    comparison = Comparison.of(expert, plans[0], against=[expert], **table)
+    edition = load_edition(None)
+    table: dict[str, Any] = {"edition": edition, "players": 4, "games": CHUNK}
+    simulation = Simulation(arm=Arm.seated([expert] * 4, name="all", edition=edition), games=CHUNK)
+    comparison = Comparison.of(expert, plans[0], against=[expert], **table | {"games": CHUNK // 2})
     tournament = Tournament.of([expert, *plans], **table)
-    for experiment, trial in ((comparison, comparison.trial()), (tournament, tournament.trial)):
+    for experiment, trial in (
+        (simulation, simulation.trial),
+        (comparison, comparison.trial()),
+        (tournament, tournament.trial),
+    ):
         trial.reduce([play_games(Games(arm, 0, 1), 1, load) for arm in trial.arms])
         start = time.process_time()
         played = [play_games(Games(arm, 0, trial.deals), 1, load) for arm in trial.arms]
@@ -110,7 +129,10 @@ def cost(scale: float, jobs: int) -> Iterator[str]:
         chunks = MILLION / outcome.games
         analysis = chunks * (reducing - playing) + time.process_time() - reducing
         whole = chunks * (playing - start)
-        yield f"{experiment.command}, a million games: analysis is {analysis / whole:.1%} of play"
+        yield (
+            f"{experiment.command}, a million games: {whole:.0f} s of play and {analysis:.1f} s "
+            f"of analysis, which is {analysis / whole:.1%}"
+        )
 
 
 PARTS = {part.__name__: part for part in (fixed, rare, stopping, field, cost)}
@@ -124,6 +146,8 @@ def main() -> None:
     given = parser.parse_args()
     if not set(given.parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")
+    if given.scale < 0.01:
+        parser.error("the scale must be 0.01 or more")
     set_watcher(Quiet())
     for name in given.parts or PARTS:
         for line in PARTS[name](given.scale, given.jobs):

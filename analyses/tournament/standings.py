@@ -105,13 +105,32 @@ class Standings:
 
     def crowding(self) -> pd.DataFrame:
         """By the number of rivals who follow it too. The rest all follow one other strategy."""
-        table = self._rates(self._cells.query("kinds == 2"), ["strategy", "copies"])
+        cells = self._cells.query("kinds == 2")
+        table = self._rates(cells, ["strategy", "copies"])
+        expected = cells.assign(rate=self._by_strength(cells)).groupby(["strategy", "copies"])
+        table["by_strength"] = expected["rate"].mean().to_numpy()
         full = pd.DataFrame({"strategy": range(len(self._names)), "copies": self._players})
         full = full.assign(win_rate=self._even, low=self._even, high=self._even, seats_taken=0)
+        full["by_strength"] = self._even
         table = pd.concat([table, full] if len(table) else [full])
         table = table.sort_values(["strategy", "copies"], ignore_index=True)
         table.insert(1, "followers", table.pop("copies") - 1)
         return self._named(table)
+
+    def _by_strength(self, cells: pd.DataFrame) -> Array:
+        """Each cell's win rate if chances went by strength alone. It is NaN where none played.
+
+        A strong strategy wins less beside its own kind merely because they are strong rivals. One
+        ratio of strengths for each pair, fitted to all of that pair's tables, accounts for this.
+        """
+        pair = cells.groupby(["strategy", "other"]).ngroup().to_numpy(dtype=np.intp)
+        copies, sums = cells["copies"].to_numpy(), self._ratio_sums[cells.index]
+        wins, seats = sums[:, 1] / WHOLE_WIN, sums[:, 2]
+        log_ratio = np.zeros(len(cells))
+        for step in 8 * 0.5 ** np.arange(30):  # bisection
+            rates = 1 / (copies + (self._players - copies) * np.exp(-log_ratio))
+            log_ratio += step * np.sign(np.bincount(pair, wins - seats * rates))[pair]
+        return np.where(seats > 0, rates, np.nan)
 
     def _rates(self, cells: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         """A group that has not played yet gets the even share, from 0 to 1."""

@@ -5,7 +5,14 @@ from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart
-from tajsim.reports.figures.marks import even_share, interval_rows, panels, rows_height, titled
+from tajsim.reports.figures.marks import (
+    even_share,
+    interval_rows,
+    legend_below,
+    panels,
+    rows_height,
+    titled,
+)
 from tajsim.reports.figures.style import GRID, INK, QUIET, strategy_colours, styled
 from tajsim.reports.views.compare import headline, sides
 from tajsim.reports.wording import brief, listed
@@ -13,7 +20,7 @@ from tajsim.reports.wording import brief, listed
 
 def charts(run: Run) -> list[Chart]:
     colours = strategy_colours([run.first, run.second])
-    both = [colours[run.first], colours[run.second]]
+    both = [colours[run.first], colours[run.second] if run.first != run.second else QUIET]
     gap = run.differences.query("measure == 'win_rate'")
     points = run.differences.query("measure not in ['win_rate', 'start']")
     rates = pd.concat([run.win_rates, gap.assign(arm="A less B", win_rate=gap["estimate"])])
@@ -79,4 +86,5 @@ def _points(run: Run, points: pd.DataFrame, colours: list[str]) -> Figure:
     interval_rows(axes, labels, points, "estimate", leaders)
     axes.axvline(0, color=QUIET, linewidth=0.8)
     axes.set_xlabel("Points a game, A less B")
+    legend_below(figure, {f"A: {run.first}": colours[0], f"B: {run.second}": colours[1]})
     return figure

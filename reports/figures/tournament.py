@@ -18,16 +18,28 @@ from tajsim.reports.figures.marks import (
     rows_height,
     titled,
 )
-from tajsim.reports.figures.style import DIVERGING, INK, QUIET, strategy_colours, styled, wrap_label
-from tajsim.reports.views.tournament import NO_GAMES, headline, mix_sentence, ranked
-from tajsim.reports.wording import rate
+from tajsim.reports.figures.style import (
+    DIVERGING,
+    INK,
+    QUIET,
+    RULE,
+    strategy_colours,
+    styled,
+    wrap_label,
+)
+from tajsim.reports.views.tournament import (
+    FEWEST_DEALS,
+    NO_GAMES,
+    crowding_sentence,
+    headline,
+    mix_sentence,
+    ranked,
+)
 
 # A page has room for only so many of the best strategies.
 _MOST_ROWS, _MOST_PANELS = 30, 12
 _TALLEST = 7.2  # inches
 _LONGEST_NAME = 70
-# Among many matchups of a deal or two, some would look clear by chance.
-_FEWEST_DEALS = 10
 
 Colours = Mapping[str, str]
 
@@ -53,7 +65,8 @@ def charts(run: Run) -> list[Chart]:
             "crowding",
             _crowding,
             _MOST_PANELS,
-            "The rest follow one other strategy. Each line must end at the even share.",
+            "The rest follow one other strategy. A line that starts above the grey one, and then "
+            "falls below it, belongs to a strategy that gets in its own way.",
         ),
         ("equilibrium", _mix, _MOST_ROWS, "No strategy wins over an even share against this mix."),
     ]
@@ -118,7 +131,9 @@ def _mix(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
 
 
 def _matchups_finding(run: Run) -> str:
-    enough = run.matchups["games"] >= _FEWEST_DEALS * run.players
+    enough = run.matchups["games"] >= FEWEST_DEALS * run.players
+    if not enough.any():
+        return f"No matchup has over {run.matchups['games'].max()} games, too few for a finding."
     above = enough & (run.matchups["low"] > 1 / run.players)
     beaten = above.groupby(run.matchups["strategy"], sort=False).sum()
     others, leaders = len(run.field) - 1, beaten.index[beaten == beaten.max()]
@@ -136,7 +151,7 @@ def _matchups(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     names, even = table["strategy"].unique().tolist(), 1 / run.players
     size = len(names)
     labels = [f"{n}. {_shortened(name, _LONGEST_NAME)}" for n, name in enumerate(names, 1)]
-    figure = titled(_matchups_finding(run), min(rows_height(labels, 30, 0.36) + 0.1, _TALLEST))
+    figure = titled(_matchups_finding(run), min(rows_height(labels, 30, 0.36) + 0.25, _TALLEST))
     axes = figure.subplots()
     excess = np.full((size, size), np.nan)
     for row in table.itertuples():
@@ -156,22 +171,10 @@ def _matchups(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     axes.set_xticks(range(size), names if fits else [str(n) for n in range(1, size + 1)])
     axes.set_yticks(range(size), names if fits else [wrap_label(label, 30) for label in labels])
     axes.set(ylim=(size - 0.5, -0.5), ylabel="Alone")
-    axes.set_xlabel(f"Win rate in % against a table of (even: {100 * even:.3g})")
+    axes.set_xlabel(f"Against a table of\n(win rates in %; the even share is {100 * even:.3g})")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return figure
-
-
-def _crowding_finding(run: Run) -> str:
-    alone, joined = (run.crowding.query(f"followers == {n}").itertuples() for n in (0, 1))
-    clear = [(one, two) for one, two in zip(alone, joined, strict=True) if two.high < one.low]
-    if not clear:
-        return "No strategy clearly wins less when one rival follows it too."
-    one, two = max(clear, key=lambda rows: rows[0].win_rate - rows[1].win_rate)
-    return (
-        f"{one.strategy} loses most from company: it wins {rate(one)} alone, and {rate(two)} when "
-        "one rival follows it too."
-    )
 
 
 @styled()
@@ -183,16 +186,17 @@ def _crowding(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     titles = {name: wrap_label(_shortened(name, _LONGEST_NAME), width) for name in run.field}
     lines = max(title.count("\n") for title in titles.values())
     height = 0.4 + rows * ((1.5 if rows > 1 else 2) + 0.13 * lines)
-    figure = titled(_crowding_finding(run), height)
+    figure = titled(crowding_sentence(run), height)
     grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     for axes, (name, own) in zip(grid, table.groupby("strategy", sort=False), strict=False):
         known = own[(own["seats_taken"] > 0) | (own["low"] == own["high"])]
         interval_line(axes, known["followers"], known, "win_rate", colours[str(name)])
+        axes.plot(known["followers"], known["by_strength"], color=RULE, linewidth=2.6, zorder=1)
         even_share(axes, run.players, "y")
         axes.set(xticks=range(run.players), xlim=(-0.3, run.players - 0.7))
         axes.set_title(titles[name], size=8, weight="normal")
     for axes in grid[size:]:
         axes.remove()
-    figure.supxlabel("Rivals who follow the same strategy", size=8.5, color=QUIET)
+    figure.supxlabel("Rivals who follow it too (grey: as by strength alone)", size=8.5, color=QUIET)
     figure.supylabel("Win rate (dashed: even)", size=8.5, color=QUIET)
     return figure

@@ -14,10 +14,8 @@ from tajsim.reports.figures.marks import (
     titled,
 )
 from tajsim.reports.figures.style import QUIET, strategy_colours, styled
-from tajsim.reports.views.tune import headline
+from tajsim.reports.views.tune import headline, largest_moves
 from tajsim.reports.wording import listed, rate
-
-_MOST_WEIGHTS = 15
 
 
 def charts(run: Run) -> list[Chart]:
@@ -30,9 +28,7 @@ def charts(run: Run) -> list[Chart]:
         caption = "The candidates try values at random, so they tend to win less than the result."
         found.append(Chart("search", lambda: _search(run, colour), run.generations, caption))
     if run.verdict != "unchanged":
-        weights = run.weights
-        moved = weights.assign(steps=(weights["after"] - weights["before"]) / weights["step"])
-        moved = moved.sort_values("steps", key=abs, ascending=False).head(_MOST_WEIGHTS)
+        moved = largest_moves(run)
         caption = "A step is a change that is felt. A weight that matters little can drift."
         found.append(Chart("weights", lambda: _moves(moved, colour), moved, caption))
     return found

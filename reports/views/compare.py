@@ -24,6 +24,12 @@ def sides(run: Run) -> tuple[str, str]:
     return run.first, run.second
 
 
+def _places(low: float, high: float) -> int:
+    """Enough digits to show that an interval stops short of 0, if it does."""
+    near = min(abs(low), abs(high)) if low * high > 0 else 1
+    return max(places(low, high), min(-floor(log10(2 * near)), 4))
+
+
 def headline(run: Run) -> str:
     (first, second), (gap, low, high) = sides(run), run.difference.values()
     if run.identical:
@@ -31,8 +37,7 @@ def headline(run: Run) -> str:
     if run.verdict == "second":
         first, second, gap, low, high = second, first, -gap, -high, -low
     if run.verdict in ("first", "second"):
-        # Enough digits to show that the interval starts above 0.
-        digits = max(places(100 * low, 100 * high), min(-floor(log10(200 * low)), 4))
+        digits = _places(100 * low, 100 * high)
         size = "{} ({} to {})".format(*(number(100 * each, digits) for each in (gap, low, high)))
         return f"{first} is better than {second}, by {size} percentage points of win rate."
     change = f"{percentage_points(gap, low, high)} percentage points"
@@ -65,6 +70,8 @@ def describe(run: Run) -> list[Text | Grid]:
 def _stopping(run: Run) -> str:
     if run.cap is None:
         return "Intervals are 95%."
+    if len(run.seeds) > 1:
+        return "Intervals are 95%, and allow for runs that stopped themselves."
     cap = f"its cap of {run.cap:,}"
     if run.partial:
         ending = f"It was interrupted before {cap}."
@@ -91,13 +98,15 @@ def _win_rates(run: Run) -> Grid:
 
 def _differences(run: Run) -> Grid:
     rows = []
-    for row in run.differences.itertuples():
+    # Both arms get the same starting points, so those matter only where there are any.
+    for row in run.differences.query("measure != 'start' or first != 0").itertuples():
         scale, unit = (100, "%") if row.measure == "win_rate" else (1, "")
         gap, low, high = scale * row.estimate, scale * row.low, scale * row.high
         digits = min(places(low, high), 2) if low < high else 1
         both = (number(scale * value, digits) + unit for value in (row.first, row.second))
         name = {"win_rate": "Win rate", "score": "Score"}.get(row.measure, f"  {row.measure}")
-        rows.append((name, *both, interval(gap, low, high, signed=True)))
+        ends = (number(end, _places(low, high), signed=True) for end in (gap, low, high))
+        rows.append((name, *both, "{} ({} to {})".format(*ends) if low < high else "0"))
     note = "The difference in win rate is in percentage points; the rest are points a game."
     return Grid("Differences", ("", "A", "B", "A less B"), rows, note)
 
@@ -107,7 +116,10 @@ def _pairing(run: Run) -> str:
     if factor is None:
         return ""
     if factor < 1.05:
-        return "Pairing the deals saved next to no games: the two soon take different paths."
+        return (
+            f"Pairing the deals saved next to no games (separate deals would need {factor:.2f} "
+            "times as many): the two soon take different paths."
+        )
     saved = int(float(f"{run.games_saved:.2g}"))
     return (
         f"Pairing the deals saved about {counted(saved, 'game')} an arm: separate deals would "

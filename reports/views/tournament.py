@@ -6,9 +6,19 @@ import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.wording import counted, interval, listed, percent, rate, seeds_of
+from tajsim.reports.wording import (
+    brief,
+    counted,
+    interval,
+    listed,
+    percent,
+    rate,
+    seeds_of,
+)
 
 NO_GAMES = "–"
+# Among many rates from a deal or two, some would look clear by chance.
+FEWEST_DEALS = 10
 # Wider tables of matchups are split, so that they fit a terminal or a page.
 _COLUMNS, _LONGEST_HEADER = 6, 14
 # A mix that fewer of the redraws keep is not worth much.
@@ -51,6 +61,21 @@ def mix_sentence(run: Run) -> str:
     return f"In {which}, {what}{doubt}."
 
 
+def crowding_sentence(run: Run) -> str:
+    """Names the strategy that gains most from being alone, beyond what its strength explains."""
+    alone = run.crowding.query("followers == 0")
+    enough = alone["seats_taken"] >= FEWEST_DEALS * run.players
+    clear = list(alone[enough & (alone["low"] > alone["by_strength"])].itertuples())
+    if not clear:
+        return "No strategy clearly suffers from its own followers, beyond what strength explains."
+    one = max(clear, key=lambda row: row.win_rate - row.by_strength)
+    expected = brief(100 * one.by_strength, 100 * one.low, 100 * one.high)
+    return (
+        f"{one.strategy} gains from having its plan to itself: it then wins {rate(one)}, "
+        f"where its strength alone would give {expected}%."
+    )
+
+
 def describe(run: Run) -> list[Text | Grid]:
     games, size = run.facts["games"], len(run.field)
     field = "one strategy" if size == 1 else f"a field of {size}, each deal in every rotation"
@@ -70,7 +95,12 @@ def describe(run: Run) -> list[Text | Grid]:
         )
     blocks.append(_standings(run))
     if size > 1:
-        blocks += [*_matchups(run), _crowding(run), *_equilibrium(run)]
+        blocks += [
+            *_matchups(run),
+            Text(crowding_sentence(run)),
+            _crowding(run),
+            *_equilibrium(run),
+        ]
     return blocks
 
 
@@ -133,7 +163,7 @@ def _crowding(run: Run) -> Grid:
     headers = ("Strategy", "Alone", *(f"With {n} more" for n in range(1, run.players - 1)))
     note = (
         "Win rate by how many rivals follow the same strategy, while the rest follow one other. "
-        f"When all do, it is {100 / run.players:.3g}%."
+        f"When all do, it is {100 / run.players:.3g}%, so a strong strategy's rate has to fall."
     )
     return Grid("Crowding", headers, rows, note)
 

@@ -1,8 +1,19 @@
 """What tuning gained on fresh deals, and the values that it chose."""
 
+import pandas as pd
+
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.wording import counted, listed, percent, percentage_points, seeds_of
+
+_MOST_WEIGHTS = 15
+
+
+def largest_moves(run: Run) -> pd.DataFrame:
+    """The weights that moved furthest, each in its own steps."""
+    weights = run.weights
+    moved = weights.assign(steps=(weights["after"] - weights["before"]) / weights["step"])
+    return moved.sort_values("steps", key=abs, ascending=False, kind="stable").head(_MOST_WEIGHTS)
 
 
 def headline(run: Run) -> str:
@@ -34,8 +45,10 @@ def describe(run: Run) -> list[Text | Grid]:
         Grid("Win rates on fresh deals", ("Values", "Win rate"), rates, note),
     ]
     if run.verdict != "unchanged":
-        rows = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in run.weights.itertuples()]
+        rows = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in largest_moves(run).itertuples()]
         note = f"They are set for {run.players} players alone."
+        if len(rows) < len(run.weights):
+            note += f" These {len(rows)} moved furthest; the script has all {len(run.weights)}."
         blocks.append(Grid("Weights and parameters", ("Name", "Before", "After"), rows, note))
     if run.verdict != "better":
         advice = "Keep the untuned strategy. " * (run.verdict == "worse")

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pandas as pd
 import pytest
@@ -111,11 +112,43 @@ def test_a_self_stopping_run_resumes_to_the_same_end(tmp_path):
     assert_same_rows(broken, whole)
     with pytest.raises(tajsim.InputError, match="cannot be extended"):
         tajsim.resume(whole, games=9000)
-    other = tajsim.compare(
-        "random", "random", cap=8, run=tmp_path / "other", **EQUALS | {"seed": 2}
+
+
+def test_runs_that_stopped_themselves_pool_in_any_order_with_a_wider_interval(command):
+    def played(seed, **size):
+        return tajsim.compare("greedy", "random", run=str(seed), **size, **QUICK | {"seed": seed})
+
+    runs = [played(1, games=400), played(2), played(3, cap=3000, margin=0.002)]
+    pooled, turned = tajsim.analyse("1", "2", "3"), tajsim.analyse("3", "2", "1")
+    assert (pooled.facts["games"], pooled.margin, pooled.verdict) == (4400, 0.002, "first")
+    assert pooled.differences.equals(turned.differences)
+    tested = pd.concat([run.games.assign(seed=run.seed) for run in runs]).query("tested")
+    deals = tested.pivot_table("score", ["seed", "deal"], "arm").astype(float)
+    gaps, score = deals[1] - deals[2], pooled.differences.set_index("measure").loc["score"]
+    # Robbins's boundary at 1,100 deals, for a typical 1,000.
+    critical = math.sqrt((1 + 1 / 1.1) * math.log(2.1 / 0.05**2))
+    assert score["high"] == pytest.approx(gaps.mean() + critical * gaps.sem(), abs=0.01)
+    assert "allow for runs that stopped themselves" in " ".join(
+        command("analyse", "1", "2").out.split()
     )
-    with pytest.raises(tajsim.InputError, match="depended on its own results"):
-        tajsim.analyse(whole, *other.folders)
+
+
+@pytest.mark.parametrize(
+    ("second", "changes", "cause"),
+    [
+        ("random", {}, "overlaps"),
+        ("random", {"games": None}, "overlaps"),
+        ("greedy", {"seed": 2}, "different strategies"),
+        ("random", {"seed": 2, "against": "greedy"}, "different strategies"),
+        ("random", {"seed": 2, "players": 3}, "numbers of players"),
+        ("random", {"seed": 2, "own_stream": True}, "streams"),
+        ("random", {"seed": 2, "set": ["rules.starting_hand=7"]}, "different editions"),
+    ],
+)
+def test_runs_that_overlap_or_differ_are_not_pooled(command, second, changes, cause):
+    tajsim.compare("greedy", "random", games=8, run="a", **QUICK)
+    tajsim.compare("greedy", second, run="b", **{"games": 16} | QUICK | changes)
+    assert cause in command("analyse", "a", "b").refusal()
 
 
 def test_fixed_sizes_extend_and_pool(tmp_path):

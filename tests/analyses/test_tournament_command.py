@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import combinations_with_replacement, permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import tajsim
 from tajsim.analyses.tournament import Tournament
 from tajsim.analyses.tournament.schedule import schedule
 from tajsim.analyses.tournament.standings import field_sums
+from tajsim.reports.views.tournament import crowding_sentence
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.engine.tally import SCORE, WIN
 from tajsim.simcore.runs.games import Games
@@ -72,8 +74,20 @@ def test_planted_strengths_give_their_ratings_matchups_and_crowding():
     first = tables["crowding"].query("strategy == 's0'")
     assert first["followers"].tolist() == [0, 1, 2, 3]
     assert first["win_rate"].tolist() == pytest.approx(crowded, abs=0.01)
+    assert first["by_strength"].tolist() == pytest.approx(crowded, abs=0.01)
     assert tables["equilibrium"]["share"].tolist() == [1, 0, 0]
     assert (facts["equilibria"], facts["stability"]) == (1, 1)
+
+
+def test_crowding_is_told_from_mere_strength():
+    def sentence(strength):
+        facts, tables, _ = planted(strength, 3, 4, 30_000)
+        return crowding_sentence(SimpleNamespace(**facts, **tables))
+
+    assert sentence(lambda s: 1.0 * (s == 0)).startswith("No strategy clearly")
+    # s0 is the strongest, but only s2 gets in its own way.
+    company = sentence(lambda s: (s == 0) - 0.5 * (s == 2) * ((s == 2).sum(axis=1) - 2)[:, None])
+    assert company.startswith("s2 gains from having its plan to itself")
 
 
 def test_a_planted_cycle_gives_an_even_mix():

@@ -46,6 +46,7 @@ def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replay")
     for name, records in [("one", [example_game()]), ("two", [example_game(), awkward_game()])]:
         (folder / f"{name}.html").write_text(replay_page(records), encoding="utf-8")
+    (folder / "seat.html").write_text(replay_page([awkward_game()], 2), encoding="utf-8")
     return folder
 
 
@@ -138,6 +139,20 @@ def test_a_seat_sees_of_its_rivals_only_what_they_took_openly(page):
     assert titles(page, "#seat-3 .hand .card") == drafted[1:] + backs
     page.select_option("#viewer", "3")
     assert "red vizier+elephant" in titles(page, "#seat-3 .hand .card")
+
+
+def test_a_page_for_one_seat_shows_what_that_seats_view_does_and_offers_no_other(page, pages):
+    def seen():
+        for event in range(1, 13):
+            go_to(page, event)
+            yield page.inner_html("main")
+
+    page.select_option("#game", "1")
+    page.select_option("#viewer", "2")
+    expected = list(seen())
+    page.goto((pages / "seat.html").as_uri())
+    assert list(seen()) == expected
+    assert page.locator("#viewer option").all_inner_texts() == ["seat 2's view"]
 
 
 def test_names_and_reasons_stay_text_on_the_largest_board(page):

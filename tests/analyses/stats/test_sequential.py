@@ -3,7 +3,14 @@ import pytest
 from scipy import stats
 
 from tajsim.analyses.stats.intervals import ratio_sums
-from tajsim.analyses.stats.sequential import critical_values, schedule, sequential_interval, verdict
+from tajsim.analyses.stats.sequential import (
+    anytime_level,
+    critical_values,
+    schedule,
+    sequential_interval,
+    stopped_interval,
+    verdict,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -49,6 +56,17 @@ def test_every_look_covers_at_once(differences, chances):
         assert winner.mean() <= 0.05
     else:
         assert winner.mean() > 0.99
+
+
+@pytest.mark.parametrize("chances", [[0.25, 0.5, 0.25], [0.005, 0.99, 0.005]])
+def test_a_pool_covers_however_often_one_looks(chances):
+    looks = np.unique(np.geomspace(100, 1e7, 200).astype(int))
+    counts = np.random.default_rng(1).multinomial(np.diff(looks, prepend=0), chances, (2000, 200))
+    sums = counts.cumsum(axis=1) @ ratio_sums([[-1, 0, 1]], 4)
+    found = stopped_interval(sums, anytime_level(looks, 1000))
+    missed = ((found.low > 0) | (found.high < 0)).any(axis=1).mean()
+    print(f"missed {missed:.3f}")
+    assert 0.005 < missed <= 0.05
 
 
 def test_identical_arms_are_soon_equal():
