@@ -1,4 +1,4 @@
-"""`random` as a plug-in. It plays the very same games, so it measures what being a plug-in costs."""
+"""`random` as a plug-in. It plays the very same games, and so shows what a plug-in costs."""
 
 from tajsim.strategies import WITHDRAW, Plugin
 

@@ -43,8 +43,9 @@ class _ItemsModel(models.StructModel):
 @register_model(_Cursor)
 class _CursorModel(models.StructModel):
     def __init__(self, manager: Any, kind: _Cursor) -> None:
+        left = types.EphemeralPointer(kind.items.walk.length.signature.args[-1])
         members = [("items", kind.items), ("next", types.EphemeralPointer(types.int64))]
-        super().__init__(manager, kind, members)
+        super().__init__(manager, kind, [*members, ("left", left)])
 
 
 def encoded(code: Any, kind: Kind, number: Any) -> Any:
@@ -60,33 +61,50 @@ def _length_of(code: Any, items: Any) -> Any:
     return code.extract_value(items, len(RECORDS) + 1)
 
 
-def _item(context: Any, code: Any, kind: Items, items: Any, n: Any) -> Any:
-    *records, state = cgutils.unpack_tuple(code, items, len(RECORDS) + 1)
-    number = kind.walk.nth.emit(context, code, dict(zip(RECORDS, records, strict=True)), [state, n])
+def _item(context: Any, code: Any, kind: Items, items: Any, n: Any, left: Any = None) -> Any:
+    """A loop keeps in `left` the state of the items from `n` on."""
+    *addresses, state = cgutils.unpack_tuple(code, items, len(RECORDS) + 1)
+    records = dict(zip(RECORDS, addresses, strict=True))
+    if left is not None and kind.walk.steps:
+        state = code.load(left)
+        number, others = (step.emit(context, code, records, [state]) for step in kind.walk.steps)
+        code.store(others, left)
+    else:
+        number = kind.walk.nth.emit(context, code, records, [state, n])
+    if isinstance(size := kind.walk.item.size, int):
+        # This spares an accessor the check of an argument that came from a sequence.
+        code.assume(code.icmp_unsigned("<", number, number.type(size)))
     return encoded(code, kind.walk.item, number)
 
 
 @lower_builtin("getiter", Items)
 def _start(context: Any, code: Any, signature: Any, args: Any) -> Any:
     position = cgutils.alloca_once_value(code, context.get_constant(types.int64, 0))
-    return cgutils.make_anonymous_struct(code, [args[0], position])
+    left = cgutils.alloca_once_value(code, code.extract_value(args[0], len(RECORDS)))
+    return cgutils.make_anonymous_struct(code, [args[0], position, left])
 
 
 @lower_builtin("iternext", _Cursor)
 @iternext_impl(RefType.UNTRACKED)
 def _advance(context: Any, code: Any, signature: Any, args: Any, result: Any) -> None:
-    items, position = cgutils.unpack_tuple(code, args[0], 2)
+    items, position, left = cgutils.unpack_tuple(code, args[0], 3)
     n = code.load(position)
     has_more = code.icmp_signed("<", n, _length_of(code, items))
     result.set_valid(has_more)
     with code.if_then(has_more):
-        result.yield_(_item(context, code, signature.args[0].items, items, n))
+        result.yield_(_item(context, code, signature.args[0].items, items, n, left))
         code.store(code.add(n, n.type(1)), position)
 
 
 @intrinsic
 def _length(typing: Any, items: Any) -> Any:
     return types.int64(items), lambda context, code, _, args: _length_of(code, args[0])
+
+
+@intrinsic
+def _state(typing: Any, items: Any) -> Any:
+    signature = types.int64(items)
+    return signature, lambda context, code, _, args: code.extract_value(args[0], len(RECORDS))
 
 
 @intrinsic
@@ -133,4 +151,11 @@ def _contains(items: Any, wanted: Any) -> Any:
                 return True
         return False
 
-    return search if isinstance(items, Items) else None
+    if not isinstance(items, Items):
+        return None
+    first = items.walk.item.first
+
+    def look_up(items: Any, wanted: int) -> bool:
+        return (first <= wanted < first + 64) & (_state(items) >> (wanted - first & 63) & 1 != 0)
+
+    return look_up if items.walk.is_set and isinstance(wanted, types.Integer) else search

@@ -17,6 +17,7 @@ from tajsim.strategies.plugins.sequences import (
     Plays,
     Symbols,
     draft_at,
+    plays_with,
 )
 from tajsim.strategies.scripts import plays as actions
 
@@ -43,7 +44,8 @@ def may_withdraw(rules: Rules, table: Table, hand: Cards) -> bool:
 @kernel
 def plays(rules: Rules, table: Table, hand: Cards) -> Plays:
     """Every different play that is legal on this turn."""
-    return legal.legal_extras(rules, table, hand) & rules.faces.words[EXTRAS]
+    faces = legal.legal_extras(rules, table, hand) & rules.faces.words[EXTRAS]
+    return plays_with(rules, table, hand, faces)
 
 
 @kernel

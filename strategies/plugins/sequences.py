@@ -21,6 +21,9 @@ class Walk(NamedTuple):
     item: kinds.Kind
     length: Getter
     nth: Getter
+    # Where `nth` is slow, a loop takes the first item and then the state of the others.
+    steps: tuple[Getter, ...] = ()
+    is_set: bool = False  # its state has a bit for each item
 
 
 @kernel
@@ -48,6 +51,18 @@ def _nth_card(rules: Rules, words: Words, n: int) -> int:
 
 
 @kernel
+def _first_card(rules: Rules, words: Words) -> int:
+    slot = bits.first_of_pair(words[0], words[1])
+    return rules.card_at[slot + bits.either(words[0] | words[1] == 0, bits.first(words[2]), 0)]
+
+
+@kernel
+def _other_cards(words: Words) -> Words:
+    low, high = bits.pair_without_first(words[0], words[1])
+    return low, high, bits.either(words[0] | words[1] == 0, bits.without_first(words[2]), words[2])
+
+
+@kernel
 def _nth_extra(rules: Rules, extras: int, n: int) -> int:
     return rules.card_at[FIRST_WHITE + bits.nth(extras, n)]
 
@@ -59,8 +74,19 @@ def _faces_with(rules: Rules, table: Table, hand: Cards, extra: int) -> Words:
 
 
 @kernel
-def _play_count(rules: Rules, table: Table, hand: Cards, extras: int) -> int:
-    count = 0
+def plays_with(rules: Rules, table: Table, hand: Cards, extras: int) -> Words:
+    """The coloured cards for the first extra that has any, and the extras from that one on."""
+    while extras:
+        low, high, _ = _faces_with(rules, table, hand, FIRST_WHITE + bits.first(extras))
+        if low | high:
+            return low, high, extras
+        extras = bits.without_first(extras)
+    return 0, 0, 0
+
+
+@kernel
+def _play_count(rules: Rules, table: Table, hand: Cards, plays: Words) -> int:
+    count, extras = _card_count((plays[0], plays[1], 0)), bits.without_first(plays[2])
     while extras:
         count += _card_count(_faces_with(rules, table, hand, FIRST_WHITE + bits.first(extras)))
         extras = bits.without_first(extras)
@@ -68,15 +94,23 @@ def _play_count(rules: Rules, table: Table, hand: Cards, extras: int) -> int:
 
 
 @kernel
-def _nth_play(rules: Rules, table: Table, hand: Cards, extras: int, n: int) -> int:
-    while extras:
-        extra = FIRST_WHITE + bits.first(extras)
-        faces = _faces_with(rules, table, hand, extra)
-        if n < _card_count(faces):
-            return play_of(_nth_card(rules, faces, n), extra)
-        n -= _card_count(faces)
-        extras = bits.without_first(extras)
-    return -1
+def _first_play(plays: Words) -> int:
+    return play_of(bits.first_of_pair(plays[0], plays[1]), FIRST_WHITE + bits.first(plays[2]))
+
+
+@kernel
+def _other_plays(rules: Rules, table: Table, hand: Cards, plays: Words) -> Words:
+    low, high = bits.pair_without_first(plays[0], plays[1])
+    if low | high:
+        return low, high, plays[2]
+    return plays_with(rules, table, hand, bits.without_first(plays[2]))
+
+
+@kernel
+def _nth_play(rules: Rules, table: Table, hand: Cards, plays: Words, n: int) -> int:
+    for _ in range(n):
+        plays = _other_plays(rules, table, hand, plays)
+    return _first_play(plays)
 
 
 @kernel
@@ -104,12 +138,12 @@ def words_of(cards: Cards) -> Words:
     return cards.words[0], cards.words[1], cards.words[EXTRAS]
 
 
-def _walk(name: str, item: kinds.Kind, length: Any, nth: Any) -> Walk:
-    return Walk(name, item, Getter(length), Getter(nth))
+def _walk(name: str, item: kinds.Kind, length: Any, nth: Any, *steps: Any) -> Walk:
+    return Walk(name, item, Getter(length), Getter(nth), tuple(map(Getter, steps)))
 
 
 def _members(name: str, item: kinds.Kind) -> Walk:
-    return _walk(name, item, _member_count, _nth_member)
+    return _walk(name, item, _member_count, _nth_member)._replace(is_set=True)
 
 
 _WORD, _WORDS = types.int64, types.UniTuple(types.int64, 3)
@@ -117,8 +151,12 @@ Seats = Annotated[int, _WORD, _members("seats", kinds.SEAT)]
 Symbols = Annotated[int, _WORD, _members("symbols", kinds.SYMBOL)]
 Cities = Annotated[int, _WORD, _members("cities", kinds.CITY)]
 Provinces = Annotated[int, _WORD, _members("provinces", kinds.PROVINCE)]
-CardList = Annotated[Words, _WORDS, _walk("cards", kinds.CARD, _card_count, _nth_card)]
+CardList = Annotated[
+    Words, _WORDS, _walk("cards", kinds.CARD, _card_count, _nth_card, _first_card, _other_cards)
+]
 Extras = Annotated[int, _WORD, _walk("extras", kinds.CARD, _member_count, _nth_extra)]
-Plays = Annotated[int, _WORD, _walk("plays", kinds.MOVE, _play_count, _nth_play)]
+Plays = Annotated[
+    Words, _WORDS, _walk("plays", kinds.MOVE, _play_count, _nth_play, _first_play, _other_plays)
+]
 Display = Annotated[int, _WORD, _walk("display", kinds.CARD, _itself, _nth_on_display)]
 Drafts = Annotated[int, _WORD, _walk("drafts", kinds.MOVE, _itself, _nth_draft)]

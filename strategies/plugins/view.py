@@ -67,6 +67,9 @@ class _Addresses(models.StructModel):
 
 def view_maker(slots: tuple[Slot, ...]) -> Callable[..., Any]:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        # Once LLVM knows that writing to memory cannot change the table, it reads that only once.
+        for record in context.call_conv.get_arguments(code.function):
+            record.add_attribute("noalias")
         return cgutils.make_anonymous_struct(code, args)
 
     def typed(typing: Any, rules: Any, table: Any, hand: Any, mind: Any) -> Any:

@@ -63,8 +63,30 @@ def opening_passes(games):
 
 
 @both_ways
-def test_random_as_a_plug_in_plays_the_very_same_games(plain):
-    assert np.array_equal(played(EXAMPLES / "any_move.py", plain).details, played("random").details)
+@pytest.mark.parametrize(("file", "built_in"), [("any_move", "random"), ("plain_greedy", "greedy")])
+def test_a_yardstick_as_a_plug_in_plays_the_very_same_games(file, built_in, plain):
+    deals = 3 if plain else 300
+    copy, original = played(EXAMPLES / f"{file}.py", plain, deals), played(built_in, deals=deals)
+    assert np.array_equal(copy.details, original.details)
+
+
+def test_compiled_loops_indices_and_membership_agree():
+    body = """for cards in (view.hand, view.playable()):
+    n = 0
+    for card in cards:
+        assert card == cards[n] == cards[n - len(cards)] and card in cards
+        n += 1
+    assert n == len(cards)
+n = 0
+for play in view.plays:
+    assert play == view.plays[n] and view.card_of(play) in view.playable(view.extra_of(play))
+    n += 1
+assert n == len(view.plays) and (n > 0 or not view.playable())
+assert view.seat not in view.rivals and view.seat % 3 + 1 in view.rivals and 66 not in view.rivals
+return view.any_of(view.plays) if view.plays and view.chance() < 0.7 else WITHDRAW"""
+    file = with_turn(body)
+    assert np.array_equal(played(file, deals=2).details, played(file, True, 2).details)
+    assert played(file, deals=300)["plays"].mean() > 10
 
 
 def test_plain_python_plays_as_compiled_code_does():
