@@ -17,7 +17,8 @@ from pathlib import Path
 
 from measuring import cost_of, costs_of_a_run, machine, seconds_to_stop
 
-PLUGIN = Path(__file__).parents[1] / "examples/plugins/any_move.py"  # plays as `random` does
+EXAMPLES = Path(__file__).parents[1] / "examples/plugins"
+PLUGINS = {"random": EXAMPLES / "any_move.py", "greedy": EXAMPLES / "plain_greedy.py"}
 Pace = Callable[[int], float]  # from a number of games to the seconds that they took
 
 
@@ -53,10 +54,11 @@ class Bench:
 
     def plugin(self) -> None:
         self._pin(1)
-        paces = {name: partial(self._simulate, [name], 1) for name in (str(PLUGIN), "random")}
-        plugged, built_in = self._in_turns(paces, seconds=1.5).values()
-        detail = f"{plugged:,.0f} and {built_in:,.0f} games/s"
-        show("random as a plug-in, against built in", plugged / built_in, "×", 0.9, detail=detail)
+        for name, file in PLUGINS.items():
+            paces = {each: partial(self._simulate, [each], 1) for each in (str(file), name)}
+            plugged, built_in = self._in_turns(paces, seconds=1.5).values()
+            what, ratio = f"{name} as a plug-in, against built in", plugged / built_in
+            show(what, ratio, "×", least=0.9, detail=f"{plugged:,.0f} and {built_in:,.0f} games/s")
 
     def search(self) -> None:
         self._pin(1)

@@ -36,7 +36,8 @@ def export(run: Run, folder: FilePath, format: str = "csv") -> list[Path]:
     paths += [save(Path(folder, name), text) for name, text in run.files.items()]
     from tajsim.reports.figures.style import save_figure
 
-    paths += [save_figure(chart.draw(), Path(folder, f"{chart.name}.png")) for chart in charts(run)]
+    for chart in charts(run):
+        paths.append(save_figure(chart.draw(), Path(folder, f"{chart.name}.png"), chart.caption))
     return paths
 
 

@@ -21,6 +21,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.transforms import Bbox
 
 from tajsim.simcore.errors import InputError
 
@@ -159,7 +160,21 @@ def wrap_label(text: str, width: int = 24) -> str:
     return "\n".join([*lines, text]).rstrip("\n")
 
 
-def save_figure(figure: Figure, path: str | os.PathLike[str]) -> Path:
+def _with_caption(figure: Figure, caption: str) -> Bbox:
+    """Set it below the figure's edge, where it moves nothing. Gives the area of both, in inches."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for legend in figure.legends:  # which would follow the edge of the larger area
+        anchor = legend.get_bbox_to_anchor().transformed(figure.transFigure.inverted())
+        legend.set_bbox_to_anchor(anchor, figure.transFigure)
+    width, height = figure.get_size_inches()
+    text = wrap_label(caption, int(16 * width))
+    place = (0.04 / width, -0.04 / height)
+    figure.text(*place, text, va="top", fontsize=8, color=QUIET, linespacing=1.3, in_layout=False)
+    return Bbox.from_extents(0, -0.1 - 0.15 * len(text.splitlines()), width, height)
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str], caption: str = "") -> Path:
     """Write the figure in the format that the file's ending names: .png, .svg or .pdf."""
     path = Path(path).expanduser()
     ending = path.suffix.lower()
@@ -171,7 +186,8 @@ def save_figure(figure: Figure, path: str | os.PathLike[str]) -> Path:
         if not path.parent.is_dir():
             raise InputError(f"cannot draw to {path}: there is no folder {path.parent}")
         with styled():
-            figure.savefig(image, format=ending[1:], metadata=_METADATA[ending])
+            area = _with_caption(figure, caption) if caption else None
+            figure.savefig(image, format=ending[1:], metadata=_METADATA[ending], bbox_inches=area)
         path.write_bytes(image.getvalue())
     except OSError as error:
         raise InputError(f"cannot draw to {path}: {error.strerror}") from None

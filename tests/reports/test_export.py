@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.image import imread
 
 import tajsim
 from tajsim.reports.export import as_csv, as_parquet
+from tajsim.reports.figures.style import new_figure, save_figure
 
 SIMULATE = ("simulate", "greedy", "random", "random", "--games", 30, "--seed", 1, "--json")
 
@@ -54,3 +56,19 @@ def test_json_has_null_for_what_is_missing_or_infinite():
     result = json.loads(run.to_json())
     assert result["saved"] == [None, 3]
     assert result["odd"] == [{"a": None, "b": 1}, {"a": None, "b": None}]
+
+
+def test_a_caption_goes_below_a_figure_and_moves_nothing(tmp_path):
+    def pixels(caption):
+        figure = new_figure()
+        figure.subplots().plot([1, 2], label="greedy")
+        figure.legend(loc="outside lower center")
+        return imread(save_figure(figure, tmp_path / "figure.png", caption))[..., :3]
+
+    bare, captioned = pixels(""), pixels("Played by $greedy$. " * 12)
+    below = len(bare)
+    legend = slice(below * 9 // 10, below)
+    assert captioned[legend].mean() == pytest.approx(bare[legend].mean(), abs=0.001)
+    assert bare[legend].mean() < 0.998
+    assert captioned[below:].min() < 0.5
+    assert captioned[-3:].min() == 1
