@@ -47,19 +47,20 @@ def _variants(value: Any) -> list[Any]:
     return list(_listed(value))
 
 
-Texts = Annotated[list[StrictStr], Field(min_length=1, max_length=MOST_STRATEGIES)]
+Name = Annotated[StrictStr, Field(min_length=1)]
+Texts = Annotated[list[Name], Field(min_length=1, max_length=MOST_STRATEGIES)]
 
 
 class StudyFile(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
     format: StrictInt = 1
-    edition: StrictStr | None = None
+    edition: Name | None = None
     # The first number of players is the main one.
     players: Annotated[list[int], Field(min_length=1), BeforeValidator(_counts)] | None = None
     strategies: Annotated[Texts, BeforeValidator(_listed)] | None = None
-    player: StrictStr | None = None
-    checker: StrictStr | None = None
+    player: Name | None = None
+    checker: Name | None = None
     variants: Annotated[list[str], BeforeValidator(_variants)] | None = None
     budget: Annotated[str | int, BeforeValidator(_budget)] = "default"
 

@@ -129,13 +129,18 @@ def _cast(request: Request, chosen: StudyFile, players: int) -> dict[str, Any]:
     roles = dict(zip(("player", "expert", "greedy", "random"), found, strict=False))
     checkers = found[-len(searches) :]
     plain = zip(specs, found, strict=True)
-    built_in = [each.name for spec, each in plain if spec == each.name and ":" not in spec]
+    built_in = [each.name for spec, each in plain if _is_built_in(spec, each)]
     built_in += [] if chosen.checker else [each.name for each in checkers]
     return roles | {
         "field": tuple(dict.fromkeys(found[len(roles) : -len(searches)])),
         "searches": tuple(checkers),
         "built_in": tuple(dict.fromkeys(built_in)),
     }
+
+
+def _is_built_in(spec: str, strategy: Strategy) -> bool:
+    """As it ships: a file may take a built-in's name, and parameters change how it plays."""
+    return ":" not in spec and spec.lower().partition("@")[0] == strategy.name
 
 
 def _searches(players: int) -> list[str]:

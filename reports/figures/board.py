@@ -52,16 +52,18 @@ def draw_board(
     label: str = "",
     *,
     centre: float | None = None,
+    least_reach: float = 0.0,
 ) -> None:
     """Draw the provinces, roads and cities, with `heat` as colours under a bar titled `label`.
 
     `heat` maps names of cities or of provinces to values; a place left out, or NaN, is grey.
     With `centre`, such as an even share, the scale runs from blue below it to red above.
+    It runs at least `least_reach` each way, so that mere noise stays pale.
     """
     board = edition.board
     layout = lay_out_board(board.provinces, board.roads)
     values = _checked(heat or {}, board)
-    colours = _add_scale(axes, values, label, centre) if values else {}
+    colours = _add_scale(axes, values, label, centre, least_reach) if values else {}
     # A province and a city may share a name: the other keys say which is meant.
     by_city = not set(values) <= set(board.provinces)
     city_colours = {name: colours[name] for name in colours if by_city and name in board.cities}
@@ -100,11 +102,11 @@ def _checked(heat: Mapping[str, float], board: Board) -> dict[str, float]:
 
 
 def _add_scale(
-    axes: Axes, values: dict[str, float], label: str, centre: float | None
+    axes: Axes, values: dict[str, float], label: str, centre: float | None, least_reach: float
 ) -> dict[str, str]:
     low, high = min(values.values()), max(values.values())
     middle = (low + high) / 2 if centre is None else centre
-    reach = max(high - middle, middle - low) or abs(middle) / 10 or 1
+    reach = max(high - middle, middle - low, least_reach) or abs(middle) / 10 or 1
     norm = Normalize(middle - reach, middle + reach)
     shades = matplotlib.colormaps[SEQUENTIAL if centre is None else DIVERGING]
     bar_axes = axes.inset_axes((1.02, 0.2, 0.025, 0.6))

@@ -1,6 +1,7 @@
 """The marks that many figures share: a headline, estimates with intervals, the even share."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,9 @@ def panels(figure: Figure, titles: Sequence[str], *, sharey: bool = False) -> li
 
 def rows_height(labels: Sequence[str], width: int = 24, least: float = 0.24) -> float:
     """Inches for the rows of `interval_rows`, with room for the axis."""
-    lines = max((wrap_label(label, width).count("\n") + 1 for label in labels), default=1)
+    counts = [wrap_label(label, width).count("\n") + 1 for label in labels]
+    # Labels are centred on their rows, so a tall one can lean on a short neighbour's room.
+    lines = max(map(sum, pairwise([1, *counts, 1]))) / 2
     return 0.65 + len(labels) * max(least, _LABEL_LINE * lines + 0.06)
 
 

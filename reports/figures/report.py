@@ -11,7 +11,7 @@ from tajsim.analyses.study import parts_of
 from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.board import KEY, draw_board
 from tajsim.reports.figures.marks import even_share, interval_line, legend_below, panels, titled
-from tajsim.reports.figures.simulate import EVEN
+from tajsim.reports.figures.side_by_side import EVEN
 from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, styled
 from tajsim.reports.wording import brief, listed, rate
 from tajsim.simcore.edition import Edition
@@ -65,34 +65,40 @@ def early_provinces(run: Run) -> Chart:
     reach = 100 * (table["high"] - table["low"]).max() / 2
     caption = (
         f"The best seat's win rate when a province is among the first {run.early_visit} visited, "
-        f"to within {reach:.2g} percentage points; a hatched province never was. "
-        f"{run.players} × {run.player} played. {KEY}"
+        f"to within {reach:.2g} percentage points. The capital's always comes last. "
+        f"{run.players} × {run.player} played."
     )
     heat = dict(zip(table["province"], 100 * table["win_rate"], strict=True))
     centre = float((100 * table["win_rate"] * table["games"]).sum() / table["games"].sum())
     label = f"Seat {seat}'s win rate, %"
-    draw = partial(_draw_heat, title, run.arms[0].edition, heat, label, centre)
+    least_reach = min(3 * reach, centre, 100 - centre)
+    draw = partial(_draw_heat, title, run.arms[0].edition, heat, label, centre, least_reach)
     return Chart("board_early", draw, table, caption)
 
 
 def connections(run: Run) -> Chart:
+    # The capital's is always the last visit, when networks are largest, and would drown the rest.
     table = run.province_connections
+    is_last = table["province"] == run.arms[0].edition.capital_province
+    (last,) = table[is_last].itertuples()
+    table = table if is_last.all() else table[~is_last]
     ranked = list(table.sort_values("mean").itertuples())
     best, worst = ranked[-1], ranked[0]
     most, least = (brief(row.mean, row.low, row.high) for row in (best, worst))
     title = f"Connections pay {most} points in province {best.province}"
-    title += f", and {least} in {worst.province}"
+    title += f", and only {least} in province {worst.province}"
     if best.low <= worst.high:
         title = "No province clearly pays more for connections than another in these games"
     reach = (table["high"] - table["low"]).max() / 2
     caption = (
         "Points for connections that all the players score in the visit to each province, to "
-        f"within {reach:.1g}. The capital's is always the last visit, when networks are largest. "
-        f"{run.players} × {run.player} played."
+        f"within {reach:.1g}. The capital's is left out: it always comes last, when networks are "
+        f"largest, and pays {brief(last.mean, last.low, last.high)}. "
+        f"{run.players} × {run.player} played. {KEY}"
     )
     heat = dict(zip(table["province"], table["mean"], strict=True))
-    draw = partial(_draw_heat, title, run.arms[0].edition, heat, "Points for connections", None)
-    return Chart("board_connections", draw, table, caption)
+    draw = partial(_draw_heat, title, run.arms[0].edition, heat, "Points for connections")
+    return Chart("board_connections", draw, run.province_connections, caption)
 
 
 def lead(run: Run) -> Chart:
@@ -131,16 +137,21 @@ def _draw_seats(title: str, table: pd.DataFrame, height: float) -> Figure:
 
 @styled()
 def _draw_heat(
-    title: str, edition: Edition, heat: Mapping[str, float], label: str, centre: float | None
+    title: str,
+    edition: Edition,
+    heat: Mapping[str, float],
+    label: str,
+    centre: float | None = None,
+    least_reach: float = 0.0,
 ) -> Figure:
     figure = titled(title, _BOARD_HEIGHT)
-    draw_board(figure.subplots(), edition, heat, label, centre=centre)
+    draw_board(figure.subplots(), edition, heat, label, centre=centre, least_reach=least_reach)
     return figure
 
 
 @styled()
 def _draw_lead(title: str, wins: pd.DataFrame, size: pd.DataFrame, players: int) -> Figure:
-    figure = titled(title, 2.5)
+    figure = titled(title, 2.7)
     row = panels(figure, ["Goes on to win", "The leader's lead, in points"])
     names = {"first": "the leader", "last": "the last", "second": "over the second"}
     for axes, table in zip(row, (wins, size), strict=True):
@@ -150,6 +161,6 @@ def _draw_lead(title: str, wins: pd.DataFrame, size: pd.DataFrame, players: int)
             look = {"marker": marker, "label": name, "linestyle": "-" if colour == INK else ":"}
             interval_line(axes, rows["visit"], rows, "estimate", colour, **look)
         axes.set(xlabel="After visit", ylim=(0, None))
-        axes.legend(loc="best")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=2)
     even_share(row[0], players, "y")
     return figure

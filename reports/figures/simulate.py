@@ -1,10 +1,6 @@
-"""Win rates, setup fairness and scoring of a line-up. Several runs make panels side by side."""
-
-from collections.abc import Callable, Sequence
-from functools import partial
+"""Win rates, setup fairness and play by visit of a line-up."""
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
@@ -19,14 +15,13 @@ from tajsim.reports.figures.marks import (
     rows_height,
     titled,
 )
-from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, styled
+from tajsim.reports.figures.scoring import scoring, winners
+from tajsim.reports.figures.side_by_side import EVEN, Runs, by_players, chart_of, stacked, who_sat
+from tajsim.reports.figures.style import INK, MARKERS, strategy_colours
 from tajsim.reports.views.simulate import HAND_FACTORS, common
 from tajsim.reports.wording import brief, listed, rate, who_played
 
-EVEN = "Bars are 95% intervals; the dashed line is an even share."
-GROUP_COLOURS = {"winners": INK, "others": "#a59fab"}
 _VISIT_MEASURES = {"cards_played": "Cards played", "passes": "Passes without playing"}
-Runs = Sequence[Run]
 
 
 def charts(run: Run) -> list[Chart]:
@@ -37,16 +32,16 @@ def charts(run: Run) -> list[Chart]:
 
 
 def win_rates(runs: Runs) -> Chart:
-    table, players = _stacked(runs, lambda run: run.win_rates), runs[0].players
+    table, players = stacked(runs, lambda run: run.win_rates), runs[0].players
     best, second = runs[0].win_rates.nlargest(2, "win_rate").itertuples()
     title = f"With {players} players, {best.strategy} wins most often: {rate(best)} of its games"
     if best.low <= second.high:
         title = f"With {players} players, {best.strategy} is not clearly ahead of {second.strategy}"
-    return _chart("win_rates", _draw_win_rates, title, table, f"{_who(runs)} {EVEN}")
+    return chart_of("win_rates", _draw_win_rates, title, table, f"{who_sat(runs)} {EVEN}")
 
 
 def seats(runs: Runs) -> Chart:
-    table = _stacked(runs, lambda run: run.seats.assign(lineup=who_played(run.lineup)))
+    table = stacked(runs, lambda run: run.seats.assign(lineup=who_played(run.lineup)))
     ranked = list(runs[0].seats.sort_values("win_rate", kind="stable").itertuples())
     worst, best, players = ranked[0], ranked[-1], runs[0].players
     title = (
@@ -55,11 +50,11 @@ def seats(runs: Runs) -> Chart:
     )
     if best.low <= worst.high:
         title = f"With {players} players, no seat is clearly better than another in these games"
-    return _chart("seats", _draw_seats, title, table, f"{_who(runs)} {EVEN}")
+    return chart_of("seats", _draw_seats, title, table, f"{who_sat(runs)} {EVEN}")
 
 
 def neighbours(runs: Runs) -> Chart:
-    table = _stacked(runs, lambda run: common(run, "neighbours"))
+    table = stacked(runs, lambda run: common(run, "neighbours"))
     cells = common(runs[0], "neighbours").merge(runs[0].seats, on="seat", suffixes=("", "_all"))
     # Among dozens of cells, only a gap of twice the half-width is more than chance.
     gap = (cells["win_rate"] - cells["win_rate_all"]).abs()
@@ -70,13 +65,13 @@ def neighbours(runs: Runs) -> Chart:
     title = f"With {runs[0].players} players, a well-connected order of provinces {effect}"
     caption = (
         "Win rate by how many provinces have a road to the one visited just before; rare counts "
-        f"are left out. {_who(runs)} {EVEN}"
+        f"are left out. {who_sat(runs)} {EVEN}"
     )
-    return _chart("neighbours", _draw_neighbours, title, table, caption)
+    return chart_of("neighbours", _draw_neighbours, title, table, caption)
 
 
 def hands(runs: Runs) -> Chart:
-    table = _stacked(runs, lambda run: pd.concat(common(run, name) for name in HAND_FACTORS))
+    table = stacked(runs, lambda run: pd.concat(common(run, name) for name in HAND_FACTORS))
     title, widest = "the starting hand makes no clear difference in these games", 0.0
     for factor, name in HAND_FACTORS.items():
         rows = list(common(runs[0], factor).itertuples())
@@ -89,35 +84,9 @@ def hands(runs: Runs) -> Chart:
                 f"count of {name.lower().replace('longest', 'its longest')} goes from "
                 f"{least.value} to {most.value}"
             )
-    caption = f"Win rate by what the starting hand holds; rare hands are left out. {_who(runs)}"
+    caption = f"Win rate by what the starting hand holds; rare hands are left out. {who_sat(runs)}"
     title = f"With {runs[0].players} players, {title}"
-    return _chart("hands", _draw_hands, title, table.drop(columns="seat"), f"{caption} {EVEN}")
-
-
-def scoring(runs: Runs) -> Chart:
-    table = _scored(_stacked(runs, lambda run: run.scoring))
-    top = next(runs[0].scoring.nlargest(1, "mean").itertuples())
-    title = (
-        f"With {runs[0].players} players, the richest source is {top.source}, from which "
-        f"{top.strategy} takes {brief(top.mean, top.low, top.high)} points a game"
-    )
-    caption = f"Mean points from each source, with 95% intervals. {_who(runs)}"
-    return _chart("scoring", partial(_draw_sources, "strategy"), title, table, caption)
-
-
-def winners(runs: Runs) -> Chart:
-    table = _scored(_stacked(runs, lambda run: run.winners))
-    won, lost = (
-        runs[0].winners.query(f"group == '{g}'").set_index("source") for g in GROUP_COLOURS
-    )
-    source = (won["mean"] - lost["mean"]).idxmax()
-    first, second = (brief(*each.loc[source, ["mean", "low", "high"]]) for each in (won, lost))
-    title = f"winners gain most on the others in {source}: {first} points against {second}"
-    if won.loc[source, "low"] <= lost.loc[source, "high"]:
-        title = "no source of points clearly sets the winners apart in these games"
-    caption = f"Mean points from each source, with 95% intervals. {_who(runs)}"
-    title = f"With {runs[0].players} players, {title}"
-    return _chart("winners", partial(_draw_sources, "group"), title, table, caption)
+    return chart_of("hands", _draw_hands, title, table.drop(columns="seat"), f"{caption} {EVEN}")
 
 
 def by_visit(run: Run) -> Chart:
@@ -126,58 +95,27 @@ def by_visit(run: Run) -> Chart:
         f"Spending peaks in visit {top.visit}, when {top.strategy} plays "
         f"{brief(top.mean, top.low, top.high)} cards"
     )
-    caption = f"Means for each seat, with 95% intervals. {_who([run])}"
-    return _chart("by_visit", _draw_by_visit, title, run.by_visit, caption)
-
-
-def _chart(
-    name: str, draw: Callable[..., Figure], title: str, table: pd.DataFrame, caption: str
-) -> Chart:
-    return Chart(name, partial(styled()(draw), title, table), table, caption)
-
-
-def _stacked(runs: Runs, pick: Callable[[Run], pd.DataFrame]) -> pd.DataFrame:
-    tables = [pick(run).assign(players=run.players) for run in runs]
-    return pd.concat(tables).sort_values("players", kind="stable").reset_index(drop=True)
-
-
-def _scored(table: pd.DataFrame) -> pd.DataFrame:
-    """Without starting points, where there are none."""
-    has_start = table.query("source == 'start'")["mean"].any()
-    return table if has_start else table.query("source != 'start'")
-
-
-def _who(runs: Runs) -> str:
-    names = list(runs[0].win_rates["strategy"])
-    if len(names) == 1:
-        return f"Played by {names[0]} in every seat."
-    if len(runs) == 1 and set(names) == set(runs[0].lineup):
-        return f"Played by {who_played(runs[0].lineup)}."
-    return f"Played at mixed tables drawn from all {len(names)} strategies."
-
-
-def _by_players(figure: Figure, table: pd.DataFrame) -> list[tuple[Axes, int, pd.DataFrame]]:
-    groups = list(table.groupby("players"))
-    titles = [f"{players} players" for players, _ in groups]
-    row = panels(figure, titles if len(groups) > 1 else [""], sharey=True)
-    return [(axes, players, rows) for axes, (players, rows) in zip(row, groups, strict=True)]
+    caption = f"Means for each seat, with 95% intervals. {who_sat([run])}"
+    return chart_of("by_visit", _draw_by_visit, title, run.by_visit, caption)
 
 
 def _draw_win_rates(title: str, table: pd.DataFrame) -> Figure:
     names = list(table["strategy"].unique())
     colours = strategy_colours(names)
     figure = titled(title, rows_height(names) + 0.3)
-    for axes, players, rows in _by_players(figure, table):
+    for axes, players, rows in by_players(figure, table):
         rows = rows.set_index("strategy").reindex(names)
         interval_rows(axes, names, rows, "win_rate", list(colours.values()))
         even_share(axes, players, "x")
         axes.set_xlabel("Win rate")
+        axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
+    figure.set_layout_engine("constrained", wspace=0.08)
     return figure
 
 
 def _draw_seats(title: str, table: pd.DataFrame) -> Figure:
     figure = titled(title, 2.1)
-    for axes, players, rows in _by_players(figure, table):
+    for axes, players, rows in by_players(figure, table):
         interval_line(axes, rows["seat"], rows, "win_rate", linestyle="none")
         even_share(axes, players, "y")
         axes.set(xlabel="Seat", xticks=rows["seat"].tolist(), xlim=(0.5, players + 0.5))
@@ -191,7 +129,7 @@ def _draw_neighbours(title: str, table: pd.DataFrame) -> Figure:
     figure = titled(title, 2.4)
     most = table["players"].max()
     shades = seaborn.color_palette("rocket", most + 1).as_hex()[:most]
-    for axes, players, rows in _by_players(figure, table):
+    for axes, players, rows in by_players(figure, table):
         for seat, cells in rows.groupby("seat"):
             x = cells["value"] + 0.1 * (seat - (players + 1) / 2)
             interval_line(axes, x, cells, "win_rate", shades[seat - 1], marker=MARKERS[seat - 1])
@@ -215,28 +153,6 @@ def _draw_hands(title: str, table: pd.DataFrame) -> Figure:
     row[0].set_ylabel("Win rate")
     if len(counts) > 1:
         legend_below(figure, {f"{n} players": shade for n, shade in shades.items()}, MARKERS)
-    return figure
-
-
-def _draw_sources(by: str, title: str, table: pd.DataFrame) -> Figure:
-    import seaborn
-
-    names, sources = list(table[by].unique()), list(table["source"].unique())
-    colours = strategy_colours(names) if by == "strategy" else GROUP_COLOURS
-    figure = titled(title, 0.8 + len(sources) * (0.1 + 0.07 * len(names)))
-    for axes, _, rows in _by_players(figure, table):
-        seaborn.barplot(
-            rows, x="mean", y="source", hue=by, hue_order=names, palette=colours, ax=axes,
-            saturation=1, errorbar=None, legend=False, orient="y", dodge=True,
-        )  # fmt: skip
-        offsets = 0.8 * ((rows[by].map(names.index) + 0.5) / len(names) - 0.5)
-        places = rows["source"].map(sources.index) + offsets
-        axes.hlines(places, rows["low"], rows["high"], colors=QUIET, linewidth=1.1)
-        axes.set(xlabel="Points a game", ylabel="", xlim=(min(table["low"].min(), 0), None))
-        axes.set_xlim(right=1.04 * max(table["high"].max(), 1))
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="x")
-    legend_below(figure, colours)
     return figure
 
 

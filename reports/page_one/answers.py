@@ -29,13 +29,17 @@ def _seats(run: Run) -> Answer:
         "The seats are on the edge of fair:",
         f"{_UNKNOWN} whether the seats are fair:",
     )
-    evidence = f" the best, seat {best}, wins {share_of_games(found.values['best'])}"
+    # Other games picked them out, and these may not bear that out.
+    first, last = "the best", "the worst"
+    if found.row.low <= 0:
+        first, last = "the one that looked best", "the one that looked worst"
+    evidence = f" {first}, seat {best}, wins {share_of_games(found.values['best'])}"
     if found.verdict == WITHIN:
         most = points(found.values["spread"], "high")
         evidence += f", and no two seats are more than {most} percentage points apart"
         evidence += f", where we allow {found.limit}"
     else:
-        evidence += f" and the worst, seat {worst}, wins {percent(found.values['worst'])}"
+        evidence += f" and {last}, seat {worst}, wins {percent(found.values['worst'])}"
         evidence += f", where we allow a gap of {found.limit} percentage points"
     return found.answer("Are the seats fair?", verdict, evidence)
 
@@ -114,7 +118,8 @@ def _cards(run: Run) -> Answer:
     )
     first, second = "the first", "the second"
     if found.verdict != PRESENT:
-        first, second = f"the best (the {best})", f"the worst (the {worst})"
+        ends = (" (the best)", " (the worst)") if found.row.low > 0 else ("", "")
+        first, second = f"the {best}{ends[0]}", f"the {worst}{ends[1]}"
     evidence = (
         f" seat 1 wins {share_of_games(found.values['best'])} if it starts with {first} and "
         f"{percent(found.values['worst'])} with {second}, where we allow a gap of {found.limit} "

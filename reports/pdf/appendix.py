@@ -86,14 +86,12 @@ def appendix(run: Run) -> list[Block]:
         *provenance([run.arms[0].edition]),
         Heading("Reproducing this report"),
         Text(
-            f"With tajsim {__version__} and any files that it names, this command plays the same "
+            "The data folder beside this PDF holds each figure's data, the edition that was played "
+            "(edition.toml), and the fixes and setups that the study found. With tajsim "
+            f"{__version__} and any files that it names, this command plays the same "
             f"{counted(run.facts['games'], 'game')} on any machine:"
         ),
         Command(command),
-        Text(
-            "The data folder beside this PDF holds each figure's data, the edition that was played "
-            "(edition.toml), and the fixes and setups that the study found."
-        ),
     ]
 
 

@@ -3,8 +3,9 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
@@ -92,7 +93,9 @@ def _write_or_advise(runs: Sequence[Run], pdf: Path) -> None:
 
 
 def present_report(*runs: str, as_json: bool, **options: Any) -> None:
-    run = report(*runs, **options)
+    # What a plug-in prints must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        run = report(*runs, **options)
     if as_json:
         print(run.to_json())
     elif run.command == "report":

@@ -7,8 +7,9 @@ MIXED = (
 )
 MATCHUPS = (
     "The {} strategies under study now play only one another, in every proportion, for {} of {} "
-    "players. A matchup puts one alone against a table of another. The equilibrium is the mix that "
-    "a group would settle on if each player kept switching to whatever wins most."
+    "players. Each often sits with copies of itself, so these win rates are nearer an even share "
+    "than page one's. A matchup puts one alone against a table of another. The equilibrium is the "
+    "mix that a group would settle on if each player kept switching to whatever wins most."
 )
 SEATS = (
     "Seats count clockwise from the player who starts the first visit. With the same strategy in "
@@ -22,7 +23,7 @@ SOURCES = (
 )
 BOARD = (
     "The provinces are visited in a random order that ends at the capital, and the bonus tiles lie "
-    "on the fortresses at random. The maps are schematic, and their letters are our own."
+    "on the fortresses at random. The maps are schematic."
 )
 SETUPS = (
     "We searched many setups for the most fair and the least fair, and then played those two on "

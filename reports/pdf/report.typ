@@ -41,12 +41,16 @@
 #show outline.entry.where(level: 1): set text(weight: "semibold")
 #set outline.entry(fill: none)
 
-// Text in which a name too long for its line may break, with nothing added to it.
-#let words(string, longest: 50) = {
-  show regex("\S{" + str(longest) + ",}"): it => {
-    // After punctuation where it has any, and otherwise where the room ends.
-    let parts = it.text.matches(regex("[^._=:,/-]*[._=:,/-]+|[^._=:,/-]+")).map(part => part.text)
-    parts.map(part => part.clusters().chunks(calc.max(4, int(longest * 0.6)))).map(chunks => chunks.map(each => box(each.join())).join()).join()
+// Text in which a name wider than `room` may break, with nothing added to it.
+#let words(string, room: 3.6in) = {
+  // No letter is wider than 12pt here, so shorter words need no measuring.
+  show regex("\S{" + str(calc.max(4, int(room / 12pt))) + ",}"): it => context {
+    if measure(it).width <= room { return it }
+    // After punctuation where that is enough, and otherwise where the room ends.
+    for part in it.text.matches(regex("[^._=:,/-]*[._=:,/-]+|[^._=:,/-]+")) {
+      let pieces = if measure(part.text).width <= room { (part.text,) } else { part.text.clusters() }
+      pieces.map(box).join()
+    }
   }
   string
 }
@@ -58,7 +62,7 @@
 }
 
 #let chart(it) = block(breakable: false, width: 100%, above: 1.9em, below: 1.9em, {
-  let scale = calc.min(1, text-width / 1in / it.width, 8.4 / it.height)
+  let scale = calc.min(1, text-width / 1in / it.width, 7.2 / it.height)
   image(bytes(it.svg), format: "svg", width: it.width * scale * 1in, alt: it.alt)
   set text(9pt)
   block(above: 0.5em, {
@@ -91,7 +95,8 @@
   least.map(width => calc.min(width, room / open))
 }
 
-#let grid-of(it, counted: true) = block(
+#let grid-of(it, counted: true, sticky: false) = block(
+  sticky: sticky,
   breakable: it.rows.len() > 20 or it.rows.flatten().map(str.len).sum(default: 0) > 2200,
   width: 100%,
   above: if counted { 1.8em } else { 1em },
@@ -106,9 +111,7 @@
     })
     context {
       let widths = column-widths(it, 9pt)
-      let cell(column, string) = {
-        words(string, longest: calc.max(6, int(widths.at(column) / 4.6pt)))
-      }
+      let cell(column, string) = words(string, room: widths.at(column) - 8pt)
       table(
         columns: widths,
         inset: (x: 4pt, y: 3.4pt),
@@ -153,15 +156,15 @@
 #let terms-of(it) = grid(
   columns: (1.25in, 1fr),
   column-gutter: 1.2em,
-  row-gutter: 0.75em,
-  ..it.meanings.map(((term, meaning)) => (strong(words(term, longest: 16)), words(meaning))).flatten(),
+  row-gutter: 0.62em,
+  ..it.meanings.map(((term, meaning)) => (strong(words(term, room: 1.25in)), words(meaning))).flatten(),
 )
 
 #let command(it) = block(
   fill: rgb("#f5f3f4"),
   inset: 8pt,
   width: 100%,
-  text(8.5pt, font: "DejaVu Sans Mono", words(it.text, longest: 80)),
+  text(8.5pt, font: "DejaVu Sans Mono", words(it.text, room: 6.2in)),
 )
 
 #let show-blocks(blocks, counted: true) = for (number, it) in blocks.enumerate() {
@@ -178,7 +181,9 @@
   } else if it.kind == "Heading" {
     heading(level: 2, it.text)
   } else if it.kind == "Grid" {
-    grid-of(it, counted: counted)
+    // The command ends the document, and would look lost on a page of its own.
+    let is-near-end = blocks.last().kind == "Command" and number + 4 == blocks.len()
+    grid-of(it, counted: counted, sticky: is-near-end)
   } else {
     (Chart: chart, Answer: answer, Terms: terms-of, Command: command).at(it.kind)(it)
   }
@@ -208,7 +213,10 @@
   set text(9.5pt)
   show-blocks(doc.guide, counted: false)
 }
-#pagebreak()
+// What runs over from the contents shares its page with section 1.
+#context if doc.guide.len() == 0 or here().page() <= query(outline).first().location().page() {
+  pagebreak()
+}
 
 #for section in doc.sections {
   heading(level: 1, words(section.title))

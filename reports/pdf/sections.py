@@ -8,7 +8,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
 from tajsim.reports.figures import report as own
-from tajsim.reports.figures import simulate
+from tajsim.reports.figures import scoring, simulate
 from tajsim.reports.page_one.cast import NUMBERS, quoted
 from tajsim.reports.page_one.remedies import tried
 from tajsim.reports.pdf import prose
@@ -57,8 +57,8 @@ def seats(run: Run, parts: Parts) -> Iterator[Block]:
 def points(run: Run, parts: Parts) -> Iterator[Block]:
     field, equals = (_each_count(run, parts, kind) for kind in ("field", "equals"))
     yield from (Heading("Where points come from"), Text(prose.POINTS))
-    yield from (simulate.winners(equals), simulate.scoring(field))
-    yield scoring_grid(field[0])._replace(note=f"At mixed tables of {run.players} players.")
+    yield from (scoring.winners(equals), scoring.scoring(field))
+    yield _scoring(field[0])
     yield from (Heading("How the lead moves"), Text(prose.LEAD))
     yield from (own.lead(run), simulate.by_visit(equals[0]))
 
@@ -112,6 +112,15 @@ def _by_players(title: str, corner: str, runs: list[Run], table: str) -> Grid:
     ]
     rows = [(str(name), *(column.get(name, "") for column in columns)) for name in columns[-1]]
     return Grid(title, (corner, *(f"{run.players} players" for run in ordered)), rows)
+
+
+def _scoring(field: Run) -> Grid:
+    """A row for each strategy, since there may be many, with long names."""
+    grid = scoring_grid(field)
+    scored = [row for row in grid.rows if set(row[1:]) != {"0"}]
+    headers, *rows = zip(("Strategy", *grid.headers[1:]), *scored, strict=True)
+    note = f"At mixed tables of {field.players} players."
+    return Grid(grid.title, [header.capitalize() for header in headers], rows, note)
 
 
 def _overview(effects: pd.DataFrame) -> Grid:

@@ -4,6 +4,7 @@ import shlex
 
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from pypdf import PdfReader
 from studies import study_file
 
@@ -12,8 +13,10 @@ from tajsim.reports.blocks import Chart, Grid, Text
 from tajsim.reports.figures.marks import legend_below, titled
 from tajsim.reports.figures.style import PALETTE, one_document, strategy_colours
 from tajsim.reports.pdf.document import Document, Section
+from tajsim.reports.pdf.runs import runs_document
 from tajsim.reports.pdf.typeset import typeset
 
+BORROWED = "matchups crowding equilibrium sources features setups gifts bans beliefs fix remedies"
 NAMES = ["#panic(1)", "$x_1$", "_under_", "<b>é</b>", "*Āgrā* @a \\ // --"]
 
 
@@ -51,6 +54,30 @@ def test_a_wide_table_is_split_and_loses_no_cell(tmp_path):
     text = set_blocks(tmp_path, Grid("Wide", ("Row", *["head"] * 30), [("label", *cells)]))
     assert all(cell in text for cell in cells)
     assert text.count("label") > 1
+
+
+def test_a_long_name_stays_inside_its_column(tmp_path):
+    name = "W" * 120
+    set_blocks(tmp_path, Text(name), Grid("Table", ("Name", "N"), [(name, "1")]))
+    lines = PdfReader(tmp_path / "x.pdf").pages[-1].extract_text().splitlines()
+    counts = [line.count("W") for line in lines]
+    # A W is about 1 em wide, and the page holds 52 em of a table's type.
+    assert (sum(counts), max(counts) <= 55) == (240, True)
+
+
+def test_a_strategy_has_one_colour_in_all_of_a_runs_figures(tmp_path):
+    runs = [
+        tajsim.simulate("random", "greedy", "greedy", games=30, seed=1),
+        tajsim.tournament("greedy", "random", games=40, seed=1),
+    ]
+    document = runs_document(runs)
+    for section in document.sections[:2]:
+        chart = next(block for block in section.blocks if isinstance(block, Chart))
+        with one_document(document.strategies):
+            axes = chart.draw().axes[0]
+        names = [label.get_text() for label in axes.get_yticklabels()]
+        dots = dict(zip(names, map(to_hex, axes.collections[1].get_facecolors()), strict=True))
+        assert dots == {"random": PALETTE[0], "greedy": PALETTE[1]}
 
 
 def test_a_strategy_keeps_its_colour_within_a_document_only():
@@ -97,8 +124,9 @@ def test_bad_input_is_refused_and_leaves_nothing(command, stored, tmp_path, argu
 
 
 def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_path, monkeypatch):
-    (tmp_path / "é_$1#<.toml").write_text('extends = "greedy"\n')
-    study_file(tmp_path, strategies=["é_$1#<.toml", "random"], variants=["rules.pass_cards=2"])
+    (tmp_path / "é_$1#<.toml").write_text('format = 1\nextends = "greedy"\n')
+    keys = {"strategies": ["é_$1#<.toml", "random"], "variants": ["rules.pass_cards=2"]}
+    study_file(tmp_path, players=[4, 5], **keys)
     with monkeypatch.context() as broken:
         broken.setattr("tajsim.reports.pdf.typeset.typeset", lambda document: 1 / 0)
         failed = command("report", "--study", "study.toml", "--set", "rules.starting_hand=7")
@@ -110,7 +138,7 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
         first = json.loads(command("report", "report-run-1", "--json").out)
     texts = pages(tmp_path / "report.pdf")
     assert re.search(
-        r"cannot tell whether the seats are fair: the best, seat \d, wins \d+%", texts[0]
+        r"cannot tell whether the seats are fair: the .*?best, seat \d, wins \d+%", texts[0]
     )
     assert all(len(text) > 200 for text in texts)
     assert not re.search(r"\b(nan|inf|None)\b", " ".join(texts))
@@ -118,7 +146,21 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
     titles = [item.title for item in PdfReader(tmp_path / "report.pdf").outline if "/Title" in item]
     assert [title[0] for title in titles[2:]] == list("123456")
 
+    for words in ("How each belief was tested", "Win rates at mixed tables", "5 players"):
+        assert words in " ".join(texts)
+    assert not re.search(r"--(out|retune|setup|json)", " ".join(texts))
+    saved = {path.name[10:-4] for path in (tmp_path / "report-data").glob("figure-*")}
+    assert saved >= set(BORROWED.split())
+
     typed = shlex.split(re.search(r"tajsim (report --study .*? --seed \d+)", " ".join(texts))[1])
-    monkeypatch.setattr("tajsim.reports.pdf.command._write", lambda runs, pdf: None)
+    written = []
+    monkeypatch.setattr("tajsim.reports.pdf.command._write", lambda runs, pdf: written.append(pdf))
     assert json.loads(command(*typed, "--json").out) == first
     assert (tmp_path / "report-run-2" / "run.json").exists()
+
+    # `resume` delivers the PDF too, but never over a file that is not a report.
+    assert command("resume", "report-run-2").status == 0
+    assert written[1:] == [(tmp_path / "report.pdf").resolve()]
+    (tmp_path / "report.pdf").write_text("my notes")
+    assert "tajsim report report-run-2" in command("resume", "report-run-2").err
+    assert len(written) == 2

@@ -7,6 +7,8 @@ import pytest
 from studies import headline, played, sentences
 
 import tajsim
+from tajsim.reports.page_one.answers import answers
+from tajsim.reports.page_one.remedies import handicap
 
 HEAD_START = ["rules.starting_points=[0,6,0,0,0]"]
 
@@ -25,8 +27,8 @@ def planted(tmp_path_factory):
 
 
 def test_a_fair_game_is_called_fair(fair):
-    seats = sentences(fair)[0]
-    best = re.fullmatch(r"The seats are fair: the best, seat \d, wins ([\d.]+)% .*", seats)
+    seats = sentences(fair)[1]
+    best = re.fullmatch(r"The seats are fair: the .*best, seat \d, wins ([\d.]+)% .*", seats)
     assert float(best[1]) == pytest.approx(25, abs=1.2)
     assert "fix" not in fair.subjects
 
@@ -35,10 +37,33 @@ def test_a_planted_head_start_changes_page_one_and_is_undone(planted):
     told = sentences(planted)
     best = re.match(r"The seats are not fair: the best, seat 2, wins ([\d.]+)%", told[0])
     assert float(best[1]) > 35
-    assert told[5].startswith("Give ")
+    assert re.match("(Give|Start) .* from [\\d.]+ to [\\d.]+ percentage points", told[5])
     fix = planted.headline_values.query("topic == 'fix'").set_index("name")["estimate"]
+    gap = headline(planted, "seats")["estimate"]
+    assert fix["before"] == pytest.approx(gap, abs=0.02)
+    assert "players.4" in planted.files["seat-fix.toml"]
     assert fix["after"] < fix["before"] / 3
     assert headline(planted, "seats")["firm"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"starting_points": [0, 1, 0, 0]}, "give seat 2 a head start of 1 point"),
+        ({"starting_points": [2, 0, 2, 0]}, "give seats 1 and 3 a head start of 2 points each"),
+        (
+            {"starting_points": [0, 1, 3]},
+            "give seats 2 and 3 a head start of 1 and 3 points respectively",
+        ),
+        ({"starting_points": [0, 0, 0]}, "start every seat on 0 points"),
+        (
+            {"extra_cards": [0, 0, 1], "tie_break": [3, 1]},
+            "deal seat 3 one extra card, and break ties in favour of seat 3, then seat 1",
+        ),
+    ],
+)
+def test_a_handicap_is_told_as_a_rule(rules, words):
+    assert handicap(list(rules), rules) == words
 
 
 def test_page_one_has_five_to_seven_sentences_with_numbers(fair, planted):
@@ -48,11 +73,11 @@ def test_page_one_has_five_to_seven_sentences_with_numbers(fair, planted):
 
 
 def test_a_far_better_strategy_dominates(fair):
-    assert re.match("One plan dominates: .*greedy", sentences(fair)[1])
+    assert re.match("One plan dominates: .*greedy", sentences(fair)[2])
 
 
 def test_a_variant_shows_its_change_and_side_effects(fair):
-    assert sentences(fair)[-1].startswith("The variant gift makes the seats less fair")
+    assert sentences(fair)[0].startswith("The variant “gift” makes the seats less fair")
     effects = fair.variant_effects.set_index("metric")
     assert effects.loc["mean_score", "estimate"] == pytest.approx(8 / 4)
     assert effects.loc["seat_3_win_rate", "clear"]
@@ -69,11 +94,11 @@ def test_a_finding_is_firm_only_with_both_checks(fair, planted):
     assert not fair.headlines["firm"].all()
 
 
-def test_a_stronger_table_can_contradict_a_finding(tmp_path):
+def test_another_player_can_contradict_a_finding(planted):
     # `expert` beats `greedy`, and `random` in its place loses to it.
-    run = played(tmp_path, {"budget": 150_000})
-    skill = headline(run, "skill")
+    skill = headline(planted, "skill")
     assert (skill["verdict"], skill["search"], skill["firm"]) == ("present", "contradicts", False)
+    assert "it depends on who plays, since “random” contradicts it" in answers(planted)[2].standing
 
 
 def test_no_check_shares_deals_with_the_survey_or_another_check(planted):

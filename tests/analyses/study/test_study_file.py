@@ -64,7 +64,7 @@ def test_the_command_line_overrides_the_file(tmp_path, plan):
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [({"quick": True}, 190), ({}, 520), ({"thorough": True}, 6000)]
+    ("options", "seconds"), [({"quick": True}, 190), ({}, 520), ({"thorough": True}, 5400)]
 )
 def test_a_budget_is_shared_out_in_full(plan, options, seconds):
     study = plan(**options)

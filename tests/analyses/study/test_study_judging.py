@@ -1,12 +1,15 @@
 """Verdicts and checks, on intervals that are written down, not played."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.claims import Change, Leader, Measured, Plans, Seats
+from tajsim.analyses.study.claims import Leader, Measured, Plans, Seats
 from tajsim.analyses.study.judging import Finding, overall
+from tajsim.analyses.study.remedies import Change, remedies
 from tajsim.simcore.edition import load_edition
 from tajsim.strategies.loading import resolve
 
@@ -57,7 +60,7 @@ def test_what_a_check_says(found, check, by_search, by_doubt):
 
 
 def test_a_variant_that_does_harm_is_confirmed_by_harm():
-    harm = finding(-0.1, -0.08, Change(*TABLE))
+    harm = finding(-0.1, -0.08, Change(*TABLE, changed=TABLE[0], fault=SEATS))
     assert harm.verdict == "present"
     assert harm.by_search(between(-0.2, -0.01)) == "confirms"
     assert harm.by_search(between(0.01, 0.2)) == "contradicts"
@@ -85,17 +88,63 @@ class Recorder:
 
 
 @pytest.mark.parametrize(
-    ("games", "topics"), [(20, []), (500, ["leader"]), (5000, ["leader", "seats"])]
+    ("games", "topics"), [(20, []), (500, ["leader"]), (5000, ["leader", "seats", "strength"])]
 )
 def test_search_plays_only_what_its_budget_can_resolve(games, topics):
     # These take about 1,070 and 50 games.
     findings = [finding(0.0463, 0.0737), finding(0.19, 0.21, Leader(*TABLE))]
     findings.append(finding(0.0, 0.1, Plans(*TABLE, rivals=(RANDOM,))))
-    work, runner = games * 4 * EXPERT.cost, Recorder()
-    checks = Checks(search=EXPERT, doubts=(), fresh_work=0, search_work=work, doubt_work=0)
+    trials = searched(findings, games, EXPERT)
+    assert [trial.label for trial in trials] == [f"search/{topic}" for topic in topics]
+
+
+def searched(findings, games, *searches):
+    """The checks that a budget of that many games of the weakest search buys."""
+    work, runner = games * 4 * searches[0].cost, Recorder()
+    checks = Checks(searches=searches, doubts=(), fresh_work=0, search_work=work, doubt_work=0)
     checks.challenge(runner, findings)
-    assert [trial.label for trial in runner.trials] == [f"search/{topic}" for topic in topics]
     assert sum(trial.work for trial in runner.trials) <= work
+    return runner.trials
+
+
+@pytest.mark.parametrize(
+    ("games", "players"),
+    [(1200, ["weak", "weak"]), (4000, ["strong", "weak"]), (30_000, ["strong", "strong"])],
+)
+def test_each_check_takes_the_strongest_search_that_leaves_room_for_the_others(games, players):
+    weak, strong = (
+        EXPERT.model_copy(update={"name": name, "cost": cost})
+        for name, cost in (("weak", 100), ("strong", 1000))
+    )
+    findings = [finding(0.19, 0.21, Leader(*TABLE)), finding(0.0463, 0.0737)]
+    trials = searched(findings, games, weak, strong)[:2]
+    assert [trial.arms[0].lineup[0].name for trial in trials] == players
+    assert all(t.deals >= f.deals_to_resolve for t, f in zip(trials, findings, strict=True))
+
+
+def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
+    # For each variant: greedy's win rate, which was 0.4; random's; the change in the seats' gap.
+    outcomes = {
+        "mild": (0.35, 0.2, 0.0),
+        "best": (0.3, 0.3, 0.0),
+        "crowns another": (0.1, 0.5, 0.0),
+        "spoils the seats": (0.25, 0.25, 0.1),
+    }
+    rows = [
+        (name, metric, before, after, after - before - 0.01, after - before + 0.01)
+        for name, (own, other, gap) in outcomes.items()
+        for metric, before, after in (
+            ("plan_greedy_win_rate", 0.4, own),
+            ("plan_random_win_rate", 0.2, other),
+            ("seat_spread", 0.0, gap),
+        )
+    ]
+    effects = pd.DataFrame(rows, columns=["variant", "metric", "baseline", "value", "low", "high"])
+    variants = [Variant(name=name, edition=TABLE[0]) for name in outcomes]
+    dominant = [finding(0.14, 0.16, Plans(*TABLE, rivals=(RANDOM,)))]
+    (curb,) = remedies(dominant, (), variants, effects)
+    assert curb.subject == ("greedy", "best")
+    assert not list(remedies(dominant, (), variants, effects.iloc[6:]))
 
 
 @pytest.mark.parametrize("rivals", [1, 2, 4, 11])
