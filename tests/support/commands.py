@@ -4,6 +4,11 @@ from pathlib import Path
 
 KEPT = Path(__file__).parents[1] / "data/format-1"
 SCRIPT, STUDY = KEPT / "patient.toml", KEPT / "study.toml"
+# What made KEPT / "run", in that folder.
+KEPT_RUN = (
+    *("simulate", "patient.toml:strike=5", "late.py", "random@1", "--seed", 1),
+    *("--edition", "edition.toml", "--setup", "setup.toml", "--detail", "visits"),
+)
 
 EXPERIMENTS = {
     "simulate": ["greedy", "random", "random", "--games", 600],
