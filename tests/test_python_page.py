@@ -1,15 +1,16 @@
-"""The examples of docs/python.md run, and its tables name what there is."""
+"""The examples of docs/python.md and comparing.md run, and their tables name what there is."""
 
 import re
 from pathlib import Path
 
 import tajsim
 
-PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text("utf-8")
+DOCS = Path(__file__).parents[1] / "docs"
+PAGE, COMPARING = ((DOCS / name).read_text("utf-8") for name in ("python.md", "comparing.md"))
 
 
-def first_column(heading):
-    table = PAGE.partition(f"| {heading} |")[2].partition("\n\n")[0]
+def first_column(heading, page=PAGE):
+    table = page.partition(f"| {heading} |")[2].partition("\n\n")[0]
     cells = re.findall(r"^\| (.*?) \|", table, re.MULTILINE)
     return set(re.findall(r"`(\w+)", " ".join(cells)))
 
@@ -23,6 +24,20 @@ def test_the_examples_run_in_order(tmp_path, monkeypatch):
     assert names["record"]["game"] == 7
     assert names["game"].over and names["env"].game.over
     assert first_column("Table") == set(names["run"].tables)
+    for run in (names["duel"], names["field"], names["tuning"]):
+        assert first_column(f"`{run.command}` table", COMPARING) == set(run.tables)
+    assert Path("game.html").exists() and Path("mine.toml").exists()
+
+
+def test_the_commands_of_the_page_on_comparing_run_in_order(command):
+    """At a few games each."""
+    for line in re.findall(r"^tajsim (.*)", COMPARING, re.MULTILINE):
+        name, *arguments = re.sub(r" --games \d+", "", line).split()
+        if name in ("compare", "tournament", "tune"):
+            arguments += ["--games", 40, "--jobs", 1]
+        finished = command(name, *arguments)
+        assert finished.status == 0, (line, finished.err)
+    assert {"field.pdf", "patient.toml", "puzzle.html", "tables"} <= {*map(str, Path().iterdir())}
 
 
 def test_every_key_of_a_view_is_described():

@@ -16,7 +16,7 @@ from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.outputs import check_writable, save
 from tajsim.simcore.progress import watcher
 
-MOST_GAMES_ON_A_PAGE = 100  # about 15 MB
+MOST_GAMES_ON_A_PAGE = 100  # about 17 MB
 
 
 def replay(
