@@ -19,4 +19,5 @@ def test_no_built_in_reads_outside_an_array_and_a_planted_overrun_is_caught():
     if done.returncode:
         pytest.fail(f"while {lines[-1:]}:\n{done.stderr}")
     assert {f"in bounds: {each.pinned}" for each in BUILT_INS} <= set(lines)
+    assert "in bounds: the plans" in lines
     assert lines[-1].startswith("caught:") and "IndexError" in lines[-1]

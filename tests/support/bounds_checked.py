@@ -6,6 +6,7 @@ from playing import arm_of, play
 from tajsim.simcore.errors import TajsimError
 from tajsim.simcore.words import MAX_DISPLAY
 from tajsim.strategies.catalogue import BUILT_INS
+from tajsim.strategies.plans import plans
 
 TINY_BUDGET = 8
 
@@ -21,6 +22,11 @@ for built_in in BUILT_INS:
                 rivals = ["random"] * (players - 1)
                 play(arm_of([strategy, *rivals], edition, rotate=True), 6)
     print("in bounds:", built_in.pinned)
+
+for name, edition in {"standard": None, **EXTREMES}.items():
+    print("playing the plans", name, flush=True)
+    play(arm_of([plan.pinned for plan in plans()][-5:], edition, rotate=True), 4)
+print("in bounds: the plans")
 
 arm = arm_of(["random"] * 3)
 arm.box.rules.display_size = MAX_DISPLAY + 1
