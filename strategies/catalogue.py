@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
+from tajsim.strategies.search.weights import WEIGHTS as SEARCH_WEIGHTS
 from tajsim.strategies.weights import Weight
 
 
@@ -37,19 +38,31 @@ class BuiltIn(NamedTuple):
         mind.weights[: len(self.weights)] = [
             weights.get(weight.name, weight.default(players)) for weight in self.weights
         ]
+        mind.model = getattr(module, "MODEL_ADDRESSES", {}).get(players, 0)
         return mind
 
+
+EXPERT = BuiltIn(
+    "expert",
+    1,
+    "A fast heuristic that counts cards, weighs fights and plans ahead.",
+    "tajsim.strategies.expert.player",
+    18,
+    EXPERT_WEIGHTS,
+)
 
 # Oldest version first.
 BUILT_INS = (
     BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2),
     BuiltIn("greedy", 1, "Yardstick: the best result now.", "tajsim.strategies.greedy", 4),
+    EXPERT,
     BuiltIn(
-        "expert",
+        "search",
         1,
-        "A fast heuristic that counts cards, weighs fights and plans ahead.",
-        "tajsim.strategies.expert.player",
-        18,
-        EXPERT_WEIGHTS,
+        "The strongest: tries its moves on many guesses at the hidden cards.",
+        "tajsim.strategies.search.player",
+        170_000,
+        SEARCH_WEIGHTS,
+        budget="playouts",
     ),
 )

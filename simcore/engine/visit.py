@@ -68,10 +68,10 @@ def give_gifts(rules: Rules, table: Table, secrets: Secrets) -> None:
 
 
 @kernel
-def starting_seat(rules: Rules, table: Table) -> int:
+def starting_seat(rules: Rules, table: Table, visit: int) -> int:
     """The start moves clockwise. Under altered rules, that only settles ties in score."""
-    in_rotation = table.visit * rules.start_player_step % rules.players
-    if rules.start_player == ROTATE or table.visit == 0:
+    in_rotation = visit * rules.start_player_step % rules.players
+    if rules.start_player == ROTATE or visit == 0:
         return in_rotation
     sign = 1 if rules.start_player == LEADING else -1
     starter = in_rotation
@@ -88,7 +88,7 @@ def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     table.province = table.order[table.visit]
     if rules.gift_count:
         give_gifts(rules, table, secrets)
-    table.seat = table.starter = starting_seat(rules, table)
+    table.seat = table.starter = starting_seat(rules, table, table.visit)
     table.open_prizes = ALL_PRIZES
     table.staying = (1 << rules.players) - 1
     table.withdrawn_count = 0

@@ -158,13 +158,15 @@ MEANINGS = {
 }
 
 
-class _Named:
+class NamedNumbers:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> float: ...
 
+        def __setattr__(self, name: str, value: float) -> None: ...
 
-class Weights(_Named, Record):
+
+class Weights(NamedNumbers, Record):
     """`Mind.weights`, by name."""
 
     __annotations__ = dict.fromkeys(MEANINGS, float)

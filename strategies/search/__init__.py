@@ -1,0 +1,1 @@
+"""`search`: Monte Carlo search over the states that agree with what it knows."""
