@@ -1,6 +1,5 @@
 """`whatif`: what a rule change does, beside the edition in force on the same deals."""
 
-from collections.abc import Iterable
 from typing import ClassVar, Self, Unpack
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
@@ -68,7 +67,7 @@ class WhatIf(Experiment):
 def whatif(
     *strategies: object,
     vary: Vary = (),
-    variant: EditionSource | Iterable[EditionSource] = (),
+    variant: EditionSource | list[EditionSource] | tuple[EditionSource, ...] = (),
     games: int | None = None,
     retune: bool = False,
     retune_games: int | None = None,

@@ -92,12 +92,13 @@ def moved(row: Any) -> str:
     """`raises the mean score from 41.2 to 42.2`, in digits enough to show the change."""
     low, high = _scaled(row, "low", "high")
     reach = max(high - low, abs(low + high) / 20)
+    is_gap = row.metric.endswith("_spread")
     before, after = (
-        point(figure, 0, reach, unit="%" * row.is_rate)
+        point(figure, 0, reach, unit="%" * (row.is_rate and not is_gap))
         for figure in _scaled(row, "baseline", "value")
     )
     verb = "raises" if row.estimate > 0 else "lowers"
-    return f"{verb} {subject(row.metric)} from {before} to {after}"
+    return f"{verb} {subject(row.metric)} from {before} to {after}" + " percentage points" * is_gap
 
 
 def weightiest(effects: pd.DataFrame) -> pd.DataFrame:

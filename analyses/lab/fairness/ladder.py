@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -27,7 +28,7 @@ def ladder_trials(arm: Arm, rungs: Lineup, games: int) -> list[Trial]:
     for players in PLAYER_COUNTS:
         with suppress(InputError):
             arm.edition.check_players(players)
-            fields = {"edition": arm.edition, "setup": arm.setup}
+            fields: dict[str, Any] = {"edition": arm.edition, "setup": arm.setup}
             arms += [
                 Arm.seated([rung] * players, name=f"ladder: {players} × {rung.name}", **fields)
                 for rung in rungs

@@ -9,6 +9,7 @@ from tajsim.analyses.lab.lineups import share_of
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.rebalance.handicaps import Forecast, Handicap, best_nearby, reduce_shifts
 from tajsim.analyses.lab.thresholds import FAIR_SPREAD
+from tajsim.analyses.stats.moments import bonferroni_level
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import Arm, first_deal
@@ -19,7 +20,7 @@ from tajsim.simcore.runs.trial import Trial
 _ROUNDS = (0.08, 0.08, 0.1, 0.14, 0.25, 0.35)  # shares of the budget
 _CARDS_ROUND = 5
 # The search aims inside the target, so that its choice still meets it on fresh deals.
-_LOOSEST_AIM, _TIGHTEST_AIM = 0.022, 0.01
+_LOOSEST_AIM, _TIGHTEST_AIM = 0.024, 0.01
 _FAR = 3.0  # points between mean scores, beyond which one round's shifts cannot reach
 
 
@@ -39,7 +40,8 @@ class Search:
         best, has_leapt = Forecast(self.usual, 0.0), False
         for number, share in enumerate(_ROUNDS, 1):
             tried = [best.handicap]
-            if number == _CARDS_ROUND and best.spread > _LOOSEST_AIM:
+            can_tell = best.spread > self._error(games * share / (1 + self.arm.players))
+            if number == _CARDS_ROUND and best.spread > _LOOSEST_AIM and can_tell:
                 tried += self._with_a_card(best.handicap)
             self._play(number, tried, games * share)
             if tried == [self.usual] and not self._needs_a_fix():
@@ -69,15 +71,21 @@ class Search:
 
     def _needs_a_fix(self) -> bool:
         """Noise alone must not earn a fair game a handicap."""
-        spread = rate_spread(estimates(self.seen[self.usual]["seats"]))
+        seats = estimates(self.seen[self.usual]["seats"])
+        spread = rate_spread(seats, bonferroni_level(len(_ROUNDS)))  # each round takes a look
         if spread.estimate > FAIR_SPREAD:
             return bool(spread.low > 0)
         return bool(spread.low > _LOOSEST_AIM and spread.high > FAIR_SPREAD)
 
     def _forecast(self, handicap: Handicap) -> Forecast:
-        error = (2 / self.arm.players / self._games(handicap)) ** 0.5  # of a gap between two seats
+        error = self._error(self._games(handicap))
         aim = min(max(FAIR_SPREAD - 3 * error, _TIGHTEST_AIM), _LOOSEST_AIM)
-        return best_nearby(handicap, self.seen[handicap]["leaders"], self.usual, aim)
+        # To aim finer than the games can tell would only fit their noise.
+        return best_nearby(handicap, self.seen[handicap]["leaders"], self.usual, max(aim, error))
+
+    def _error(self, games: float) -> float:
+        """The standard error of a gap between two seats."""
+        return float((2 / self.arm.players / games) ** 0.5)
 
     def _with_a_card(self, handicap: Handicap) -> list[Handicap]:
         richer = [handicap.with_card(seat) for seat in range(self.arm.players)]

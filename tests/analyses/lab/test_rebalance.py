@@ -131,8 +131,9 @@ def test_of_the_changes_that_meet_the_goal_the_smallest_is_chosen(no_side_tables
 
 def test_the_plans_can_be_the_goal():
     """Whoever sits in seat 1 then wins, and every plan sits there equally often."""
-    vary = "rules.starting_points=[900]"
-    run = tajsim.rebalance(vary=vary, goal="plans", players=5, games=3000, seed=1, jobs=1)
+    vary = "rules.starting_points=[1000]"
+    uneven = ["rules.pass_cards=0", "rules.connection_points=5"]  # the hoarder has no chance
+    run = tajsim.rebalance(vary=vary, goal="plans", set=uneven, players=5, games=4000, seed=1)
     assert run.lineup == ["merchant", "builder", "courtier", "hoarder", "brawler"]
     assert run.after["estimate"] == 0 < run.before["low"]
 
