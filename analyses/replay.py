@@ -70,7 +70,9 @@ def _arm_number(manifest: Manifest, arm: int | str) -> int:
 
 
 def game_range(game: int | str) -> range:
-    given = re.fullmatch(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?", str(game))
+    # Messages print game 1000 as 1,000.
+    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", str(game))
+    given = re.fullmatch(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?", text)
     if not given:
         raise InputError(f"a game is a number K or a range K-M, not {game!r}")
     first, last = int(given[1]), int(given[2] or given[1])

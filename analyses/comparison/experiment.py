@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from numbers import Real
-from typing import ClassVar, Self, Unpack
+from typing import ClassVar, Self
 
 import pandas as pd
 from pydantic import Field
 
-from tajsim.analyses.comparison.options import affordable, rivals_of
+from tajsim.analyses.comparison.options import affordable
 from tajsim.analyses.comparison.pairs import MEASURES, Pair, as_floats, pair_sums
 from tajsim.analyses.experiment import Experiment, Findings
-from tajsim.analyses.request import Options, Request
-from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.sequential import (
     FIRST_LOOK_GAMES,
@@ -22,10 +19,9 @@ from tajsim.analyses.stats.sequential import (
     stopped_interval,
     verdict,
 )
-from tajsim.simcore.edition import Edition, Setup, SetupSource, load_setup
+from tajsim.simcore.edition import Edition, Setup
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
@@ -190,46 +186,3 @@ class Comparison(Experiment):
         """An interval narrower than the margin always gives a verdict."""
         enough = (deals for deals in self.looks if 2 * self._half_width(deals) <= self.margin)
         return next(enough, self.looks[-1])
-
-
-def compare(
-    first: object,
-    second: object,
-    *,
-    games: int | None = None,
-    margin: float = MARGIN,
-    cap: int | None = None,
-    against: object = None,
-    own_stream: bool = False,
-    players: int | None = None,
-    setup: SetupSource = None,
-    **options: Unpack[Options],
-) -> Run:
-    """The first strategy's win rate less the second's, in the same seat on the same deals.
-
-    It plays `games` in each arm, or else stops at a verdict or at `cap`. `against` is a strategy
-    or a list of them. The answer is `verdict` and `difference`; the tables are `win_rates`,
-    `differences` and `extremes`.
-    """
-    request = Request(options)
-    if isinstance(margin, bool) or not isinstance(margin, Real) or not 0 <= float(margin) < 1:
-        raise InputError(
-            f"margin must be a fraction from 0 to below 1, such as 0.005 for half a percentage "
-            f"point, not {margin!r}"
-        )
-    if games is not None and cap is not None:
-        raise InputError("cap is for a comparison that stops itself, so it cannot go with games")
-    one, other, *rivals = request.strategies([first, second, *rivals_of(against)])
-    comparison = Comparison.of(
-        one,
-        other,
-        against=rivals,
-        edition=request.edition,
-        players=request.players(players),
-        games=None if games is None else count_of_games(games),
-        margin=float(margin),
-        cap=None if cap is None else count_of_games(cap, "cap"),
-        own_stream=own_stream,
-        setup=load_setup(setup, request.edition),
-    )
-    return request.conduct(comparison)

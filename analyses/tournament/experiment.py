@@ -101,6 +101,8 @@ def tournament(
     `other_equilibria`.
     """
     request = Request(options)
+    if len(strategies) == 1 and isinstance(strategies[0], list):
+        strategies = tuple(strategies[0])
     if not strategies:
         raise InputError("a tournament needs at least one strategy")
     field = request.strategies(strategies)

@@ -150,7 +150,7 @@ def tune(
     *,
     games: int | None = None,
     out: FilePath | None = None,
-    only: str | Sequence[str] = (),
+    only: str | Sequence[str] | None = None,
     against: object = None,
     players: int | None = None,
     **options: Unpack[Options],
@@ -163,7 +163,7 @@ def tune(
     request = Request(options)
     specs = [strategy, *rivals_of(against)]
     own, *rivals = request.strategies(specs)
-    count, names = request.players(players), (only,) if isinstance(only, str) else tuple(only)
+    count, names = request.players(players), _names(only)
     weights_to_tune(own, count, names)
     if out is not None:
         script_text(own, count)  # a strategy that no script can name is refused now
@@ -183,6 +183,12 @@ def tune(
         tuned = next(arm for arm in run.arms if arm.name == "tuned").lineup[0]
         watcher().note(f"Wrote {save(out, _script(tuned, run.facts, out))}.")
     return run
+
+
+def _names(only: str | Sequence[str] | None) -> tuple[str, ...]:
+    """One name, several, or several between commas."""
+    given = [only] if isinstance(only, str) else only or ()
+    return tuple(name.strip() for each in given for name in str(each).split(","))
 
 
 def _check_out(out: Path, inputs: Sequence[object]) -> None:

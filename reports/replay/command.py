@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from tajsim.analyses.replay import game_range, replay_each
+from tajsim.analyses.run import Run
 from tajsim.reports.replay.page import replay_page
 from tajsim.reports.replay.position import Record
 from tajsim.reports.replay.text import tell_game
@@ -20,7 +21,7 @@ MOST_GAMES_ON_A_PAGE = 100  # about 17 MB
 
 
 def replay(
-    run: FilePath,
+    run: FilePath | Run,
     game: int | str,
     *,
     arm: int | str = 1,
@@ -35,6 +36,10 @@ def replay(
     """
     if seat is not None and html is None:
         raise InputError("a record holds every card, so seat goes only with html")
+    if isinstance(run, Run):
+        if len(run.folders) != 1:
+            raise InputError('only one stored run can be replayed: play with run="FOLDER"')
+        run = run.folders[0]
     return list(_replayed(run, game, arm, html, seat, trust_code))
 
 

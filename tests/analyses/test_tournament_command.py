@@ -123,7 +123,7 @@ def test_the_tables_agree_with_the_stored_games_and_survive_damage(tmp_path, sma
     assert tajsim.resume(broken, games=600).to_json() == run.to_json()
     assert_same_rows(broken, whole)
 
-    more = tajsim.tournament("greedy", "random", games=600, players=5, seed=2, run=tmp_path / "b")
+    more = tajsim.tournament(["greedy", "random"], games=600, players=5, seed=2, run=tmp_path / "b")
     pooled = tajsim.analyse(whole, *more.folders).win_rates["win_rate"]
     assert list(pooled) == pytest.approx(
         list((run.win_rates.win_rate + more.win_rates.win_rate) / 2)

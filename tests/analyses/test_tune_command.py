@@ -124,6 +124,11 @@ def test_a_tiny_budget_gives_a_script_and_a_wide_interval(sleeper, games):
     assert "greedy@1" in run.files["tuned.toml"]
 
 
+@pytest.mark.parametrize("only", ["rest, idle", ["idle", "rest"], ("rest,idle", "rest")])
+def test_several_names_can_be_given_in_any_of_these_ways(sleeper, only):
+    assert list(tajsim.tune(sleeper, only=only, games=8, **QUICK).weights.name) == ["rest", "idle"]
+
+
 def test_an_arrays_name_stands_for_its_elements():
     (greedy,) = resolve(["greedy"])
     parameters = {name: {"value": 1.5} for name in ("w[0]", "w[1]", "wide")}

@@ -42,7 +42,7 @@ def test_every_turn_of_a_script_has_a_reason_which_only_its_seat_learns(command,
 
 
 def test_a_seat_is_told_no_card_that_a_rival_was_dealt_or_drew(command, run):
-    (record,) = tajsim.replay(run, 2)
+    (record,) = tajsim.replay(tajsim.load(run), 2)
     text = command("replay", run, "--game", 2, "--seat", 3).out
     assert re.findall(r"Seat (\d) \(\w+\) is dealt 6 cards", text) == ["1", "2"]
     draws = [event["seat"] == 3 for event in record["events"] if event.get("drawn")]
@@ -79,6 +79,8 @@ def test_a_seats_page_holds_exactly_the_cards_that_the_engine_lets_it_know(run, 
         ("--game 1-101 --html page.html", "at most 100 games, not 101"),
         ("--game 1 --html run.json", "must end in .html"),
         ("--game 121 --html page.html", "games are 1 to 120"),
+        ("--game 1,000", "games are 1 to 120"),
+        ("--game 1,2", "a range K-M"),
         ("--game 9-3", "give it as 3-9"),
         ("--game 1 --seat 4 --html page.html", "seat must be"),
         ("--game 1 --seat 0", "seat must be"),
