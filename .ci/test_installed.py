@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -62,7 +61,6 @@ def installation(wheel, tmp_path_factory):
     place = tmp_path_factory.mktemp("installed")
     yield Installation(place, wheel)
     output_of("chmod", "-R", "u+w", place)
-    shutil.rmtree(place)
 
 
 def test_the_wheel_holds_every_module_and_data_file_and_nothing_else(clone, wheel):

@@ -1,0 +1,1 @@
+from fixtures import command  # noqa: F401

@@ -1,0 +1,36 @@
+"""Fixtures for the tests here and in .ci."""
+
+import os
+import sys
+
+import pytest
+
+# The tests already use every core, and idle BLAS threads spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `tajsim ARGUMENTS` in this process, in an empty folder."""
+    from running import Finished
+
+    from tajsim.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tajsim", *map(str, arguments)])
+        capsys.readouterr()
+        try:
+            main()
+        except SystemExit as end:
+            return Finished(end.code, *capsys.readouterr())
+        return Finished(0, *capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """Chunks of at most 100 games, so that a short run has several."""
+    for limit in ("_MOST_GAMES", "_MOST_GAMES_WITH_VISITS"):
+        monkeypatch.setattr(f"tajsim.simcore.runs.trial.{limit}", 100)
