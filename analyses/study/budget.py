@@ -20,8 +20,8 @@ BUDGETS = {
 }
 # Shares of what search leaves.
 SHARES = {
-    **{"field": 0.06, "equals": 0.12, "greedy": 0.04, "course": 0.04, "cards": 0.01},
-    **{"tournament": 0.09, "fairness": 0.12, "worth": 0.13, "whatif": 0.08, "rebalance": 0.08},
+    **{"field": 0.05, "plans": 0.02, "equals": 0.12, "greedy": 0.04, "course": 0.04, "cards": 0.01},
+    **{"tournament": 0.08, "fairness": 0.12, "worth": 0.13, "whatif": 0.08, "rebalance": 0.08},
     **{"fresh": 0.11, "robustness": 0.12},
 }
 _PROBE_GAMES = 100_000

@@ -104,7 +104,12 @@ class Plans(Claim):
             places = range(1, self.players)
             tables = [[*t[:place], count + 1, *t[place:]] for t in tables for place in places]
             lineup = (*lineup, search)
-        seating = {"lineup": lineup, "tables": tables, "rotate": True, "tested": True}
+        seating: dict[str, Any] = {
+            "lineup": lineup,
+            "tables": tables,
+            "rotate": True,
+            "tested": True,
+        }
         return [Arm(edition=edition, **seating, **fields)]
 
     def read(self, games: Games) -> Reading:

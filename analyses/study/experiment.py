@@ -70,7 +70,7 @@ class Study(Experiment):
         runner.play(*self._own_trials())
         if self.variant:
             _on_fresh_deals(self.variant).play(runner.within(_VARIANT))
-        selecting = (f"equals_{self.players}", "tournament", "whatif", "rebalance")
+        selecting = (f"equals_{self.players}", "plans", "whatif", "rebalance")
         found = self._found(runner.outcomes, *selecting)
         first = self._claims(found, runner.outcomes)
         self.checks.confirm(runner, first)
@@ -148,13 +148,13 @@ class Study(Experiment):
         seats = found[f"equals_{self.players}"].tables["seats"]
         ranked = seats.sort_values("win_rate", ascending=False, kind="stable")["seat"].astype(str)
         made: list[claims.Claim] = [claims.Seats(**table, subject=tuple(ranked.iloc[[0, -1]]))]
-        if self.tournament:
-            rates = found["tournament"].tables["win_rates"]
-            best = self.field[int(rates["win_rate"].where(rates["seats_taken"] > 0).argmax())]
+        if "plans" in found:
+            rates = found["plans"].tables["win_rates"]
+            name = rates.loc[rates["win_rate"].idxmax(), "strategy"]
+            best = next(strategy for strategy in self.field if strategy.name == name)
             rivals = tuple(strategy for strategy in self.field if strategy != best)
-            seated = table | {"player": best}
-            made.append(claims.Plans(**seated, subject=(best.name,), rivals=rivals))
-        made.append(claims.Skill(**table | {"player": self.skill[0]}, rivals=self.skill[1:]))
+            made.append(claims.Plans(self.edition, self.players, best, (best.name,), rivals))
+        made.append(claims.Skill(self.edition, self.players, self.skill[0], rivals=self.skill[1:]))
         made.append(claims.Leader(**table))
         if len(self.edition.specials) > 1:
             wins = estimates(outcomes[_CARDS].sums["moments"]).values

@@ -59,7 +59,8 @@ class Finding(NamedTuple):
         if self.verdict == PRESENT:
             low, high = self._towards(check)
         else:
-            low, high = (self.claim.threshold - end for end in (check.size.high, check.size.low))
+            ends = (check.size.high, check.size.low)
+            low, high = (self.claim.threshold - float(end) for end in ends)
         return CONFIRMS if low > 0 else CONTRADICTS if high < 0 else INCONCLUSIVE
 
     def by_doubt(self, check: Measured) -> str:

@@ -201,10 +201,16 @@ def _parts(
 def _simulations(
     edition: Edition, counts: tuple[int, ...], cast: dict[str, Any], budget: Budget
 ) -> dict[str, Simulation]:
-    """For each number of players: everyone together, a table of equals, and one of `greedy`."""
+    """The field on its own; and for each number of players, everyone, equals, and `greedy`."""
     everyone = tuple(dict.fromkeys((*cast["field"], cast["player"], cast["greedy"])))
     if len(everyone) < 3:
         everyone = tuple(dict.fromkeys((*everyone, cast["expert"], cast["random"])))
+
+    def simulation(part: str, label: str, seating: dict[str, Any], portion: float) -> Simulation:
+        arm = Arm(name=label, edition=edition, first_deal=_SURVEY_DEALS, **seating)
+        least = arm.games_per_deal * len(arm.lineup)
+        return budget.fitted(part, Simulation(arm=arm, games=1).extended, portion, least)
+
     made = {}
     for players in counts:
         portion = (1 + (players == counts[0])) / (len(counts) + 1)
@@ -212,10 +218,9 @@ def _simulations(
         if cast["player"] != cast["greedy"]:
             arms["greedy"] = _alike(cast["greedy"], players)
         for part, seating in arms.items():
-            label = f"{part}_{players}"
-            arm = Arm(name=label, edition=edition, first_deal=_SURVEY_DEALS, **seating)
-            least = arm.games_per_deal * len(arm.lineup)
-            made[label] = budget.fitted(part, Simulation(arm=arm, games=1).extended, portion, least)
+            made[f"{part}_{players}"] = simulation(part, f"{part}_{players}", seating, portion)
+    if cast["field"][1:]:
+        made["plans"] = simulation("plans", "plans", _mixed(cast["field"], counts[0]), 1)
     return made
 
 

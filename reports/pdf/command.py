@@ -151,10 +151,11 @@ def _write(runs: Sequence[Run], pdf: Path) -> None:
         document = runs_document(runs)
     pages, folder = typeset(document), _data_folder(pdf)
     save(pdf, pages.pdf)
-    for name, content in {**pages.data, **document.files}.items():
+    contents: dict[str, bytes | str] = {**pages.data, **document.files}
+    for name, content in contents.items():
         save(folder / name, content)
     # An earlier report's figures and fixes would pass for this one's.
     for old in folder.glob("*"):
-        if _OURS.fullmatch(old.name) and old.name not in {*pages.data, *document.files}:
+        if _OURS.fullmatch(old.name) and old.name not in contents:
             old.unlink()
     watcher().note(f"Wrote {pdf}, and its figures' data in {folder}.")

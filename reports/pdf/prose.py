@@ -6,10 +6,10 @@ MIXED = (
     "hand."
 )
 MATCHUPS = (
-    "The {} strategies under study now play only one another, in every proportion, for {} of {} "
-    "players. Each often sits with copies of itself, so these win rates are nearer an even share "
-    "than page one's. A matchup puts one alone against a table of another. The equilibrium is the "
-    "mix that a group would settle on if each player kept switching to whatever wins most."
+    "The {} strategies under study now play only one another, at tables of {}: first as mixed as "
+    "can be, and then in every proportion. A matchup puts one alone against a table of another. "
+    "The equilibrium is the mix that a group would settle on if each player kept switching to "
+    "whatever wins most."
 )
 SEATS = (
     "Seats count clockwise from the player who starts the first visit. With the same strategy in "

@@ -39,7 +39,11 @@
 #show heading.where(level: 2): set block(above: 1.7em, below: 0.8em)
 #show outline.entry.where(level: 1): set block(above: 0.9em)
 #show outline.entry.where(level: 1): set text(weight: "semibold")
-#set outline.entry(fill: none)
+// Typst's own entry hides a word joiner in the page number's digit, wherever that digit is copied.
+#show outline.entry: it => link(
+  it.element.location(),
+  it.indented(it.prefix(), it.body() + h(1fr) + it.page()),
+)
 
 // Text in which a name wider than `room` may break, with nothing added to it.
 #let words(string, room: 3.6in) = {
@@ -57,7 +61,7 @@
 
 #let numbered(kind, step: true) = {
   if step { counter(kind).step() }
-  text(fill: accent, weight: "semibold", context [#kind #counter(kind).display()])
+  text(fill: accent, weight: "semibold", context kind + " " + str(counter(kind).get().first()))
   h(0.6em)
 }
 
@@ -172,7 +176,7 @@
     // Words that introduce a figure or a table stay on its page.
     let next = blocks.at(number + 1, default: (kind: none)).kind
     block(
-      sticky: next in ("Chart", "Grid", "Terms", "Command"),
+      sticky: it.strong or next in ("Chart", "Grid", "Terms", "Command"),
       above: if it.strong { 1.5em } else { 1.15em },
       par(if it.strong { strong(words(it.text)) } else { words(it.text) }),
     )

@@ -33,10 +33,10 @@ def strategies(run: Run, parts: Parts) -> Iterator[Block]:
     yield from (Heading("Who wins"), Text(prose.MIXED), simulate.win_rates(field))
     yield _by_players("Win rates at mixed tables", "Strategy", field, "win_rates")
     if tournament := parts.get("tournament"):
-        games = counted(tournament.facts["games"], "game")
         yield Heading("Matchups")
-        yield Text(prose.MATCHUPS.format(len(run.field), games, NUMBERS[run.players]))
-        yield from _figures(tournament, "win-rates", "matchups", "crowding", "equilibrium")
+        yield Text(prose.MATCHUPS.format(len(run.field), NUMBERS[run.players]))
+        yield simulate.win_rates([parts["plans"]])
+        yield from _figures(tournament, "matchups", "crowding", "equilibrium")
 
 
 def seats(run: Run, parts: Parts) -> Iterator[Block]:
@@ -45,7 +45,8 @@ def seats(run: Run, parts: Parts) -> Iterator[Block]:
     yield _by_players(f"Win rates by seat, with {run.player} in each", "Seat", equals, "seats")
     yield from (Heading("What is decided before the first move"), Text(prose.SOURCES))
     yield from _figures(fairness, "sources")
-    yield from (Heading("The starting hand"), simulate.hands(equals), *_figures(fairness, "hands"))
+    yield from (Heading("The starting hand"), simulate.hands(equals))
+    yield from _figures(fairness, "hands")
     yield from (Heading("The board"), Text(prose.BOARD))
     yield from (own.connections(run), own.early_provinces(run), simulate.neighbours(equals))
     yield from _figures(fairness, "features")
@@ -66,7 +67,8 @@ def points(run: Run, parts: Parts) -> Iterator[Block]:
 def components(worth: Run) -> Iterator[Block]:
     yield from (Heading("Gifts and bans"), Text(prose.WORTH.format(worth.seat)))
     yield from _figures(worth, "gifts", "bans")
-    yield from (Heading("What players believe"), Text(prose.BELIEFS), *_figures(worth, "beliefs"))
+    yield from (Heading("What players believe"), Text(prose.BELIEFS))
+    yield from _figures(worth, "beliefs")
     for block in describe(worth):
         if isinstance(block, Grid) and "Belief" in block.headers:
             yield block._replace(title="How each belief was tested")
@@ -81,7 +83,8 @@ def variants(run: Run, parts: Parts) -> Iterator[Block]:
         rows = [(row.variant, row.changes or "nothing") for row in whatif.variants.itertuples()]
         yield from (Heading("Variants"), Text(prose.VARIANTS.format(games)))
         yield Grid("The variants", ("Variant", "What it sets"), rows, labels=2)
-        yield from (_overview(whatif.effects), *charts(whatif))
+        yield _overview(whatif.effects)
+        yield from charts(whatif)
     yield Heading("The recommended fix")
     if remedies := tried(run):
         yield Text(prose.REMEDIES.format(listed([FILES[topic] for topic in remedies])))

@@ -49,10 +49,11 @@ def typeset(document: Document) -> Typeset:
                 for section in document.sections
             ],
         }
+    fonts: list[Any] = [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))]
     try:
         pdf = typst.compile(
             files(__package__).joinpath("report.typ").read_bytes(),
-            font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
+            font_paths=fonts,
             ignore_system_fonts=True,
             sys_inputs={"content": json.dumps(_printable(content))},
         )

@@ -98,6 +98,7 @@ def test_a_stored_run_becomes_a_pdf_with_its_figures_data(command, stored, tmp_p
         assert fact in text
     named = set(re.findall(r"figure-\d+-[a-z-]+\.csv", text))
     assert len(named) == 7
+    assert "\N{WORD JOINER}" not in text
     assert {path.name for path in data.iterdir()} == named | {"mine.csv"}
     saved = pd.read_csv(data / "figure-01-win-rates.csv")["win_rate"]
     assert list(saved) == pytest.approx(list(tajsim.load(stored).win_rates["win_rate"]))
