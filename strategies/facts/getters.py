@@ -49,7 +49,7 @@ class Getter:
 
     @cached_property
     def from_python(self) -> Callable[..., Any]:
-        return Entry(self.kernel.py_func).compiled  # type: ignore[no-any-return]
+        return Entry(self.kernel.py_func).compiled
 
 
 def _note_on(annotation: Any) -> Any:

@@ -19,6 +19,7 @@ from tajsim.simcore.engine.jit import Record, entry
 from tajsim.simcore.engine.legal import EXTRA_SHIFT
 from tajsim.simcore.engine.state import NO_EXTRA, Cards, Mind, Rules, Table
 from tajsim.simcore.errors import unknown
+from tajsim.simcore.handles import handle_on
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.facts import kinds
@@ -91,11 +92,12 @@ def install_plain(definition: Definition, box: Box, mind: Mind) -> object:
 
 @lru_cache(maxsize=256)
 def _record_at(kind: type[Record], address: int) -> Any:
-    return np.frombuffer((ctypes.c_char * kind.dtype.itemsize).from_address(address), kind.dtype)[0]
+    memory = memoryview((ctypes.c_char * kind.dtype.itemsize).from_address(address))
+    return handle_on(np.frombuffer(memory, kind.dtype))
 
 
 def _is_whole(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return isinstance(value, int | Integral) and not isinstance(value, bool)
 
 
 class _Parameters:

@@ -57,7 +57,7 @@ class Plugin:
 
     def declared(self) -> tuple[dict[str, Parameter], dict[str, tuple[int, ...]]]:
         """Each single number's parameter, and each name's shape."""
-        parameters, shapes = {}, {}
+        parameters, shapes = {}, dict[str, tuple[int, ...]]()
         given = plain(self.parameters)
         normalise_keys(given, "parameters")
         for name, declaration in given.items():

@@ -78,7 +78,7 @@ def _stored_plugin(code: Code) -> Plugin:
     # A pickle holds byte code, which another version of Python would misread.
     if code.pickled is not None and code.python == _PYTHON:
         try:
-            return pickle.loads(base64.b64decode(code.pickled))  # type: ignore[no-any-return]
+            return pickle.loads(base64.b64decode(code.pickled))
         except Exception as error:
             raise TajsimError(f"a plug-in cannot be unpickled here: {error!r}") from error
     if code.source is not None:

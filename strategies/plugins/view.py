@@ -34,7 +34,7 @@ _MEMORY = types.Array(types.float64, 1, "C")
 
 def plainly(message: str) -> Exception:
     """A typing error whose message can be picked out from all that numba adds to it."""
-    return TypingError(f"«{message}»")  # type: ignore[no-any-return]
+    return TypingError(f"«{message}»")
 
 
 class View(types.Type):
@@ -75,7 +75,7 @@ def view_maker(slots: tuple[Slot, ...]) -> Callable[..., Any]:
     def typed(typing: Any, rules: Any, table: Any, hand: Any, mind: Any) -> Any:
         return View(slots)(rules, table, hand, mind), emit
 
-    return intrinsic(typed)  # type: ignore[no-any-return]
+    return intrinsic(typed)
 
 
 def _result_type(getter: Getter) -> Any:

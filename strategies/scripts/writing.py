@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import tomli_w
@@ -67,11 +68,11 @@ def _declaration(parameter: Parameter) -> object:
     return fields if len(fields) > 1 else parameter.value
 
 
-def _table(header: str, values: dict[str, object] | dict[str, float]) -> list[str]:
+def _table(header: str, values: Mapping[str, object]) -> list[str]:
     return ["", header, *_pairs(values)] if values else []
 
 
-def _pairs(values: dict[str, object] | dict[str, float]) -> list[str]:
+def _pairs(values: Mapping[str, object]) -> list[str]:
     lines = []
     for key, value in values.items():
         if isinstance(value, dict):
