@@ -14,7 +14,8 @@ from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.trial import Outcomes, Trial
 from tajsim.simcore.words import PLAYER_COUNTS
 
-RUNGS = ("random", "greedy", "expert", "search")
+# With a tenth of its usual playouts, `search` is nearly as strong and plays many more games.
+RUNGS = ("random", "greedy", "expert", "search:playouts=100")
 LADDER_GAMES = 1_000_000
 COLUMNS = [
     *("players", "strategy", "seat", "win_rate", "low", "high"),
