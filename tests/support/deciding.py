@@ -12,7 +12,7 @@ from tajsim.strategies.definition import Definition, Rule
 from tajsim.strategies.loading import load, resolve
 from tajsim.strategies.specs import registered
 
-TINY_BUDGET = 8
+TINY_BUDGET = 20
 
 
 def cheap(name):
