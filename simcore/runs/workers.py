@@ -22,7 +22,9 @@ _STOPPING = 0.5  # seconds
 
 
 class Workers(Protocol):
-    jobs: int
+    @property
+    def jobs(self) -> int:
+        """How many chunks are played at once."""
 
     def play(self, chunks: Iterable[Chunk]) -> Generator[Played, None, None]:
         """Play the chunks, and give each as it is finished."""
