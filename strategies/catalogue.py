@@ -47,7 +47,7 @@ EXPERT = BuiltIn(
     1,
     "A fast heuristic that counts cards, weighs fights and plans ahead.",
     "tajsim.strategies.expert.player",
-    18,
+    24,
     EXPERT_WEIGHTS,
 )
 
