@@ -16,13 +16,13 @@ class Preset(NamedTuple):
 BUDGETS = {
     "quick": Preset(190, 0.2),
     "default": Preset(520, 0.35),
-    "thorough": Preset(5400, 0.65),
+    "thorough": Preset(5400, 0.55),
 }
 # Shares of what search leaves.
 SHARES = {
-    **{"field": 0.05, "plans": 0.02, "equals": 0.12, "greedy": 0.04, "course": 0.04, "cards": 0.01},
-    **{"tournament": 0.08, "fairness": 0.12, "worth": 0.13, "whatif": 0.08, "rebalance": 0.08},
-    **{"fresh": 0.11, "robustness": 0.12},
+    **{"field": 0.04, "plans": 0.02, "equals": 0.1, "greedy": 0.03, "course": 0.03, "cards": 0.02},
+    **{"tournament": 0.06, "fairness": 0.09, "worth": 0.11, "whatif": 0.07, "rebalance": 0.08},
+    **{"fresh": 0.22, "robustness": 0.13},
 }
 _PROBE_GAMES = 100_000
 

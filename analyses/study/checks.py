@@ -49,7 +49,7 @@ def costing(trial: Trial, work: float) -> Trial:
 
 
 class Checks(BaseModel):
-    """The budgets are work: for each claim on fresh deals, and for all in each later check."""
+    """The budgets are work: for each `Claim.effort` on fresh deals, and for each later check."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -62,14 +62,15 @@ class Checks(BaseModel):
     def confirm(self, runner: Runner, claims: Sequence[Claim]) -> None:
         trials = []
         for claim in claims:
-            deals = costing(_trial(claim.basis, FRESH, claim.edition), self.fresh_work).deals
+            work = claim.basis.effort * self.fresh_work
+            deals = costing(_trial(claim.basis, FRESH, claim.edition), work).deals
             trials.append(replace(_trial(claim, FRESH, claim.edition), deals=deals))
         runner.play(*trials)
 
     def challenge(self, runner: Runner, findings: Sequence[Finding]) -> None:
         doubted, searched = [], []
         for finding in findings:
-            if finding.verdict != UNDECIDED:
+            if finding.can_be_checked:
                 claim, deals = finding.to_check, finding.deals_to_resolve
                 rungs = [_trial(claim, SEARCH, claim.edition, each) for each in self.searches]
                 doubted.append(spending.Wanted(list(self._under_doubts(claim)), deals))
@@ -122,7 +123,7 @@ class Checks(BaseModel):
                     "depends_on": "; ".join(
                         r["case"] for r in doubts if r["result"] == CONTRADICTS
                     ),
-                    "firm": search == robustness == CONFIRMS,
+                    "firm": search == robustness == CONFIRMS and finding.verdict != UNDECIDED,
                 }
             )
             checks += [{"topic": topic, **row} for row in rows]

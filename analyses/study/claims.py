@@ -14,6 +14,7 @@ from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, moment_sums
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.strategy import Strategy
@@ -38,6 +39,7 @@ class Claim:
     topic: ClassVar[str]
     threshold: ClassVar[float]
     two_sided: ClassVar[bool] = False
+    effort: ClassVar[float] = 1  # its part of the fresh deals: a small gap takes more to see
 
     edition: Edition
     players: int
@@ -76,7 +78,7 @@ class Claim:
 class Seats(Claim):
     """The subject is the best seat and the worst."""
 
-    topic, threshold = "seats", FAIR_SPREAD
+    topic, threshold, effort = "seats", FAIR_SPREAD, 3
 
     def measure(self, joint: Joint) -> Measured:
         return gap(joint, *(int(seat) - 1 for seat in self.subject))
@@ -113,10 +115,17 @@ class Plans(Claim):
         return [Arm(edition=edition, **seating, **fields)]
 
     def read(self, games: Games) -> Reading:
-        """Its share of the wins that go to plans, scaled so that an even share is 1/players."""
+        """Beside `search`, which wins most games, the plan with the highest score counts as winner.
+
+        Its rate is scaled so that an even share is still 1/players.
+        """
         plans = games.seating <= len(self.rivals)
-        own, total = ((games["win"] * seats).sum(axis=1) for seats in (games.tested, plans))
-        return own * plans.sum(axis=1), total * self.players
+        if plans.all():
+            return MEASURES["skill"].read(games)
+        scores = np.where(plans, games["score"], games["score"].min())
+        ahead = plans & (scores == scores.max(axis=1, keepdims=True))
+        share = (ahead * games.tested).sum(axis=1) * (WHOLE_WIN // ahead.sum(axis=1))
+        return share * (self.players - 1), WHOLE_WIN * self.players
 
     def measure(self, joint: Joint) -> Measured:
         return _above(joint, 1 / self.players)
@@ -124,7 +133,7 @@ class Plans(Claim):
 
 @dataclass(frozen=True)
 class Skill(Claim):
-    topic, threshold = "skill", SKILL
+    topic, threshold, effort = "skill", SKILL, 0.4
     rivals: tuple[Strategy, ...] = ()
 
     def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
@@ -142,7 +151,7 @@ class Skill(Claim):
 class Leader(Claim):
     """The effect counts from the limit, since any leader wins more than an even share."""
 
-    topic, threshold = "leader", 0.0
+    topic, threshold, effort = "leader", 0.0, 0.6
 
     def read(self, games: Games) -> Reading:
         return MEASURES["leader_after_4_wins"].read(games)
@@ -155,7 +164,7 @@ class Leader(Claim):
 class Cards(Claim):
     """The subject is the special cards, from the strongest to the weakest."""
 
-    topic, threshold = "cards", CARD_GAP
+    topic, threshold, effort = "cards", CARD_GAP, 3
 
     def editions(self, edition: Edition) -> list[Edition]:
         gifts = [

@@ -23,7 +23,7 @@ from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
 from tajsim.simcore.strategy import Strategy
 
-USUAL_CLAIMS = 8  # five questions, and a remedy or two that count double
+USUAL_EFFORT = 16  # half for the five questions, and half for remedies
 _COURSE, _CARDS, _VARIANT = "course", "cards", "variant"
 # Parts of the ranges of deals, well past those that the lab's experiments take.
 _OWN_PART = 100
@@ -117,11 +117,11 @@ class Study(Experiment):
         checks = self.checks
         parts = [*self.parts.values(), *filter(None, [self.variant])]
         own = sum(trial.work for trial in self._own_trials())
-        checking = USUAL_CLAIMS * checks.fresh_work + checks.doubt_work + checks.search_work
+        checking = USUAL_EFFORT * checks.fresh_work + checks.doubt_work + checks.search_work
         return sum(part.work() for part in parts) + own + checking
 
     def precision(self) -> str:
-        games = self.checks.fresh_work / (self.players * self.player.cost)
+        games = claims.Seats.effort * self.checks.fresh_work / (self.players * self.player.cost)
         return f"seats' win rates within {rate_precision(games, 1 / self.players)}"
 
     def _found(self, outcomes: Outcomes, *labels: str) -> dict[str, Findings]:

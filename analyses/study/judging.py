@@ -39,13 +39,22 @@ class Finding(NamedTuple):
         return PRESENT if self._towards(self.found)[0] > threshold else UNDECIDED
 
     @property
+    def is_real(self) -> bool:
+        """There is an effect to check: above the threshold, or on its edge but clear of 0."""
+        return self.verdict != WITHIN and self._towards(self.found)[0] > 0
+
+    @property
+    def can_be_checked(self) -> bool:
+        return self.is_real or self.verdict == WITHIN
+
+    @property
     def to_check(self) -> Claim:
-        return self.claim.narrowed() if self.verdict == PRESENT else self.claim
+        return self.claim.narrowed() if self.is_real else self.claim
 
     @property
     def deals_to_resolve(self) -> float:
         """The deals with which a check would confirm this four times in five, were it as large."""
-        if self.verdict == PRESENT:
+        if self.is_real:
             margin = abs(self.found.effect.estimate)
             reach = margin - self._towards(self.found)[0]
         else:
@@ -56,7 +65,7 @@ class Finding(NamedTuple):
         return max(ceil(self.deals * (_POWER * reach / margin) ** 2), FEWEST_DEALS)
 
     def by_search(self, check: Measured) -> str:
-        if self.verdict == PRESENT:
+        if self.is_real:
             low, high = self._towards(check)
         else:
             ends = (check.size.high, check.size.low)

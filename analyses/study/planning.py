@@ -18,7 +18,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.simulate import Simulation
 from tajsim.analyses.study.budget import Budget
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.experiment import USUAL_CLAIMS, Study
+from tajsim.analyses.study.experiment import USUAL_EFFORT, Study
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
 from tajsim.analyses.tournament import Tournament
 from tajsim.analyses.tournament.schedule import schedule
@@ -191,7 +191,7 @@ def _parts(
         "checks": Checks(
             searches=cast["searches"],
             doubts=tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players)),
-            fresh_work=budget.share("fresh") / USUAL_CLAIMS,
+            fresh_work=budget.share("fresh") / USUAL_EFFORT,
             search_work=budget.search_work,
             doubt_work=budget.share("robustness"),
         ),

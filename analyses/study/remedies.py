@@ -14,7 +14,7 @@ from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.stats.spreads import spread_change
 from tajsim.analyses.study.claims import Cards, Claim, Measured, Plans, gap
-from tajsim.analyses.study.judging import PRESENT, WITHIN, Finding
+from tajsim.analyses.study.judging import PRESENT, Finding
 from tajsim.simcore.edition import Edition, load_edition
 from tajsim.simcore.edition.difference import difference
 from tajsim.simcore.errors import InputError
@@ -102,15 +102,14 @@ def remedies(
     """`handicap` is the settings that `rebalance` found, and `effects` are those of `variants`."""
     for finding in findings:
         claim, remedy = finding.claim, None
-        if claim.topic == "seats" and handicap:
-            # Seats on the edge of fair still differ, and a fix for them is worth testing.
-            if finding.verdict != WITHIN and finding.found.effect.low > 0:
-                changed = claim.edition.altered(handicap)
-                remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
+        # What is on the edge of its limit is still a real gap, and worth a remedy.
+        if claim.topic == "seats" and finding.is_real and handicap:
+            changed = claim.edition.altered(handicap)
+            remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
         elif isinstance(claim, Plans) and finding.verdict == PRESENT and effects is not None:
             remedy = _curb(claim, variants, effects)
-        elif isinstance(claim, Cards) and finding.verdict == PRESENT:
-            remedy = _trim(claim)
+        elif isinstance(claim, Cards) and finding.is_real:
+            remedy = _trim(claim) if finding.found.effect.estimate > claim.threshold else None
         if remedy:
             yield remedy
 

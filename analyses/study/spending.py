@@ -7,10 +7,9 @@ from typing import NamedTuple
 from tajsim.analyses.study.judging import FEWEST_DEALS
 from tajsim.simcore.runs.trial import Trial
 
-# An effect may be smaller in a check, so it gets these multiples of the deals that would do:
-# the first before search is made stronger, and the second at most.
-_SOME_RESERVE, _MOST_RESERVE = 2, 16
-_FOR_STRENGTH = 0.15  # of search's budget, which the first reserve leaves alone
+# An effect may be smaller in a check, so it gets multiples of the deals that would do: the first
+# before a dearer check is let in, the second before search is made stronger, and the third at most.
+_LEAST_RESERVE, _SOME_RESERVE, _MOST_RESERVE = 2, 4, 16
 
 
 class Wanted(NamedTuple):
@@ -27,20 +26,22 @@ def by_search(wanted: Sequence[Wanted], work: float) -> list[Trial]:
     """
     chosen, spent = [], 0.0
     for each in sorted(wanted, key=lambda each: each.trials[0].cost * each.deals):
-        if spent + each.trials[0].cost * each.deals <= work:
+        if _LEAST_RESERVE * spent + each.trials[0].cost * each.deals <= work:
             chosen.append(each)
             spent += each.trials[0].cost * each.deals
-    if not chosen:
-        return []
-    reserve = min(max((1 - _FOR_STRENGTH) * work / spent, 1), _SOME_RESERVE)
-    left, picked = work - reserve * spent, []
+    left, sized = work - spent, []
     for trials, deals in chosen:
-        extra = [(trial.cost - trials[0].cost) * deals * reserve for trial in trials]
+        more = min((_SOME_RESERVE - 1) * deals, max(left, 0) / trials[0].cost)
+        left -= more * trials[0].cost
+        sized.append((trials, deals + more))
+    picked = []
+    for trials, deals in sized:
+        extra = [(trial.cost - trials[0].cost) * deals for trial in trials]
         rung = max(n for n, more in enumerate(extra) if n == 0 or more <= left)
         left -= extra[rung]
         picked.append((trials[rung], deals))
-    reserve = min(reserve * work / (work - left), _MOST_RESERVE)
-    return [replace(trial, deals=int(deals * reserve)) for trial, deals in picked]
+    spare = min(max(work / max(work - left, 1), 1), _MOST_RESERVE / _SOME_RESERVE)
+    return [replace(trial, deals=int(deals * spare)) for trial, deals in picked]
 
 
 def under_doubts(wanted: Sequence[Wanted], work: float) -> Iterator[Trial]:

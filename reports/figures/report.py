@@ -41,8 +41,8 @@ def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
             opening = f"The seats differ most with {players} players"
             if len(run.counts) == 1:
                 opening = "The seats differ"
-            title = f"{opening}: seat {best.seat} wins {rate(best)} of games"
-            title += f", and seat {worst.seat} wins {rate(worst)}"
+            title = f"{opening}: seat {best.seat} wins {rate(best)}"
+            title += f" and seat {worst.seat} wins {rate(worst)}"
     who = listed(list(table["strategy"].unique()))
     caption = f"Every seat played by {who}{' in turn' * (table['strategy'].nunique() > 1)}. {EVEN}"
     if small:
@@ -57,12 +57,13 @@ def early_provinces(run: Run) -> Chart:
     ranked = list(table.sort_values("win_rate").itertuples())
     best, worst = ranked[-1], ranked[0]
     title = f"Which provinces come early makes no clear difference to seat {seat}"
-    if best.low > worst.high:
+    reach = 100 * (table["high"] - table["low"]).max() / 2
+    # The ends of a dozen rates lie further apart by chance than two would.
+    if 100 * (best.win_rate - worst.win_rate) > 3 * reach:
         title = (
             f"Seat {seat} wins {rate(best)} when province {best.province} comes early, "
             f"and {rate(worst)} when {worst.province} does"
         )
-    reach = 100 * (table["high"] - table["low"]).max() / 2
     caption = (
         f"The best seat's win rate when a province is among the first {run.early_visit} visited, "
         f"to within {reach:.2g} percentage points. The capital's always comes last. "
@@ -119,16 +120,22 @@ def lead(run: Run) -> Chart:
 def _draw_seats(title: str, table: pd.DataFrame, height: float) -> Figure:
     figure, groups = titled(title, height), list(table.groupby("players"))
     colours = strategy_colours(table["strategy"])
-    row = panels(figure, [f"{players} players" for players, _ in groups], sharey=True)
+    row = panels(figure, [f"{players} players" for players, _ in groups])
+    even = 1 / table["players"]
+    reach = 1.15 * max((table["high"] - even).max(), (even - table["low"]).max(), 0.01)
     for axes, (players, rows) in zip(row, groups, strict=True):
         for place, (name, colour) in enumerate(colours.items()):
             seats = rows[rows["strategy"] == name]
             x = seats["seat"] + 0.2 * (place - (len(colours) - 1) / 2)
-            interval_line(axes, x, seats, "win_rate", colour, marker=MARKERS[place], linestyle="")
+            interval_line(
+                axes, x, seats, "win_rate", colour, marker=MARKERS[place], ls="", markersize=2.8
+            )
         even_share(axes, players, "y")
         seat_numbers = range(1, players + 1)
         axes.set_xticks(seat_numbers, [f"seat {n}" if n == 1 else str(n) for n in seat_numbers])
         axes.set_xlim(0.5, players + 0.5)
+        # One scale for all, each around its own even share.
+        axes.set_ylim(max(1 / players - reach, -0.03), min(1 / players + reach, 1.03))
     row[0].set_ylabel("Win rate")
     if len(colours) > 1:
         legend_below(figure, colours, MARKERS)

@@ -38,6 +38,10 @@ def _seats(run: Run) -> Answer:
         most = points(found.values["spread"], "high")
         evidence += f", and no two seats are more than {most} percentage points apart"
         evidence += f", where we allow {found.limit}"
+    elif found.values["spread"].estimate > found.row.estimate + 0.0005:
+        widest = points(found.values["spread"])
+        evidence += f", and the widest gap between two seats is {widest} percentage points"
+        evidence += f", where we allow {found.limit}"
     else:
         evidence += f" and {last}, seat {worst}, wins {percent(found.values['worst'])}"
         evidence += f", where we allow a gap of {found.limit} percentage points"

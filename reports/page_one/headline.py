@@ -47,7 +47,7 @@ class Headline:
     @property
     def standing(self) -> str:
         row, name = self.row, quoted(checker(self.run))
-        if self.verdict == UNDECIDED:
+        if self.verdict == UNDECIDED and row.search == row.robustness == NOT_RUN:
             return "Not firm: the budget did not allow enough games to settle it or check it."
         checks = self.run.checks
         doubts = checks[(checks["topic"] == self.topic) & (checks["check"] == DOUBT)]
@@ -55,21 +55,25 @@ class Headline:
         if len(failed) > _MOST_NAMED + 1:
             failed[_MOST_NAMED:] = [f"{len(failed) - _MOST_NAMED} more"]
         held = (doubts["result"] == CONFIRMS).sum()
+        # Of a finding on the edge, the checks can only say whether the gap is there.
+        it = "the gap" if self.verdict == UNDECIDED else "it"
         by_search = {
-            CONFIRMS: f"{name} confirms it",
-            CONTRADICTS: f"it depends on who plays, since {name} contradicts it",
+            CONFIRMS: f"{name} confirms {it}",
+            CONTRADICTS: f"{it} depends on who plays, since {name} contradicts it",
             INCONCLUSIVE: f"the check by {name} was inconclusive",
             NOT_RUN: f"the budget did not allow a check by {name}",
         }
         by_doubts = {
-            CONFIRMS: f"it holds in all {len(doubts)} other versions",
-            CONTRADICTS: f"it depends on the version, and fails with {listed(failed)}",
-            INCONCLUSIVE: f"the budget left {len(doubts) - held} of the {len(doubts)} other "
-            "versions unsettled",
+            CONFIRMS: f"{it} holds in all {len(doubts)} other versions",
+            CONTRADICTS: f"{it} depends on the version, failing with {listed(failed)}",
+            INCONCLUSIVE: f"there were too few games to settle {len(doubts) - held} of the "
+            f"{len(doubts)} other versions",
             NOT_RUN: "the budget did not allow a check in other versions",
         }
         if row.search == row.robustness == NOT_RUN:
             return f"Not firm: {by_search[NOT_RUN]}, or in other versions."
         joint = "and" if (row.search == CONFIRMS) == (row.robustness == CONFIRMS) else "but"
         opening = "Firm" if row.firm else "Not firm"
+        if self.verdict == UNDECIDED:
+            opening += ", being too close to the limit to call"
         return f"{opening}: {by_search[row.search]}, {joint} {by_doubts[row.robustness]}."

@@ -66,7 +66,8 @@ def appendix(run: Run) -> list[Block]:
         Text(
             f"The second opinion came from {quoted(checker(run))}, which took the place of "
             f"{quoted(run.player)}, or one "
-            "seat at the table of plans. It confirms a finding if its own interval is clear of 0 "
+            "seat at the table of plans, where we then count which plan scores most. "
+            "It confirms a finding if its own interval is clear of 0 "
             "on the same side (or lies within the limit, for a finding that something is even), "
             "and contradicts it if the interval lies on the other side. It played "
             f"only where the budget was likely to settle the matter.{_strength(run)}"

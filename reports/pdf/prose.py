@@ -52,9 +52,9 @@ VARIANTS = (
     "cards that one player plays in a visit."
 )
 REMEDIES = (
-    "For each fault on page one we looked for a remedy, and tested it on deals that had no part in "
-    "choosing it. Each was tested alone, so try them together before adopting more than one. They "
-    "are saved with this report's data, as {}."
+    "We looked for a remedy for each fault on page one, and tested what we found on deals that had "
+    "no part in choosing it. A remedy is tested alone, so two should be tried together before both "
+    "are adopted. The changed rules are saved with this report's data, as {}."
 )
 NO_REMEDY = (
     "This study recommends no fix. It tests one only for a fault that page one shows: a handicap "

@@ -17,13 +17,13 @@ HEAD_START = ["rules.starting_points=[0,6,0,0,0]"]
 def fair(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fair")
     (folder / "gift.toml").write_text("[rules]\nstarting_points = [0, 0, 8, 0, 0]\n")
-    return played(folder, {"budget": 1_200_000}, variant=folder / "gift.toml")
+    return played(folder, {"budget": 700_000}, variant=folder / "gift.toml")
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    return played(folder, {"budget": 400_000}, set=HEAD_START, run=folder / "run")
+    return played(folder, {"budget": 300_000}, set=HEAD_START, run=folder / "run")
 
 
 def test_a_fair_game_is_called_fair(fair):
@@ -90,7 +90,8 @@ def test_a_finding_is_firm_only_with_both_checks(fair, planted):
             checks = run.checks[
                 (run.checks["topic"] == row.topic) & (run.checks["check"] != "fresh")
             ]
-            assert row.firm == (checks["result"] == "confirms").all()
+            confirmed = (checks["result"] == "confirms").all()
+            assert row.firm == (confirmed and row.verdict != "undecided")
     assert not fair.headlines["firm"].all()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.study.checks import Checks
@@ -11,7 +12,8 @@ from tajsim.analyses.study.claims import Leader, Measured, Plans, Seats
 from tajsim.analyses.study.judging import Finding, overall
 from tajsim.analyses.study.remedies import Change, remedies
 from tajsim.simcore.edition import load_edition
-from tajsim.strategies.loading import resolve
+from tajsim.simcore.runs.games import Games, play_games
+from tajsim.strategies.loading import load, resolve
 
 GREEDY, RANDOM, EXPERT = resolve(["greedy", "random", "expert"])
 TABLE = (load_edition(), 4, GREEDY)
@@ -49,6 +51,8 @@ def test_a_verdict_needs_the_whole_interval_on_one_side_of_the_limit(low, high, 
         ((0.08, 0.1), (-0.001, 0.2), "inconclusive", "inconclusive"),
         ((0.08, 0.1), (-0.2, -0.001), "contradicts", "contradicts"),
         ((0.08, 0.1), (0.005, 0.02), "confirms", "contradicts"),
+        ((0.02, 0.04), (0.005, 0.02), "confirms", "confirms"),
+        ((0.02, 0.04), (-0.02, -0.01), "contradicts", "contradicts"),
         ((0.0, 0.01), (-0.02, 0.029), "confirms", "confirms"),
         ((0.0, 0.01), (-0.02, 0.031), "inconclusive", "inconclusive"),
         ((0.0, 0.01), (0.031, 0.1), "contradicts", "contradicts"),
@@ -109,7 +113,7 @@ def searched(findings, games, *searches):
 
 @pytest.mark.parametrize(
     ("games", "players"),
-    [(1200, ["weak", "weak"]), (4000, ["strong", "weak"]), (30_000, ["strong", "strong"])],
+    [(1200, ["weak", "weak"]), (7000, ["strong", "weak"]), (60_000, ["strong", "strong"])],
 )
 def test_each_check_takes_the_strongest_search_that_leaves_room_for_the_others(games, players):
     weak, strong = (
@@ -145,6 +149,17 @@ def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
     (curb,) = remedies(dominant, (), variants, effects)
     assert curb.subject == ("greedy", "best")
     assert not list(remedies(dominant, (), variants, effects.iloc[6:]))
+
+
+def test_beside_a_far_stronger_player_a_plan_like_its_rivals_has_an_even_share():
+    rivals = (RANDOM.model_copy(update={"name": "rival"}),)
+    claim = Plans(TABLE[0], 4, RANDOM, rivals=rivals)
+    (arm,) = claim.arms(TABLE[0], GREEDY, name="plans")
+    sums = claim.reduce([play_games(Games(arm, 0, 1500), 1, load)])
+    rate = claim.measure(estimates(sums["moments"])).values["rate"]
+    # A third of 6,000 games, times 3/4, has a standard error of at most 0.0046.
+    assert rate.estimate == pytest.approx(0.25, abs=0.015)
+    assert rate.high - rate.low < 0.025
 
 
 @pytest.mark.parametrize("rivals", [1, 2, 4, 11])
