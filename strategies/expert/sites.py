@@ -43,6 +43,7 @@ class Sites(Record):
 
 
 _new_route, _new_chain = on_stack(Route), on_stack(Chain)
+_TIE_BREAK = 0.01
 
 
 @kernel
@@ -140,6 +141,8 @@ def rate_cities(rules: Rules, table: Table, w: Weights, ratings: Ratings) -> Non
         rivals |= bits.either(table.staying >> rival & 1 != 0, table.palaces[rival], 0)
     is_crown = prize_to_build(rules, table) == MOGUL
     tile_share = w.build_tile + w.build_tile_first * (bits.count(table.to_build) > 1)
+    # For the seat's last palace of the game, only what it scores now counts.
+    is_last = table.visit + 1 == rules.visits and bits.count(table.to_build) == 1
 
     cities = legal_cities(rules, table)
     ratings.count = bits.count(cities)
@@ -155,4 +158,8 @@ def rate_cities(rules: Rules, table: Table, w: Weights, ratings: Ratings) -> Non
             if table.tiles[city]:
                 worth += tile_share * _tile_worth(rules, table, w, table.tiles[city])
             worth += w.build_block * (rules.roads[city] & rivals != 0)
+        if is_last:
+            points = rules.connection_points * bits.count(chain.provinces & ~scored)
+            points += (not is_crown) * bonus_tile_points(table, table.seat, table.tiles[city])
+            worth = points + _TIE_BREAK * worth
         ratings.moves[number], ratings.worth[number] = city, worth
