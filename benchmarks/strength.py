@@ -29,15 +29,13 @@ def one_seat(strategy, rivals, games):
 def expert():
     for rivals in ("greedy", *PLANS):
         one_seat("expert", rivals, 30_000)
-    for plan in PLANS:
-        one_seat(plan, "greedy", 6000)
 
 
 def search():
-    one_seat("search:playouts=100", "expert", 300)
-    one_seat("search", "expert", 180)
-    one_seat(DEEP, "expert", 60)
-    one_seat("search:playouts=100", "greedy", 300)
+    one_seat("search:playouts=100", "expert", 600)
+    one_seat("search", "expert", 300)
+    one_seat(DEEP, "expert", 120)
+    one_seat("search:playouts=100", "greedy", 600)
     one_seat("expert", "search:playouts=100", 240)
 
 

@@ -9,6 +9,9 @@ from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
 from tajsim.strategies.search.weights import WEIGHTS as SEARCH_WEIGHTS
 from tajsim.strategies.weights import Weight
 
+# Most decisions are settled before their budget is spent, so cost grows more slowly than it.
+_GROWTH = 0.6
+
 
 class BuiltIn(NamedTuple):
     name: str
@@ -17,7 +20,7 @@ class BuiltIn(NamedTuple):
     module: str  # which has the entries `turn`, `build` and `draft`
     cost: float  # see `Strategy.cost`
     weights: tuple[Weight, ...] = ()  # in the order of `Mind.weights`
-    budget: str | None = None  # a weight to which the cost is proportional
+    budget: str | None = None  # a weight with which the cost grows
 
     @property
     def pinned(self) -> str:
@@ -26,7 +29,7 @@ class BuiltIn(NamedTuple):
     def cost_with(self, weights: dict[str, float]) -> float:
         for weight in self.weights:
             if weight.name == self.budget and weight.name in weights:
-                return self.cost * max(weights[weight.name] / weight.default(4), 0.001)
+                return self.cost * float((weights[weight.name] / weight.default(4)) ** _GROWTH)
         return self.cost
 
     def mind(self, weights: dict[str, float], players: int) -> Mind:
@@ -53,15 +56,15 @@ EXPERT = BuiltIn(
 
 # Oldest version first.
 BUILT_INS = (
-    BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2),
-    BuiltIn("greedy", 1, "Yardstick: the best result now.", "tajsim.strategies.greedy", 4),
+    BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2.6),
+    BuiltIn("greedy", 1, "Yardstick: the best result now.", "tajsim.strategies.greedy", 5),
     EXPERT,
     BuiltIn(
         "search",
         1,
         "The strongest: tries its moves on many guesses at the hidden cards.",
         "tajsim.strategies.search.player",
-        170_000,
+        110_000,
         SEARCH_WEIGHTS,
         budget="playouts",
     ),

@@ -15,6 +15,7 @@ import numba
 import numpy as np
 from filelock import FileLock
 from numba import types
+from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
@@ -25,6 +26,7 @@ from tajsim.simcore.progress import watcher
 P = ParamSpec("P")
 R = TypeVar("R")
 Array = NDArray[Any]
+Float32 = Annotated[float, np.float32]  # for a field of a record
 
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
@@ -52,7 +54,9 @@ class Record:
         return cast(Self, np.zeros(1, cls.dtype)[0])
 
 
-def _element(kind: type) -> Any:
+def _element(kind: Any) -> Any:
+    if get_origin(kind) is Annotated:
+        return kind.__metadata__[0]
     if issubclass(kind, Record):
         return kind.dtype
     return np.int64 if kind is int else kind
@@ -137,7 +141,9 @@ class Entry(Generic[P, R]):
                 dispatcher.enable_caching()
             finally:
                 numba.config.CACHE_DIR = users_choice
-            dispatcher.compile(signature_of(self._function))
+            # Cached code may still be stale: another install's, or from before a reinstall.
+            with event.install_listener("numba:compile", _Announcer()):
+                dispatcher.compile(signature_of(self._function))
         dispatcher.disable_compile()
         return dispatcher
 
@@ -146,6 +152,14 @@ def _announce() -> None:
     if not _announced.is_set():
         _announced.set()
         watcher().note("Compiling to machine code. This is done once; later runs start at once.")
+
+
+class _Announcer(event.Listener):
+    def on_start(self, compilation: Any) -> None:
+        _announce()
+
+    def on_end(self, compilation: Any) -> None:
+        pass
 
 
 def entry(function: Callable[P, R]) -> Entry[P, R]:

@@ -5,7 +5,7 @@ from numpy import float32
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import EXTRAS, group_size, slots_in_group, symbols_in
-from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
+from tajsim.simcore.engine.jit import Array, Float32, Record, array, kernel, subroutine
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import hand_points, province_tile_points
 from tajsim.simcore.engine.state import (
@@ -34,37 +34,37 @@ _POINTS, _ELEPHANT, _SYMBOL, _COLOUR = range(4)
 
 
 class Symbol(Record):
-    in_hand: float32
-    force: float32
-    edge: float32  # in force, over the strongest rival
-    leads: float32
+    in_hand: Float32
+    force: Float32
+    edge: Float32  # in force, over the strongest rival
+    leads: Float32
 
 
 class Courtier(Record):
-    card_held: float32
-    card_at_risk: float32  # a rival is one token short of it
-    card_free: float32
-    short: float32  # of one token, for a card that is not held
-    short_of_own: float32
-    rivals_short: float32
+    card_held: Float32
+    card_at_risk: Float32  # a rival is one token short of it
+    card_free: Float32
+    short: Float32  # of one token, for a card that is not held
+    short_of_own: Float32
+    rivals_short: Float32
     symbol: Symbol
-    short_and_leads: float32
+    short_and_leads: Float32
 
 
 class Features(Record):
     later: Array = array(float32, 4)
     next_turn: Array = array(float32, MAX_SEATS)
     last_turn: Array = array(float32, MAX_SEATS)
-    lead: float32
+    lead: Float32
     cards: Array = array(float32, 5)  # mine, the root of that, all rivals', and each neighbour's
     colours: Array = array(float32, COLOUR_COUNT)  # longest first
     whites: Array = array(float32, 3)  # cards, moguls, elephants
-    end_points: float32
+    end_points: Float32
     longest: Array = array(float32, 3)  # in that colour: moguls, elephants, kinds of symbol
     mogul: Symbol
     elephant: Symbol
-    tile_if_leading: float32
-    prizes_led: float32
+    tile_if_leading: Float32
+    prizes_led: Float32
     courtiers: Array = array(Courtier, COURTIER_COUNT)
     tiles: Array = array(float32, 4)  # points: the next three, and the last
     rivals_tiles: Array = array(float32, 2)

@@ -3,7 +3,7 @@
 from numpy import float32
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.jit import Array, Record, array, kernel
+from tajsim.simcore.engine.jit import Array, Float32, Record, array, kernel
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import bonus_tile_points
 from tajsim.simcore.engine.state import Rules, Table
@@ -17,12 +17,12 @@ class Roads(Record):
     """Points for connections at each province's best city."""
 
     soon: Array = array(float32, 3)  # in the next three provinces
-    last: float32
-    total: float32
-    provinces: float32  # how many have any
-    cities: float32  # the total over all cities, not just the best
-    hoped: float32  # the total, counting palaces that may be built on the way
-    hoped_cities: float32
+    last: Float32
+    total: Float32
+    provinces: Float32  # how many have any
+    cities: Float32  # the total over all cities, not just the best
+    hoped: Float32  # the total, counting palaces that may be built on the way
+    hoped_cities: Float32
     with_tile: Array = array(float32, 2)  # in the next two, with the city's bonus tile
 
 

@@ -19,7 +19,9 @@ EDITIONS = {"standard": "standard@1", "altered": FOLDER / "altered.toml"}
 SEED = 2000
 
 # The number of games in each of a strategy's digests. To pin another strategy, add it here.
-GAMES = {"random@1": 3000, "greedy@1": 3000}
+PLANS = ("merchant@1", "builder@1", "courtier@1", "hoarder@1", "brawler@1")
+GAMES = {"random@1": 3000, "greedy@1": 3000, "expert@1": 500, "search@1:playouts=60": 3}
+GAMES |= dict.fromkeys(PLANS, 100)
 
 
 class Case(NamedTuple):
@@ -49,6 +51,7 @@ TOLD = [
     Case("random@1", 3, "standard"),
     Case("greedy@1", 4, "standard"),
     Case("greedy@1", 5, "altered"),
+    Case("expert@1", 4, "standard"),
 ]
 
 
