@@ -136,10 +136,10 @@ def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> F
 
 
 def _trim(cards: Cards) -> Fix | None:
-    """The strongest card with a point fewer, or else with only one use."""
+    """The strongest card with half its points, or else with only one use."""
     name = cards.subject[0]
     card = cards.edition.specials[name]
-    key, value = ("points", card.points - 1) if card.points > 1 else ("returns", False)
+    key, value = ("points", card.points // 2) if card.points > 1 else ("returns", False)
     try:
         changed = cards.edition.altered({"specials": {name: {key: value}}})
     except InputError:

@@ -43,6 +43,9 @@ def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
                 opening = "The seats differ"
             title = f"{opening}: seat {best.seat} wins {rate(best)}"
             title += f" and seat {worst.seat} wins {rate(worst)}"
+            if small and players == run.players:
+                # Page one has already given these rates, from other games.
+                title = f"{opening}, and seat {best.seat} does best"
     who = listed(list(table["strategy"].unique()))
     caption = f"Every seat played by {who}{' in turn' * (table['strategy'].nunique() > 1)}. {EVEN}"
     if small:

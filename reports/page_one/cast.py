@@ -52,7 +52,8 @@ def introduction(run: Run) -> Text:
         f"Computer players played {counted(run.facts['games'], 'game')} for this report "
         f"({seeds_of(run)}). Unless an answer says otherwise, {introduced(run, run.player)} took "
         f"all {NUMBERS[run.players]} seats, so an even share of the wins is {even(run)}. Ranges in "
-        "brackets are 95% intervals. A finding is firm only if it is confirmed by "
+        "brackets are 95% intervals, and the limits that we allow are our own choice. "
+        "A finding is firm only if it is confirmed by "
         f"{introduced(run, checker(run))}, and holds in other plausible versions of the components "
         "and rules."
     )

@@ -25,13 +25,13 @@ def tried(run: Run) -> dict[str, Answer]:
 
 
 def recommended(run: Run) -> list[Answer]:
-    """The remedies that helped, or else one that may, or else where the game stands."""
+    """The remedies that helped and then those that may, or else where the game stands."""
     verdicts, remedies = run.headlines.set_index("topic")["verdict"], tried(run)
     helped, unclear = (
         [answer for topic, answer in remedies.items() if verdicts[topic] == verdict]
         for verdict in (PRESENT, UNDECIDED)
     )
-    told = helped or unclear[:1] or [_none(run)]
+    told = [*helped, *unclear] or [_none(run)]
     return [each._replace(question="What else?" if n else _QUESTION) for n, each in enumerate(told)]
 
 
