@@ -149,8 +149,6 @@ def resume(
         store.release()
     for name, path in experiment.destinations().items():
         _deliver(finished, name, Path(path))
-    if experiment.command == "report":
-        watcher().note(f"The study is complete. To set its PDF: tajsim report {store.as_typed}")
     return finished
 
 
