@@ -34,7 +34,7 @@ def who_sat(runs: Runs) -> str:
     names = list(runs[0].win_rates["strategy"])
     if len(names) == 1:
         return f"Played by {names[0]} in every seat."
-    if len(runs) == 1 and set(names) == set(runs[0].lineup):
+    if len(runs) == 1 and len({tuple(sorted(table)) for table in runs[0].arms[0].tables}) == 1:
         return f"Played by {who_played(runs[0].lineup)}."
     return f"Played at mixed tables drawn from all {len(names)} strategies."
 

@@ -72,7 +72,7 @@ def neighbours(runs: Runs) -> Chart:
 
 def hands(runs: Runs) -> Chart:
     table = stacked(runs, lambda run: pd.concat(common(run, name) for name in HAND_FACTORS))
-    title, widest = "the starting hand makes no clear difference in these games", 0.0
+    title, widest = "no one kind of starting hand stands out clearly", 0.0
     for factor, name in HAND_FACTORS.items():
         rows = list(common(runs[0], factor).itertuples())
         least, most = rows[0], rows[-1]
