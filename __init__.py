@@ -9,7 +9,7 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-_PUBLIC = {
+_COMMANDS = {
     "simulate": "analyses.simulate:simulate",
     "compare": "analyses.comparison:compare",
     "tournament": "analyses.tournament:tournament",
@@ -19,10 +19,13 @@ _PUBLIC = {
     "worth": "analyses.lab.worth:worth",
     "robustness": "analyses.lab.robustness:robustness",
     "rebalance": "analyses.lab.rebalance:rebalance",
-    "report": "reports.pdf:report",
     "load": "analyses.stored:analyse",
     "analyse": "analyses.stored:analyse",
     "resume": "analyses.stored:resume",
+}
+_PUBLIC = {
+    **_COMMANDS,
+    "report": "reports.pdf:report",
     "replay": "reports.replay.command:replay",
     "figures": "reports.export:figures",
     "export": "reports.export:export",
@@ -42,7 +45,10 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'tajsim' has no attribute {name!r}")
     module, attribute = _PUBLIC[name].split(":")
     import_module("tajsim.reports.progress").watch_by_default()
-    return getattr(import_module(f"tajsim.{module}"), attribute)
+    found = getattr(import_module(f"tajsim.{module}"), attribute)
+    if name in _COMMANDS:
+        return import_module("tajsim.reports.functions").exporting(found)
+    return found
 
 
 def __dir__() -> list[str]:

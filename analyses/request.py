@@ -61,6 +61,8 @@ class Request:
 
     def seats(self, specs: Sequence[object], players: int | None) -> tuple[Strategy, ...]:
         """A strategy for each player, from one for each or one for all."""
+        if len(specs) == 1 and isinstance(specs[0], list | tuple):
+            specs = specs[0]
         strategies = tuple(self.strategies(specs or [DEFAULT_STRATEGY]))
         if len(strategies) == 1:
             return strategies * self.players(players)

@@ -18,13 +18,10 @@ def present(
     make: "Callable[[], Run]", *, as_json: bool, tables: str | None = None, format: str = ""
 ) -> None:
     from tajsim.reports.blocks import describe
-    from tajsim.reports.export import export
+    from tajsim.reports.export import check_export, export
     from tajsim.reports.terminal import show
 
-    if tables is not None:
-        check_writable(tables, is_folder=True)
-    elif format:
-        raise InputError("--format is for a folder of tables, but none was named")
+    check_export(tables, format)
     # What a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         run = make()
@@ -36,7 +33,7 @@ def present(
     finally:
         # A closed pipe must not cost the files.
         if tables is not None:
-            export(run, tables, format or "csv")
+            export(run, tables, format)
             watcher().note(f"Tables and figures are in {tables}.")
 
 

@@ -24,11 +24,20 @@ def figures(run: Run) -> "dict[str, Figure]":
     return {chart.name: chart.draw() for chart in charts(run)}
 
 
+def check_export(folder: FilePath | None, format: str | None) -> None:
+    """Refuse, before any game is played, a folder of tables that could not be written."""
+    if format and format not in FORMATS:
+        raise InputError(unknown("format", str(format), FORMATS))
+    if folder is not None:
+        check_writable(folder, is_folder=True)
+    elif format:
+        raise InputError("--format is for a folder of tables, but none was named")
+
+
 def export(run: Run, folder: FilePath, format: str = "csv") -> list[Path]:
     """Write each of a run's tables as CSV or Parquet, its figures as PNG, and its `files`."""
-    if format not in FORMATS:
-        raise InputError(unknown("format", format, FORMATS))
-    check_writable(folder, is_folder=True)
+    format = format or "csv"
+    check_export(folder, format)
     encode = as_csv if format == "csv" else as_parquet
     paths = [
         save(Path(folder, f"{name}.{format}"), encode(table)) for name, table in run.tables.items()

@@ -72,3 +72,27 @@ def test_a_caption_goes_below_a_figure_and_moves_nothing(tmp_path):
     assert bare[legend].mean() < 0.998
     assert captioned[below:].min() < 0.5
     assert captioned[-3:].min() == 1
+
+
+def test_a_function_takes_its_commands_options_for_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr("tajsim.reports.export.charts", lambda run: [])
+    quick = {"games": 3, "seed": 1, "format": "parquet"}
+    run = tajsim.simulate(["greedy", "random", "random"], out=tmp_path / "a", **quick)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a/win_rates.parquet"), run.win_rates)
+    tajsim.tune("hoarder", only="keep", out=tmp_path / "t.toml", tables=tmp_path / "b", **quick)
+    assert (tmp_path / "t.toml").is_file() and (tmp_path / "b/weights.parquet").is_file()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"gmes": 3}, "did you mean 'games'"),
+        ({"out": __file__}, "it is a file"),
+        ({"out": "tables", "format": "xlsx"}, "unknown format"),
+        ({"format": "csv"}, "none was named"),
+    ],
+)
+def test_a_function_refuses_a_bad_option_before_it_plays(tmp_path, options, cause):
+    with pytest.raises(tajsim.InputError, match=cause):
+        tajsim.simulate("random", run=tmp_path / "run", **options)
+    assert not (tmp_path / "run").exists()
