@@ -20,6 +20,7 @@ class Found(NamedTuple):
     name: str
     fuller_name: str  # for when another strategy has that name
     is_registered: bool = False
+    file: Path | None = None
 
 
 def find(spec: object) -> Found:
@@ -38,6 +39,7 @@ def find(spec: object) -> Found:
 
 def _find(spec: Spec, chain: tuple[Path, ...]) -> Found:
     """`chain` is the scripts that led here. A path counts from the last of them."""
+    file = None
     if not spec.is_file:
         known = find_registered(spec.target)
         if isinstance(known, Plan):
@@ -48,10 +50,10 @@ def _find(spec: Spec, chain: tuple[Path, ...]) -> Found:
     else:
         path = _place(spec.target, chain)
         definition, own = _plugin(path, spec.variable) if spec.is_plugin else _script(path, chain)
-        name = own or spec.stem
+        name, file = own or spec.stem, path.resolve()
         fuller = name + (f":{spec.variable}" if spec.variable and not own else "") + spec.settings
     try:
-        return Found(definition.with_values(spec.values), name, fuller, not spec.is_file)
+        return Found(definition.with_values(spec.values), name, fuller, not spec.is_file, file)
     except InputError as error:
         raise InputError(f"strategy {spec.target!r}: {error}") from None
 

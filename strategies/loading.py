@@ -42,7 +42,10 @@ def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Stra
 
 
 def _distinct_names(found: list[Found]) -> list[str]:
-    """A clash is settled by what was typed after the name, or else by a number."""
+    """A clash is settled by what was typed after the name, or else by a number.
+
+    Two files are two strategies, even while one is a copy of the other.
+    """
     names = [
         each.fuller_name
         if any(other.name == each.name and other.definition != each.definition for other in found)
@@ -50,13 +53,13 @@ def _distinct_names(found: list[Found]) -> list[str]:
         for each in found
     ]
     wanted = set(map(folded, names))
-    owners: dict[str, Definition] = {}
+    owners: dict[str, object] = {}
     # The package's own strategies choose first, so that a file never takes the name of one.
     for index in sorted(range(len(found)), key=lambda index: not found[index].is_registered):
-        name, definition = names[index], found[index].definition
+        name, identity = names[index], (found[index].definition, found[index].file)
         numbered = (f"{name}-{number}" for number in count(2))
         free = (each for each in numbered if folded(each) not in wanted)
-        while owners.setdefault(names[index], definition) != definition:
+        while owners.setdefault(names[index], identity) != identity:
             names[index] = next(free)
     return names
 

@@ -1,7 +1,6 @@
 """Script files: what they mean, as people save them, and what is refused."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -117,12 +116,13 @@ def test_different_strategies_of_one_name_stay_apart():
     written(SCRIPT)
     for copy in ("other/me.toml", "greedy.toml"):
         written(SCRIPT.replace("5", "6"), copy)
-    shutil.copy("me.toml", "same.toml")
+    written(SCRIPT, "same/me.toml")
 
     def names(*specs):
         return [strategy.name for strategy in resolve(specs)]
 
     assert names("me.toml", "other/me.toml", "./me.toml") == ["me", "me-2", "me"]
+    assert names("me.toml", "same/me.toml", "same/../me.toml") == ["me", "me-2", "me"]
     assert names("me.toml:strike=2", "me.toml:strike=3") == ["me:strike=2", "me:strike=3"]
     assert names("greedy.toml", "greedy", "greedy@1") == ["greedy-2", "greedy", "greedy"]
 
