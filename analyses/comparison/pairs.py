@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 
 from tajsim.analyses.stats.intervals import Estimate, mean_interval, rate_interval, ratio_sums
-from tajsim.analyses.stats.moments import Joint, difference, means, moment_sums, standard_error
+from tajsim.analyses.stats.moments import (
+    Joint,
+    bound_if_few,
+    difference,
+    means,
+    moment_sums,
+    select,
+    standard_error,
+)
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.engine.tally import GAME_TALLIES, SCORE, WIN
@@ -86,8 +94,8 @@ class Pair:
 
     def difference(self, measure: str, level: float = 0.95) -> Estimate:
         index, is_rate = MEASURES.index(measure), measure == "win_rate"
-        bound = 1 if is_rate else None
-        found = difference(self._joint, index, index + len(MEASURES), bound=bound, level=level)
+        both = select(self._joint, [index, index + len(MEASURES)])
+        found = difference(both, 0, 1, bound=1 if is_rate else bound_if_few(both), level=level)
         # Both arms take every seat, and so the same starting points.
         if self.identical or measure == "start":
             return Estimate(*[found.estimate] * 3)

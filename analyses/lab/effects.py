@@ -8,13 +8,10 @@ import pandas as pd
 
 from tajsim.analyses.lab.measures import MEASURES, estimates
 from tajsim.analyses.stats.intervals import Estimate, rate_interval
-from tajsim.analyses.stats.moments import Joint, bonferroni_level, contrast, select
+from tajsim.analyses.stats.moments import Joint, bonferroni_level, bound_if_few, contrast, select
 from tajsim.analyses.stats.spreads import spread, spread_change
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.arm import Arm
-
-# With fewer deals than this, their scatter says little, and a metric's own size bounds its error.
-_FEW_DEALS = 30
 
 
 def within(found: Estimate, least: float, most: float) -> Estimate:
@@ -25,8 +22,7 @@ def paired(joint: Joint, weights: Array, is_rate: bool, level: float = 0.95) -> 
     """Intervals for differences of rates or of means."""
     if is_rate:
         return within(contrast(joint, weights, bound=1.0, level=level), -1, 1)
-    size = max(np.abs(joint.values).max(), 1.0) if joint.observations < _FEW_DEALS else None
-    return contrast(joint, weights, bound=size, level=level)
+    return contrast(joint, weights, bound=bound_if_few(joint), level=level)
 
 
 def levels(joint: Joint, is_rate: bool, level: float = 0.95) -> Estimate:

@@ -12,6 +12,9 @@ from scipy.special import stdtr
 
 from tajsim.analyses.stats.intervals import ROUNDING, Estimate, Floats, t_quantile, unseen_share
 
+# With fewer observations than this, their scatter says little.
+_FEW = 30
+
 
 class Joint(NamedTuple):
     """Estimates, the covariance of their errors, and the independent observations behind them."""
@@ -64,6 +67,11 @@ def select(joint: Joint, indices: ArrayLike) -> Joint:
     """Keep some of the estimates, in the order given."""
     keep = np.asarray(indices, dtype=np.intp)
     return Joint(joint.values[keep], joint.covariance[np.ix_(keep, keep)], joint.observations)
+
+
+def bound_if_few(joint: Joint) -> float | None:
+    """A `bound` for contrasts of means: with few observations, the size of the means themselves."""
+    return float(max(np.abs(joint.values).max(), 1.0)) if joint.observations < _FEW else None
 
 
 def contrast(

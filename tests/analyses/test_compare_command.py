@@ -197,3 +197,10 @@ def test_the_command_answers_in_one_sentence_or_in_json(command):
     document = json.loads(command(*arguments, "--json").out)
     assert (document["games"], document["verdict"]) == (200, "second")
     assert list(document["difference"]) == ["estimate", "low", "high"]
+
+
+def test_one_deal_shows_no_difference_in_any_measure():
+    found = tajsim.compare("greedy", "random", games=1, **QUICK).differences
+    found = found[found["measure"] != "start"]
+    assert (found["estimate"].abs() > 1).any()
+    assert (found["low"] < 0).all() and (found["high"] > 0).all()
