@@ -65,6 +65,8 @@ def read_manifest(folder: Path) -> Manifest:
         data = json.loads(path.read_bytes(), object_hook=sharing_editions)
     except (FileNotFoundError, NotADirectoryError):
         reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        if folder.is_file():
+            reason = "it is a file, and a run is a folder"
         raise InputError(f"{folder} is not a stored run: {reason}") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
