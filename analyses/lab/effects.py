@@ -18,6 +18,10 @@ def within(found: Estimate, least: float, most: float) -> Estimate:
     return Estimate(found.estimate, *np.clip((found.low, found.high), least, most))
 
 
+def one_of(found: Estimate, index: int) -> Estimate:
+    return Estimate(*(part[index] for part in found))
+
+
 def paired(joint: Joint, weights: Array, is_rate: bool, level: float = 0.95) -> Estimate:
     """Intervals for differences of rates or of means."""
     if is_rate:
@@ -78,10 +82,8 @@ def comparisons(arm: Arm, measure: str) -> int:
     return len(metrics_of(arm, measure))
 
 
-def effect_rows(
-    arm: Arm, measure: str, moments: Array, strict: float, *, exact: bool = False
-) -> list[dict[str, Any]]:
-    """`strict` is the level of the adjusted intervals. `exact` says that the games are the same."""
+def effect_rows(arm: Arm, measure: str, moments: Array, strict: float) -> list[dict[str, Any]]:
+    """`strict` is the level of the adjusted intervals."""
     is_rate, joint = MEASURES[measure].is_rate, estimates(moments)
     before, after = np.split(np.arange(len(joint.values)), 2)
     unit, values = np.eye(len(joint.values)), levels(joint, is_rate)
@@ -89,9 +91,9 @@ def effect_rows(
     fractions = [Fraction(int(y), int(n) or 1) for y, n in moments[0, 1:].reshape(-1, 2)]
     found: list[tuple[Estimate, ...]] = [
         (
-            _one(values, old)._replace(estimate=fractions[old]),
-            _one(values, new)._replace(estimate=fractions[new]),
-            *(_one(each, old) for each in moved),
+            one_of(values, old)._replace(estimate=fractions[old]),
+            one_of(values, new)._replace(estimate=fractions[new]),
+            *(one_of(each, old) for each in moved),
         )
         for old, new in zip(before, after, strict=True)
     ]
@@ -103,25 +105,25 @@ def effect_rows(
         moved = [spread_change(joint, after, before, bound=2, level=x) for x in (0.95, strict)]
         found.append((*spreads, *(within(each, -1, 1) for each in moved)))
     return [
-        {"metric": metric, **_row(*each, exact=exact), "is_rate": is_rate}
+        {"metric": metric, **_row(*each), "is_rate": is_rate}
         for metric, each in zip(metrics, found, strict=True)
     ]
 
 
-def _one(found: Estimate, index: int) -> Estimate:
-    return Estimate(*(part[index] for part in found))
+def exactly(row: dict[str, Any]) -> dict[str, Any]:
+    """A row whose change is known by construction, and so has no error."""
+    ends = dict.fromkeys(("low", "high", "adjusted_low", "adjusted_high"), row["estimate"])
+    return row | ends | {"clear": row["estimate"] != 0}
 
 
-def _row(
-    before: Estimate, after: Estimate, change: Estimate, adjusted: Estimate, *, exact: bool
-) -> dict[str, Any]:
+def _row(before: Estimate, after: Estimate, change: Estimate, adjusted: Estimate) -> dict[str, Any]:
     baseline, value = float(before.estimate), float(after.estimate)
     # Two roundings must not turn a change of exactly 1 into 0.9999999999999964.
     if (whole := float(after.estimate - before.estimate)).is_integer():
         larger_after = abs(value) > abs(baseline)
         baseline, value = (value - whole, value) if larger_after else (baseline, baseline + whole)
     estimate = value - baseline
-    if change.low == change.high or (exact and estimate == 0):
+    if change.low == change.high:
         change = adjusted = Estimate(*np.full(3, estimate))
     return {
         "baseline": baseline,

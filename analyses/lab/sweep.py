@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from tajsim.analyses.lab.adapting import Retune, adapted, adapting_work, reseated, standing
-from tajsim.analyses.lab.effects import comparisons, effect_rows
+from tajsim.analyses.lab.effects import comparisons, effect_rows, exactly
 from tajsim.analyses.lab.lineups import Lineup, field_arm, share_of, skill_arm
 from tajsim.analyses.lab.measures import OF_A_TABLE, against_first
-from tajsim.analyses.lab.variants import BASELINE, Variant, changes
+from tajsim.analyses.lab.variants import BASELINE, Variant, changes, shift
 from tajsim.analyses.stats.moments import bonferroni_level
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
@@ -82,33 +82,31 @@ class Sweep:
 
     def effects(self, outcomes: Outcomes) -> pd.DataFrame:
         """A row for each variant and metric. The adjusted intervals all hold together."""
-        tasks = [
-            (number, panel, measure)
-            for number in range(1, len(self.variants) + 1)
-            for panel in self.panels
-            for measure in panel.measures
-        ]
+        tasks = [(panel, measure) for panel in self.panels for measure in panel.measures]
+        count = len(self.variants) * sum(comparisons(p.arm, measure) for p, measure in tasks)
+        own, strict = self.panels[0].arm, bonferroni_level(count)
+        tuned = {p.label: standing(p.arm, own, self.retune) for p in self.panels}
         rows: list[dict[str, Any]] = []
-        strict = bonferroni_level(sum(comparisons(p.arm, measure) for _, p, measure in tasks))
-        same = [not found for found in self._changes()]
-        tuned = {p.label: standing(p.arm, self.panels[0].arm, self.retune) for p in self.panels}
-        for number, panel, measure in tasks:
-            moments = outcomes[panel.label].sums[measure][number]
-            found = effect_rows(panel.arm, measure, moments, strict, exact=same[number - 1])
-            name = self.variants[number - 1].name
-            where = {"table": panel.label, "adaptation": tuned[panel.label]}
-            rows += [{"variant": name, **row, **where} for row in found]
+        for number, variant in enumerate(self.variants, 1):
+            found = [
+                {"variant": variant.name, **row, "table": p.label, "adaptation": tuned[p.label]}
+                for p, measure in tasks
+                for row in effect_rows(
+                    p.arm, measure, outcomes[p.label].sums[measure][number], strict
+                )
+            ]
+            # The same points for all leave the games as they were, unless a player heeds totals.
+            points = shift(own.edition, variant.edition, own.players)
+            is_same = points is not None and all(row["estimate"] in (0, points) for row in found)
+            rows += map(exactly, found) if is_same else found
         return pd.DataFrame(rows)
 
     def listing(self) -> pd.DataFrame:
         """What each variant changes in games of this many players."""
-        texts = ["; ".join(found) for found in self._changes()]
+        arm = self.panels[0].arm
+        texts = ["; ".join(changes(arm.edition, v.edition, arm.players)) for v in self.variants]
         short = [text if len(text) <= _MOST_SHOWN else text[:_MOST_SHOWN] + "…" for text in texts]
         return pd.DataFrame({"variant": [each.name for each in self.variants], "changes": short})
-
-    def _changes(self) -> list[list[str]]:
-        arm = self.panels[0].arm
-        return [changes(arm.edition, each.edition, arm.players) for each in self.variants]
 
     def _arms(self, panel: Panel) -> list[Arm]:
         suffix = "" if panel.label == LINEUP else f" / {panel.label}"

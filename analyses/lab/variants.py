@@ -122,6 +122,21 @@ def changes(before: Edition, after: Edition, players: int) -> list[str]:
     ]
 
 
+def shift(before: Edition, after: Edition, players: int) -> int | None:
+    """The points that every seat gains at the start, if nothing else differs."""
+    old, new = (in_play(edition, players) for edition in (before, after))
+    starts = (each.pop(("rules", "starting_points"))[:players] for each in (old, new))
+    gains = {later - earlier for earlier, later in zip(*starts, strict=True)}
+    return gains.pop() if old == new and len(gains) == 1 else None
+
+
+def overridden(before: Edition, after: Edition, players: int) -> list[str]:
+    """The changes to `rules` that `players.N.rules` hides in a game of that many players."""
+    old, new = (edition.rules.model_dump() for edition in (before, after))
+    played = after.rules_for(players).model_dump()
+    return [key for key in new if old[key] != new[key] != played[key]]
+
+
 def in_play(edition: Edition, players: int) -> dict[Key, Any]:
     """Every value that bears on a game of that many players."""
     table = {key: value for key, value in edition.as_table().items() if key not in _LABELS}

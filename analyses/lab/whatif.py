@@ -7,11 +7,12 @@ from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
 from tajsim.analyses.lab.lineups import Lineup, budget, names
 from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
-from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid
+from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid, overridden
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, load_setup
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
 
@@ -92,6 +93,12 @@ def whatif(
             load_setup(pinned, each.edition)
         except InputError as error:
             raise InputError(f"variant {each.name} does not fit the {error}") from None
+    count = len(lineup)
+    for key in sorted({key for v in variants for key in overridden(edition, v.edition, count)}):
+        watcher().warn(
+            f"rules.{key} has no effect with {count} players, because players.{count}.rules.{key} "
+            "overrides it. Vary that instead."
+        )
     experiment = WhatIf(
         lineup=lineup,
         edition=edition,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tajsim.analyses.lab.effects import lead, levels, paired
+from tajsim.analyses.lab.effects import lead, levels, one_of, paired
 from tajsim.analyses.lab.worth.stage import Stage
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
@@ -17,7 +17,7 @@ def _first_leads(joint: Joint, players: int, level: float) -> Estimate:
 
 
 def _only_rate(joint: Joint, players: int, level: float) -> Estimate:
-    return Estimate(*(part[0] for part in levels(joint, True, level)))
+    return one_of(levels(joint, True, level), 0)
 
 
 def _holder_gains(joint: Joint, players: int, level: float) -> Estimate:

@@ -39,6 +39,22 @@ def test_a_point_for_every_seat_moves_scores_by_exactly_1_and_nothing_else(lineu
     assert (effects["value"] - effects["baseline"] == effects["estimate"]).all()
     assert (effects.drop(moved)["estimate"] == 0).all()
     assert set(effects.index[effects["clear"]]) == set(moved)
+    assert (effects["low"] == effects["high"]).all()
+
+
+def test_a_change_that_happens_to_show_nothing_keeps_its_interval():
+    run = tajsim.whatif("greedy", vary="rules.palace_limit=40", games=40, seed=1, jobs=1)
+    row = effects_of(run).loc["seat_1_win_rate"]
+    assert row["low"] < row["estimate"] == 0 < row["high"]
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_a_key_that_is_overridden_for_this_many_players_is_pointed_out(command, players):
+    options = ("--set", "players.4.rules.pass_cards=2", "--vary", "rules.pass_cards=0")
+    done = command("whatif", "greedy", "--games", 10, "--players", players, *options)
+    assert done.status == 0
+    assert ("players.4.rules.pass_cards overrides" in " ".join(done.err.split())) == (players == 4)
+    assert not any(line.endswith(" ") for line in done.out.splitlines())
 
 
 def test_a_variant_equal_to_the_baseline_shows_nothing(stored):
