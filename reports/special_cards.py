@@ -6,7 +6,7 @@ from tajsim.simcore.edition import Special
 def describe_special(special: Special) -> str:
     effects = []
     if special.symbols:
-        effects.append(f"adds {'+'.join(special.symbols)}")
+        effects.append(f"adds {'+'.join(special.symbols)} to a bid")
     if special.points:
         effects.append(f"scores {special.points}")
     if special.draw:

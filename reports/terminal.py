@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text as Literal
 
@@ -21,12 +21,20 @@ def show(blocks: Iterable[Text | Grid]) -> None:
         if number:
             console.print()
         if isinstance(block, Text):
-            console.print(Literal(block.text, style="bold" if block.strong else ""))
+            _print(console, Literal(block.text, style="bold" if block.strong else ""))
             continue
-        console.print(Literal(block.title, style="bold"))
-        console.print(_table(block))
+        _print(console, Literal(block.title, style="bold"))
+        _print(console, _table(block))
         if block.note:
-            console.print(Literal(block.note, style="dim"))
+            _print(console, Literal(block.note, style="dim"))
+
+
+def _print(console: Console, content: RenderableType) -> None:
+    """Without the spaces that rich leaves at the ends of lines."""
+    for segments in console.render_lines(content, pad=False):
+        line = Literal.assemble(*((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
 
 
 def _table(grid: Grid) -> Table:

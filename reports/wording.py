@@ -45,9 +45,11 @@ def plus_minus(
     value: float, low: float, high: float, *, signed: bool = False, unit: str = ""
 ) -> str:
     """`3.1 ±0.2`, for crowded tables. Of a lopsided interval it gives the longer side."""
-    text = point(value, low, high, signed=signed, unit=unit)
-    reach, digits = max(high - value, value - low), places(low, high)
-    return text if low == high else f"{text} ±{number(max(reach, 10**-digits), digits)}"
+    if low == high:
+        return point(value, low, high, signed=signed, unit=unit)
+    digits = min(places(low, high), 2 if abs(value) >= 1 else _MOST_PLACES)
+    reach = max(high - value, value - low, 10**-digits)
+    return f"{number(value, digits, signed=signed)}{unit} ±{number(reach, digits)}"
 
 
 def percent(rate: float, low: float, high: float, *, short: bool = False) -> str:

@@ -6,14 +6,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from tajsim.reports.figures.marks import interval_rows
-from tajsim.reports.figures.style import INK, QUIET, RULE
+from tajsim.reports.figures.marks import DASHED, interval_rows
+from tajsim.reports.figures.style import INK, RULE
 
-CLEAR_OR_NOT = "Dark changes stay clear of 0 after allowing for all the comparisons."
+CLEAR_OR_NOT = "Dark marks stay clear of 0 after allowing for all the comparisons."
+SEAT_GAP = "Best seat's win rate less the worst's, in percentage points"
 
 
 def reference_line(axes: Axes, at: float = 0.0) -> None:
-    axes.axvline(at, color=QUIET, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
+    axes.axvline(at, **DASHED)
 
 
 def change_rows(

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart
-from tajsim.reports.figures.changes import CLEAR_OR_NOT, change_rows, reference_line
+from tajsim.reports.figures.changes import CLEAR_OR_NOT, SEAT_GAP, change_rows, reference_line
 from tajsim.reports.figures.marks import (
     as_percent,
     even_share,
@@ -34,24 +34,29 @@ def charts(run: Run) -> Iterator[Chart]:
         yield Chart("features", partial(_features, run), run.features, caption + CLEAR_OR_NOT)
     yield Chart("hands", partial(_hands, run), run.hands, f"{who} {CLEAR_OR_NOT}")
     if len(run.setups):
-        yield Chart("setups", partial(_setups, run), run.setups, who)
+        yield Chart("setups", partial(_setups, run), run.setups, f"{who} Bars are 95% intervals.")
     if len(run.ladder):
         caption = "Each table is filled by one strategy. The line is the even share."
         yield Chart("ladder", partial(_ladder, run), run.ladder, caption)
 
 
 def _rows(title: str, labels: list[str], table: pd.DataFrame, column: str, unit: str) -> Figure:
-    figure = titled(title.rstrip("."), rows_height(labels))
+    figure = titled(title, rows_height(labels))
     axes = figure.subplots()
     interval_rows(axes, labels, table, column)
-    as_percent(axes, "x")
+    as_percent(axes, "x", "" if column == "spread" else "%")
     axes.set_xlabel(unit)
     return figure
 
 
-def _points(row: pd.Series) -> str:
-    size = point(100 * abs(row["estimate"]), 100 * row["low"], 100 * row["high"])
-    return f"{size} percentage points"
+def _largest(changes: pd.DataFrame) -> tuple[pd.Series, str] | None:
+    """The largest clear change, and `rises by 0.9 percentage points`."""
+    clear = changes[changes["clear"]]
+    if clear.empty:
+        return None
+    top = clear.loc[clear["estimate"].abs().idxmax()]
+    size = point(100 * abs(top.estimate), 100 * top.low, 100 * top.high)
+    return top, f"{'rises' if top.estimate > 0 else 'falls'} by {size} percentage points"
 
 
 @styled()
@@ -75,22 +80,18 @@ def _sources(run: Run) -> Figure:
 @styled()
 def _setups(run: Run) -> Figure:
     labels = [setup.capitalize() for setup in run.setups["setup"]]
-    unit = "Best seat's win rate less the worst's"
-    figure = _rows(words.setups_finding(run), labels, run.setups, "spread", unit)
+    figure = _rows(words.setups_finding(run), labels, run.setups, "spread", SEAT_GAP)
     reference_line(figure.axes[0])
     return figure
 
 
 @styled()
 def _features(run: Run) -> Figure:
-    clear = run.features[run.features["clear"]]
     title = "Nothing in the setup clearly favours any one player"
-    if len(clear):
-        top = clear.loc[clear["estimate"].abs().idxmax()]
-        title = (
-            f"Each {words.FEATURES[top.feature]} {'raises' if top.estimate > 0 else 'lowers'} "
-            f"the win rate of {words.owner(top.kind, top.who)} by {_points(top)}"
-        )
+    if largest := _largest(run.features):
+        top, moves = largest
+        who = words.owner(top.kind, top.who)
+        title = f"The win rate of {who} {moves} for each {words.FEATURES[top.feature]}"
     groups = dict(list(run.features.groupby("feature", sort=False)))
     labels = [words.owner(row.kind, row.who) for row in next(iter(groups.values())).itertuples()]
     figure = titled(title, rows_height(labels, least=0.2) + 0.5)
@@ -103,14 +104,10 @@ def _features(run: Run) -> Figure:
 
 @styled()
 def _hands(run: Run) -> Figure:
-    clear = run.hands[run.hands["clear"]]
     title = "Nothing in a starting hand clearly changes the chance of winning"
-    if len(clear):
-        top = clear.loc[clear["estimate"].abs().idxmax()]
-        title = (
-            f"One more {words.HANDS[top.feature]} in the starting hand "
-            f"{'raises' if top.estimate > 0 else 'lowers'} the win rate by {_points(top)}"
-        )
+    if largest := _largest(run.hands):
+        top, moves = largest
+        title = f"The win rate {moves} for each {words.HANDS[top.feature]} in the starting hand"
     labels = [words.HANDS[feature].capitalize() for feature in run.hands["feature"]]
     figure = titled(title, rows_height(labels, 30))
     axes = figure.subplots()

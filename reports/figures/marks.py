@@ -15,6 +15,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tajsim.reports.figures.style import INK, QUIET, new_figure, styled, wrap_label
 
+DASHED: dict[str, Any] = {"color": QUIET, "linewidth": 0.8, "linestyle": (0, (4, 3)), "zorder": 1}
 _TITLE_SIZE = 9
 _TITLE_LINE = 0.17  # inches
 _LABEL_LINE = 0.14
@@ -89,11 +90,11 @@ def interval_line(
     axes.grid(axis="y")
 
 
-def as_percent(axes: Axes, axis: str) -> None:
-    """Label rates as percentages."""
+def as_percent(axes: Axes, axis: str, unit: str = "%") -> None:
+    """Label rates as percentages. Gaps between rates take no `unit`."""
     ruler = axes.xaxis if axis == "x" else axes.yaxis
     ruler.set_major_formatter(
-        FuncFormatter(lambda rate, _: f"{100 * rate:z.4g}%".replace("-", "−"))
+        FuncFormatter(lambda rate, _: f"{100 * rate:z.4g}{unit}".replace("-", "−"))
     )
 
 
@@ -101,7 +102,7 @@ def even_share(axes: Axes, players: int, axis: str) -> None:
     """A dashed line at 1/players on the axis of win rates, which always shows a point each way."""
     even = 1 / players
     line = axes.axvline if axis == "x" else axes.axhline
-    line(even, color=QUIET, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
+    line(even, **DASHED)
     reach = [even - 0.01, even + 0.01]
     points = np.column_stack([reach, reach])
     axes.update_datalim(points, updatex=axis == "x", updatey=axis == "y")
@@ -120,9 +121,11 @@ def legend_below(
     lines = max(label.count("\n") + 1 for label in labels)
     figure.set_figheight(figure.get_figheight() + 0.17 * lines * -(-len(labels) // columns))
     handles = [
-        Line2D([], [], color=colour, marker=marker, markersize=4.5)
+        Line2D([], [], color=colour, marker=marker, markersize=5.5, linestyle="none")
         for colour, marker in zip(colours.values(), markers or "o" * len(labels), strict=False)
     ]
-    key = figure.legend(handles, ["x"] * len(labels), loc="outside lower center", ncols=columns)
+    key = figure.legend(
+        handles, ["x"] * len(labels), loc="outside lower center", ncols=columns, handletextpad=0.1
+    )
     for text, label in zip(key.get_texts(), labels, strict=True):
         text.set_text(label)

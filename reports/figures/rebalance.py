@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart
-from tajsim.reports.figures.changes import reference_line
+from tajsim.reports.figures.changes import SEAT_GAP, reference_line
 from tajsim.reports.figures.marks import (
     as_percent,
     even_share,
@@ -18,10 +18,11 @@ from tajsim.reports.figures.marks import (
     rows_height,
     titled,
 )
-from tajsim.reports.figures.style import INK, RULE, styled
+from tajsim.reports.figures.side_by_side import EVEN
+from tajsim.reports.figures.style import INK, QUIET, RULE, styled
 from tajsim.reports.views.effects import label
 from tajsim.reports.views.rebalance import finding
-from tajsim.reports.wording import who_played
+from tajsim.reports.wording import brief, who_played
 
 _MOST_CANDIDATES = 16
 
@@ -29,9 +30,14 @@ _MOST_CANDIDATES = 16
 def charts(run: Run) -> Iterator[Chart]:
     who = f"Played by {who_played(run.lineup)}."
     if run.goal["metric"] == "seat_spread":
-        yield Chart("fix", partial(_seats, run), run.seats, f"{who} The line is the even share.")
+        caption = f"{finding(run)} {who} {EVEN}" if run.changed else f"{who} {EVEN}"
+        yield Chart("fix", partial(_seats, run), run.seats, caption)
     if len(run.remedies):
-        yield Chart("remedies", partial(_remedies, run), run.remedies, "The line is the goal.")
+        caption = (
+            "The mixed table has both kinds of player. Bars are 95% intervals; the dashed line is "
+            "the widest gap that counts as even."
+        )
+        yield Chart("remedies", partial(_remedies, run), run.remedies, caption)
     if "candidates" in run.tables:
         caption = f"{who} The candidates nearest the goal, on the deals that chose among them."
         yield Chart("candidates", partial(_candidates, run), run.candidates, caption)
@@ -39,7 +45,12 @@ def charts(run: Run) -> Iterator[Chart]:
 
 @styled()
 def _seats(run: Run) -> Figure:
-    figure = titled(finding(run).rstrip("."))
+    gaps = [
+        brief(100 * gap["estimate"], 100 * gap["low"], 100 * gap["high"])
+        for gap in (run.before, run.after)
+    ]
+    title = "The fix takes the gap between seats from {} to {} percentage points".format(*gaps)
+    figure = titled(title if run.changed else finding(run), 2.2)
     axes, colours = figure.subplots(), {"before": RULE, "after": INK}
     before, after = (rates for _, rates in run.seats.groupby("edition", sort=False))
     if run.changed:
@@ -55,7 +66,10 @@ def _seats(run: Run) -> Figure:
 def _remedies(run: Run) -> Figure:
     table = run.remedies
     worst = table.groupby("remedy", sort=False)[["spread", "low", "high"]].max()
-    best, title = worst["spread"].idxmin(), "No edition is clearly the most even at all tables"
+    best, title = (
+        worst["spread"].idxmin(),
+        "No one rule is clearly the fairest at every table",
+    )
     if worst.loc[best, "high"] < worst.drop(index=best)["low"].min():
         name = f"the {best}" if best in ("fix", "baseline") else best
         title = f"Judged by its worst table, {name} leaves the seats most even"
@@ -66,8 +80,8 @@ def _remedies(run: Run) -> Figure:
         interval_rows(axes, list(group["remedy"]), group, "spread")
         reference_line(axes, run.goal["tolerance"] or run.goal["target"])
         axes.set_xlim(0, 1.08 * max(table["high"].max(), run.goal["tolerance"]))
-        as_percent(axes, "x")
-    figure.supxlabel("Best seat's win rate less the worst's", size=8.5)
+        as_percent(axes, "x", "")
+    figure.supxlabel(SEAT_GAP, size=8.5, color=QUIET)
     return figure
 
 
@@ -77,7 +91,7 @@ def _candidates(run: Run) -> Figure:
     ranks = (table["value"] - goal["target"]).abs().rank(method="first")
     table = table[(ranks <= _MOST_CANDIDATES) | table["chosen"] | (table.index == 0)]
     labels = list(table["variant"])
-    figure = titled(finding(run).rstrip("."), min(rows_height(labels, 44), 7.2))
+    figure = titled(finding(run), min(rows_height(labels, 44), 7.2))
     axes = figure.subplots()
     colours = [INK if chosen else RULE for chosen in table["chosen"]]
     interval_rows(axes, labels, table, "value", colours, 44)

@@ -13,7 +13,7 @@ from tajsim.reports.figures.board import KEY, draw_board
 from tajsim.reports.figures.marks import even_share, interval_line, legend_below, panels, titled
 from tajsim.reports.figures.side_by_side import EVEN
 from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, styled
-from tajsim.reports.wording import brief, listed, rate
+from tajsim.reports.wording import brief, listed, point, rate
 from tajsim.simcore.edition import Edition
 
 _BOARD_HEIGHT = 3.7
@@ -41,6 +41,8 @@ def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
             opening = f"The seats differ most with {players} players"
             if len(run.counts) == 1:
                 opening = "The seats differ"
+            if len(kinds) > 1 and table["strategy"].nunique() > 1:
+                opening = f"For {run.player}, {opening.lower().replace('the ', '')}"
             title = f"{opening}: seat {best.seat} wins {rate(best)}"
             title += f" and seat {worst.seat} wins {rate(worst)}"
             if small and players == run.players:
@@ -69,7 +71,7 @@ def early_provinces(run: Run) -> Chart:
         )
     caption = (
         f"The best seat's win rate when a province is among the first {run.early_visit} visited, "
-        f"to within {reach:.2g} percentage points. The capital's always comes last. "
+        f"to within {_margin(reach)} percentage points. The capital's always comes last. "
         f"{run.players} × {run.player} played."
     )
     heat = dict(zip(table["province"], 100 * table["win_rate"], strict=True))
@@ -96,8 +98,8 @@ def connections(run: Run) -> Chart:
     reach = (table["high"] - table["low"]).max() / 2
     caption = (
         "Points for connections that all the players score in the visit to each province, to "
-        f"within {reach:.1g}. The capital's is left out: it always comes last, when networks are "
-        f"largest, and pays {brief(last.mean, last.low, last.high)}. "
+        f"within {_margin(reach)}. The capital's is left out: it always comes last, when networks "
+        f"are largest, and pays {brief(last.mean, last.low, last.high)}. "
         f"{run.players} × {run.player} played. {KEY}"
     )
     heat = dict(zip(table["province"], table["mean"], strict=True))
@@ -117,6 +119,10 @@ def lead(run: Run) -> Chart:
     table = pd.concat([wins.assign(measure="win rate"), size.assign(measure="lead in points")])
     caption = f"Before the points for cards in hand. {run.players} × {run.player} played. {EVEN}"
     return Chart("lead", partial(_draw_lead, title, wins, size, run.players), table, caption)
+
+
+def _margin(reach: float) -> str:
+    return point(reach, -reach, reach)
 
 
 @styled()

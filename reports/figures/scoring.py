@@ -7,28 +7,29 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tajsim.reports.blocks import Chart
-from tajsim.reports.figures.marks import (
-    legend_below,
-    panels,
-    titled,
-)
+from tajsim.reports.figures.marks import legend_below, panels, titled
 from tajsim.reports.figures.side_by_side import Runs, by_players, chart_of, stacked, who_sat
 from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, wrap_label
 from tajsim.reports.wording import brief
 
 GROUP_COLOURS = {"winners": INK, "others": "#a59fab"}
 _MOST_BARS = 4
+_SHAPES = ("circles", "squares", "triangles")
+_SOURCES = {"bonus": "bonus tiles", "special": "special cards", "hand": "last hand"}
 
 
 def scoring(runs: Runs) -> Chart:
     table = _scored(stacked(runs, lambda run: run.scoring))
     top = next(runs[0].scoring.nlargest(1, "mean").itertuples())
     title = (
-        f"With {runs[0].players} players, the richest source is {top.source}, from which "
-        f"{top.strategy} takes {brief(top.mean, top.low, top.high)} points a game"
+        f"With {runs[0].players} players, the richest source is {_named(top.source)}: "
+        f"{brief(top.mean, top.low, top.high)} points a game for {top.strategy}"
     )
     is_crowded = table["strategy"].nunique() > _MOST_BARS
     scales = "Each source has its own scale. " * is_crowded
+    scales += "Colour marks the strategy, and shape the number of players. " * (
+        is_crowded and len(runs) > 1
+    )
     caption = f"Mean points from each source, with 95% intervals. {scales}{who_sat(runs)}"
     draw = _draw_many_sources if is_crowded else partial(_draw_sources, "strategy")
     return chart_of("scoring", draw, title, table, caption)
@@ -41,12 +42,16 @@ def winners(runs: Runs) -> Chart:
     )
     source = (won["mean"] - lost["mean"]).idxmax()
     first, second = (brief(*each.loc[source, ["mean", "low", "high"]]) for each in (won, lost))
-    title = f"winners gain most on the others in {source}: {first} points against {second}"
+    title = f"winners gain most on the others in {_named(source)}: {first} points against {second}"
     if won.loc[source, "low"] <= lost.loc[source, "high"]:
         title = "no source of points clearly sets the winners apart in these games"
     caption = f"Mean points from each source, with 95% intervals. {who_sat(runs)}"
     title = f"With {runs[0].players} players, {title}"
     return chart_of("winners", partial(_draw_sources, "group"), title, table, caption)
+
+
+def _named(source: str) -> str:
+    return _SOURCES.get(source, source)
 
 
 def _scored(table: pd.DataFrame) -> pd.DataFrame:
@@ -71,9 +76,10 @@ def _draw_sources(by: str, title: str, table: pd.DataFrame) -> Figure:
         axes.hlines(places, rows["low"], rows["high"], colors=QUIET, linewidth=1.1)
         axes.set(xlabel="Points a game", ylabel="", xlim=(min(table["low"].min(), 0), None))
         axes.set_xlim(right=1.04 * max(table["high"].max(), 1))
+        axes.set_yticks(range(len(sources)), [_named(source) for source in sources])
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
-    legend_below(figure, colours)
+    legend_below(figure, colours, "s" * len(colours))
     return figure
 
 
@@ -87,7 +93,7 @@ def _draw_many_sources(title: str, table: pd.DataFrame) -> Figure:
     )
     middles = dict(zip(names, np.cumsum(heights) - heights / 2, strict=True))  # in inches
     figure = titled(title, heights.sum() + 0.8)
-    row = panels(figure, [str(source) for source, _ in sources], sharey=True)
+    row = panels(figure, [_named(str(source)) for source, _ in sources], sharey=True)
     for axes, (_, cells) in zip(row, sources, strict=True):
         for number, (_, rows) in enumerate(cells.groupby("players")):
             y = rows["strategy"].map(middles) + 0.08 * (number - (len(counts) - 1) / 2)
@@ -103,5 +109,6 @@ def _draw_many_sources(title: str, table: pd.DataFrame) -> Figure:
         axes.grid(axis="x")
     row[0].set_xlabel("Points a game")
     if len(counts) > 1:
-        legend_below(figure, {f"{n} players": QUIET for n in counts}, MARKERS)
+        shapes = {f"{shape}: {n} players": INK for shape, n in zip(_SHAPES, counts, strict=False)}
+        legend_below(figure, shapes, MARKERS)
     return figure

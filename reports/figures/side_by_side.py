@@ -9,9 +9,7 @@ from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart
-from tajsim.reports.figures.marks import (
-    panels,
-)
+from tajsim.reports.figures.marks import panels
 from tajsim.reports.figures.style import styled
 from tajsim.reports.wording import who_played
 

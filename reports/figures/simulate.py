@@ -19,9 +19,14 @@ from tajsim.reports.figures.scoring import scoring, winners
 from tajsim.reports.figures.side_by_side import EVEN, Runs, by_players, chart_of, stacked, who_sat
 from tajsim.reports.figures.style import INK, MARKERS, strategy_colours
 from tajsim.reports.views.simulate import HAND_FACTORS, common
-from tajsim.reports.wording import brief, listed, rate, who_played
+from tajsim.reports.wording import brief, counted, listed, rate, who_played
 
 _VISIT_MEASURES = {"cards_played": "Cards played", "passes": "Passes without playing"}
+_HELD = {
+    "white_cards": ("white card", ""),
+    "longest_colour": ("card", " in its longest colour"),
+    "elephants": ("elephant", ""),
+}
 
 
 def charts(run: Run) -> list[Chart]:
@@ -73,16 +78,15 @@ def neighbours(runs: Runs) -> Chart:
 def hands(runs: Runs) -> Chart:
     table = stacked(runs, lambda run: pd.concat(common(run, name) for name in HAND_FACTORS))
     title, widest = "no one kind of starting hand stands out clearly", 0.0
-    for factor, name in HAND_FACTORS.items():
+    for factor, (thing, where) in _HELD.items():
         rows = list(common(runs[0], factor).itertuples())
         least, most = rows[0], rows[-1]
         gap = max(most.low - least.high, least.low - most.high)
         if gap > widest:
             widest = gap
             title = (
-                f"the win rate goes from {rate(least)} to {rate(most)} as the starting hand's "
-                f"count of {name.lower().replace('longest', 'its longest')} goes from "
-                f"{least.value} to {most.value}"
+                f"a starting hand with {counted(least.value, thing)}{where} wins {rate(least)}, "
+                f"and one with {most.value} wins {rate(most)}"
             )
     caption = f"Win rate by what the starting hand holds; rare hands are left out. {who_sat(runs)}"
     title = f"With {runs[0].players} players, {title}"
@@ -165,5 +169,6 @@ def _draw_by_visit(title: str, table: pd.DataFrame) -> Figure:
             interval_line(axes, rows["visit"], rows, "mean", colour, marker=marker)
         axes.set(xlabel="Visit", ylim=(0, None))
     as_percent(row[1], "y")
-    legend_below(figure, colours, MARKERS)
+    if len(colours) > 1:
+        legend_below(figure, colours, MARKERS)
     return figure

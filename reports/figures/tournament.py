@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart
+from tajsim.reports.figures.changes import reference_line
 from tajsim.reports.figures.marks import (
     as_percent,
     even_share,
@@ -48,25 +49,16 @@ def charts(run: Run) -> list[Chart]:
     colours = strategy_colours(run.field)
     names = ranked(run, "win_rates")["strategy"].tolist()
     kinds = [
-        (
-            "win_rates",
-            _win_rates,
-            _MOST_ROWS,
-            "Win rate for each seat taken, over the whole field.",
-        ),
-        (
-            "ratings",
-            _ratings,
-            _MOST_ROWS,
-            "A strategy rated 1 higher finishes ahead 73% of the time.",
-        ),
+        ("win_rates", _win_rates, _MOST_ROWS, "For each seat taken, over the whole field."),
+        ("ratings", _ratings, _MOST_ROWS, "One rated 1 higher finishes ahead 73% of the time."),
         ("matchups", _matchups, _MOST_PANELS, "White is the even share; red is above it."),
         (
             "crowding",
             _crowding,
             _MOST_PANELS,
-            "The rest follow one other strategy. A line that starts above the grey one, and then "
-            "falls below it, belongs to a strategy that gets in its own way.",
+            "A strategy's win rate as more rivals copy it, while the rest all follow one other. A "
+            "line that starts above the grey one and falls below it shows that copies get in each "
+            "other's way.",
         ),
         ("equilibrium", _mix, _MOST_ROWS, "No strategy wins over an even share against this mix."),
     ]
@@ -116,7 +108,7 @@ def _ratings(run: Run, table: pd.DataFrame, colours: Colours) -> Figure:
     doubt = "" if clear else f", but is not clear of {max(others, key=lambda r: r.high).strategy}"
     title = f"{best.strategy} is rated highest by finishing order{doubt}."
     figure, axes = _rows(title, table, "rating", colours)
-    axes.axvline(0, color=QUIET, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
+    reference_line(axes)
     axes.set_xlabel("Rating (dashed: the field's mean)")
     return figure
 

@@ -12,7 +12,7 @@ from tajsim.reports.figures.changes import CLEAR_OR_NOT, change_rows
 from tajsim.reports.figures.marks import panels, rows_height, titled
 from tajsim.reports.figures.style import styled, wrap_label
 from tajsim.reports.views.effects import label, weightiest
-from tajsim.reports.views.whatif import KEY_METRICS, finding
+from tajsim.reports.views.whatif import KEY_METRICS, finding, scored
 from tajsim.reports.wording import who_played
 
 _MOST_IN_FULL, _ACROSS, _MOST_HEIGHT = 4, 3, 7.0
@@ -25,7 +25,7 @@ def charts(run: Run) -> Iterator[Chart]:
     if len(names) <= _MOST_IN_FULL:
         for number, name in enumerate(names, 1):
             rows = run.effects[run.effects["variant"] == name]
-            draw = partial(_one_variant, finding(run, name, most=1), rows)
+            draw = partial(_one_variant, finding(run, name, most=1), scored(rows))
             yield Chart(f"variant-{number}", draw, rows, caption)
         return
     present = [metric for metric in KEY_METRICS if metric in set(run.effects["metric"])]
@@ -43,7 +43,7 @@ def charts(run: Run) -> Iterator[Chart]:
 def _one_variant(title: str, rows: pd.DataFrame) -> Figure:
     sides = [rows[rows["is_rate"]], rows[~rows["is_rate"]]]
     labels = [[label(metric) for metric in side["metric"]] for side in sides]
-    figure = titled(title.rstrip("."), max(rows_height(each, 28, 0.19) for each in labels) + 0.3)
+    figure = titled(title, max(rows_height(each, 28, 0.175) for each in labels) + 0.3)
     row = panels(figure, ["Rates", "Means"])
     for axes, side, words, is_rate in zip(row, sides, labels, (True, False), strict=True):
         change_rows(axes, words, side, is_rate=is_rate, width=28)
@@ -55,7 +55,7 @@ def _one_variant(title: str, rows: pd.DataFrame) -> Figure:
 def _across(title: str, rows: pd.DataFrame) -> Figure:
     names = list(rows["variant"].unique())
     groups = dict(list(rows.groupby("metric", sort=False)))
-    figure = titled(title.rstrip("."), rows_height(names, 30) + 0.4)
+    figure = titled(title, rows_height(names, 30) + 0.4)
     titles = [wrap_label(label(str(metric)).capitalize(), 22) for metric in groups]
     for axes, group in zip(panels(figure, titles, sharey=True), groups.values(), strict=True):
         is_rate = bool(group["is_rate"].iloc[0])

@@ -25,8 +25,9 @@ def charts(run: Run) -> Iterator[Chart]:
     tested = run.beliefs.dropna(subset="estimate")
     if len(tested):
         caption = (
-            f"The table was {who_played(run.lineup)}. Each belief has its own scale, and a dashed "
-            "line at its threshold. The intervals are widened so that all hold together."
+            f"The table was {who_played(run.lineup)}. Each belief has its own scale, in "
+            "percentage points of win rate (for connections, in points), and a dashed line at the "
+            "result that it needs. The intervals are widened so that all hold together."
         )
         yield Chart("beliefs", partial(_beliefs, beliefs_finding(run), tested), tested, caption)
 
@@ -34,7 +35,7 @@ def charts(run: Run) -> Iterator[Chart]:
 @styled()
 def _components(title: str, table: pd.DataFrame) -> Figure:
     labels = list(table["component"])
-    figure = titled(title.rstrip("."), rows_height(labels, 28, 0.2) + 0.2)
+    figure = titled(title, rows_height(labels, 28, 0.2) + 0.2)
     wins, points = panels(figure, ["Win rate", "Final score"], sharey=True)
     change_rows(wins, labels, table.assign(estimate=table["win_rate"]), is_rate=True, width=28)
     scores = table.assign(
@@ -52,7 +53,7 @@ def _components(title: str, table: pd.DataFrame) -> Figure:
 @styled()
 def _beliefs(title: str, table: pd.DataFrame) -> Figure:
     table = table.assign(low=table["adjusted_low"], high=table["adjusted_high"])
-    figure = titled(title.rstrip("."), 0.2 + 0.62 * len(table))
+    figure = titled(title, 0.2 + 0.54 * len(table))
     column = figure.subplots(len(table), 1, squeeze=False)[:, 0]
     for number, (axes, row) in enumerate(zip(column, table.itertuples(), strict=True)):
         interval_rows(axes, [row.belief], table.iloc[[number]], "estimate", width=38)
@@ -62,5 +63,5 @@ def _beliefs(title: str, table: pd.DataFrame) -> Figure:
         axes.locator_params(axis="x", nbins=5)
         axes.margins(x=0.15)
         if row.is_rate:
-            as_percent(axes, "x")
+            as_percent(axes, "x", "")
     return figure

@@ -5,10 +5,10 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.judging import PRESENT, WITHIN
 from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import NUMBERS, even, introduced, quoted
-from tajsim.reports.page_one.headline import Headline, percent, points, share_of_games
+from tajsim.reports.page_one.headline import Headline, gap_of, percent, points, share_of_games
 from tajsim.reports.page_one.remedies import recommended
 from tajsim.reports.page_one.variant import variant_answer
-from tajsim.reports.wording import brief
+from tajsim.reports.wording import number, places
 
 _UNKNOWN = "These games cannot tell"
 _MOST = 7
@@ -37,15 +37,12 @@ def _seats(run: Run) -> Answer:
     if found.verdict == WITHIN:
         most = points(found.values["spread"], "high")
         evidence += f", and no two seats are more than {most} percentage points apart"
-        evidence += f", where we allow {found.limit}"
     elif found.values["spread"].estimate > found.row.estimate + 0.0005:
-        widest = points(found.values["spread"])
-        evidence += f", and the widest gap between two seats is {widest} percentage points"
-        evidence += f", where we allow {found.limit}"
+        evidence += f", and the widest gap between two seats is {gap_of(found.values['spread'])}"
     else:
         evidence += f" and {last}, seat {worst}, wins {percent(found.values['worst'])}"
-        evidence += f", where we allow a gap of {found.limit} percentage points"
-    return found.answer("Are the seats fair?", verdict, evidence)
+        evidence += f", a gap of {gap_of(found.row)}"
+    return found.answer("Are the seats fair?", verdict, f"{evidence}, where we allow {found.limit}")
 
 
 def _plans(run: Run) -> Answer:
@@ -78,17 +75,22 @@ def _luck(run: Run) -> Answer:
         f"{_UNKNOWN} skill from luck:",
     )
     strong, weak = map(quoted, run.skill)
-    rest = next(run.fairness_sources.query("source == 'rest'").itertuples())
-    low, share, high = (100 * min(max(1 - x, 0), 1) for x in (rest.high, rest.share, rest.low))
-    luck = f"{brief(share, low, high)}%" if low > 0 else f"at most {brief(high, low, high)}%"
-    if high >= 100:
-        luck = "an unknown part"
     evidence = (
         f" one {strong} wins {share_of_games(found.values['rate'])} against "
         f"{NUMBERS[run.players - 1]} short-sighted {weak} players, and among equals "
-        f"the luck of the seat, the board and the starting hands explains {luck} of who wins"
+        "the luck of the seat, the board and the starting hands, leaving later draws aside, "
+        f"explains {_share_of_luck(run)} of who wins"
     )
     return found.answer("How much is luck?", verdict, evidence)
+
+
+def _share_of_luck(run: Run) -> str:
+    rest = next(run.fairness_sources.query("source == 'rest'").itertuples())
+    shares = [100 * min(max(1 - x, 0), 1) for x in (rest.high, rest.share, rest.low)]
+    if shares[2] >= 100:
+        return "an unknown part"
+    low, share, high = (number(each, min(places(shares[0], shares[2]), 2)) for each in shares)
+    return f"{share}% ({low} to {high})" if shares[0] > 0 else f"at most {high}%"
 
 
 def _leader(run: Run) -> Answer:
@@ -126,7 +128,7 @@ def _cards(run: Run) -> Answer:
         first, second = f"the {best}{ends[0]}", f"the {worst}{ends[1]}"
     evidence = (
         f" seat 1 wins {share_of_games(found.values['best'])} if it starts with {first} and "
-        f"{percent(found.values['worst'])} with {second}, where we allow a gap of {found.limit} "
-        "percentage points"
+        f"{percent(found.values['worst'])} with {second}, a gap of {gap_of(found.row)}, "
+        f"where we allow {found.limit}"
     )
     return found.answer(question, verdict, evidence)

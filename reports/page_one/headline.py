@@ -18,7 +18,24 @@ def percent(row: Any) -> str:
 
 def share_of_games(row: Any) -> str:
     """`27.6% of games (27.1 to 28.1)`."""
-    return f"{percent(row)} of games ({points(row, 'low')} to {points(row, 'high')})"
+    return f"{percent(row)} of games {ends(row)}"
+
+
+def ends(row: Any) -> str:
+    return f"({points(row, 'low')} to {points(row, 'high')})"
+
+
+def gap_of(row: Any) -> str:
+    """`3.4 percentage points (2.8 to 3.9)`."""
+    return f"{points(row)} percentage point{'s' * (points(row) != '1')} {ends(row)}"
+
+
+def change_of(fall: Any) -> str:
+    """`a fall of 1.4 (0.2 to 2.5)`, or a rise, from a row that counts a fall as positive."""
+    if fall.estimate < 0:
+        fall = fall._replace(estimate=-fall.estimate, low=-fall.high, high=-fall.low)
+        return f"a rise of {points(fall)} {ends(fall)}"
+    return f"a fall of {points(fall)} {ends(fall)}"
 
 
 def points(row: Any, column: str = "estimate") -> str:
@@ -55,6 +72,7 @@ class Headline:
         if len(failed) > _MOST_NAMED + 1:
             failed[_MOST_NAMED:] = [f"{len(failed) - _MOST_NAMED} more"]
         held = (doubts["result"] == CONFIRMS).sum()
+        unsettled = f"{len(doubts) - held if held else 'any'} of the {len(doubts)} other versions"
         # Of a finding on the edge, the checks can only say whether the gap is there.
         it = "the gap" if self.verdict == UNDECIDED else "it"
         by_search = {
@@ -66,8 +84,7 @@ class Headline:
         by_doubts = {
             CONFIRMS: f"{it} holds in all {len(doubts)} other versions",
             CONTRADICTS: f"{it} depends on the version, failing with {listed(failed)}",
-            INCONCLUSIVE: f"there were too few games to settle {len(doubts) - held} of the "
-            f"{len(doubts)} other versions",
+            INCONCLUSIVE: f"the budget did not settle {unsettled}",
             NOT_RUN: "the budget did not allow a check in other versions",
         }
         if row.search == row.robustness == NOT_RUN:
@@ -76,4 +93,6 @@ class Headline:
         opening = "Firm" if row.firm else "Not firm"
         if self.verdict == UNDECIDED:
             opening += ", being too close to the limit to call"
+        if (row.search, row.robustness) == (NOT_RUN, INCONCLUSIVE):
+            return f"{opening}: {by_search[NOT_RUN]}, or settle {unsettled}."
         return f"{opening}: {by_search[row.search]}, {joint} {by_doubts[row.robustness]}."

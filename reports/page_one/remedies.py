@@ -6,7 +6,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.judging import PRESENT, UNDECIDED, WITHIN
 from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import quoted
-from tajsim.reports.page_one.headline import Headline, percent, points
+from tajsim.reports.page_one.headline import Headline, change_of, percent, points
 from tajsim.reports.wording import counted, listed
 
 _QUESTION = "What should change?"
@@ -66,7 +66,9 @@ def _remedy(found: Headline, label: str, change: str, effect: str) -> Answer:
         UNDECIDED: f"It may help to {change}, but these games do not prove it:",
         WITHIN: f"It does not help to {change}:",
     }
-    return found.answer(label, opening[found.verdict], f" that takes {effect}")
+    return found.answer(
+        label, opening[found.verdict], f" that takes {effect}, {change_of(found.row)}"
+    )
 
 
 def _gap(found: Headline, between: str) -> str:

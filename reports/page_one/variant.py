@@ -7,7 +7,7 @@ import pandas as pd
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Answer, Grid, Text
 from tajsim.reports.page_one.cast import quoted
-from tajsim.reports.page_one.headline import Headline, points
+from tajsim.reports.page_one.headline import Headline, change_of, points
 from tajsim.reports.views.effects import change, label, weightiest
 from tajsim.reports.views.whatif import KEY_METRICS
 from tajsim.reports.wording import point
@@ -39,7 +39,8 @@ def variant_answer(run: Run) -> Answer:
     others = len(side_effects(run))
     evidence = (
         f" the gap between the best and worst seats goes from {before} to {after} percentage "
-        f"points, with {others or 'no'} clear side effect{'s' * (others != 1)}"
+        f"points, {change_of(found.row)}, "
+        f"with {others or 'no'} clear side effect{'s' * (others != 1)}"
     )
     return found.answer(question, verdict, evidence)
 

@@ -31,6 +31,7 @@ _UNDER_DOUBT = {CONFIRMS: "holds", CONTRADICTS: "FAILS", INCONCLUSIVE: "unclear"
 _WORDS = (
     ("visit", "A round. Players bid cards for the prizes of one province, and then withdraw."),
     ("deal", "One setup of the board with one shuffled deck."),
+    ("special card", "Won with tokens, and normally kept after use, until a rival wins it."),
     ("win rate", "Games won for each game played. Tied winners share the win."),
     ("even share", "The win rate that each player would have if all had equal chances."),
     ("unadapted", "The players kept their usual habits, and were not tuned to a changed rule."),
@@ -81,7 +82,8 @@ def appendix(run: Run) -> list[Block]:
             "worth more or less to people who adapt to it. The luck on page one is the share of "
             "the variance of a seat's win that its seat, the order of provinces, the bonus tiles "
             "and the starting hands explain one at a time; later draws are luck too, but cannot "
-            "be told apart from play. The limits are this report's own choice."
+            "be told apart from play. What page one allows, such as the gap between seats, is this "
+            "report's own choice."
         ),
         Heading("The components' provenance"),
         *provenance([run.arms[0].edition]),
@@ -125,7 +127,7 @@ def _by_search(run: Run) -> Grid:
         )
         for first, row in zip(fresh, search, strict=True)
     ]
-    headers = ("Finding", "Result", "Played by", "First value", "Second value", "Games")
+    headers = ("Finding", "Result", "Played by", "Page one", "Second opinion", "Games")
     note = "In percentage points."
     if len(run.searches) > 1:
         note += " Playouts are the games that search imagines for a decision; more are stronger."
@@ -153,7 +155,8 @@ def _by_doubts(run: Run) -> list[Block]:
     headers = ("Version", *(_TOPICS[topic][0] for topic in run.headlines["topic"]))
     note = (
         f"From {counted(int(checks['games'].sum()), 'game')}. A finding also fails where its "
-        "metric falls clearly within the limit. Unclear: too few games to say. A dash: not played."
+        "metric falls clearly within the limit; for an undecided one, “holds” means only that the "
+        "gap is there. Unclear: too few games to say. A dash: not played."
     )
     text = (
         "Some components and rules are uncertain, so each finding was also measured again under "

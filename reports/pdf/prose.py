@@ -21,6 +21,10 @@ SOURCES = (
     "everything else is dealt afresh. Its share is how much of the variation in winning it "
     "explains on its own."
 )
+HANDS = (
+    "Hands are dealt at random, so any difference here comes from the cards. More of one thing "
+    "means less of another; the second figure changes one and holds the other two level."
+)
 BOARD = (
     "The provinces are visited in a random order that ends at the capital, and the bonus tiles lie "
     "on the fortresses at random. The maps are schematic."
@@ -44,7 +48,8 @@ WORTH = (
 )
 BELIEFS = (
     "These beliefs come from players' reviews and advice. The test of each, and the result that "
-    "it needs, were fixed before any game was played."
+    "it needs, were fixed before any game was played. A belief is contradicted if the effect "
+    "clearly falls short of that, even where some effect is there."
 )
 VARIANTS = (
     "Each variant was played for {}, on the same deals as the game as it is. The early and late "

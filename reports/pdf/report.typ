@@ -6,6 +6,7 @@
 #let hairline = 0.4pt + rgb("#b5b0b8")
 #let accent = rgb("#7a2e3b")
 #let text-width = 6.5in
+#let text-height = 249mm // a little under what the margins leave
 
 #set document(title: doc.title + ": " + doc.subtitle, author: doc.maker, date: none)
 #set page(
@@ -37,7 +38,7 @@
 #show heading.where(level: 1): set block(above: 2em, below: 0.8em)
 #show heading.where(level: 2): set text(12.5pt)
 #show heading.where(level: 2): set block(above: 1.7em, below: 0.8em)
-#show outline.entry.where(level: 1): set block(above: 0.9em)
+#show outline.entry.where(level: 1): set block(above: 0.8em)
 #show outline.entry.where(level: 1): set text(weight: "semibold")
 // Typst's own entry hides a word joiner in the page number's digit, wherever that digit is copied.
 #show outline.entry: it => link(
@@ -65,8 +66,8 @@
   h(0.6em)
 }
 
-#let chart(it) = block(breakable: false, width: 100%, above: 1.9em, below: 1.9em, {
-  let scale = calc.min(1, text-width / 1in / it.width, 7.2 / it.height)
+#let chart(it, most: 1) = block(breakable: false, width: 100%, above: 1.7em, below: 1.7em, {
+  let scale = calc.min(most, text-width / 1in / it.width, 7.2 / it.height)
   image(bytes(it.svg), format: "svg", width: it.width * scale * 1in, alt: it.alt)
   set text(9pt)
   block(above: 0.5em, {
@@ -87,7 +88,7 @@
   })
   let whole = widths.map(each => each.whole)
   let least = widths.map(each => each.least)
-  if whole.sum() <= text-width { return whole.map(width => width * calc.min(text-width / whole.sum(), if whole.len() > 2 { 9 } else { 1.7 })) }
+  if whole.sum() <= text-width { return whole.map(width => width * calc.min(text-width / whole.sum(), if whole.len() > 2 or it.labels == 2 { 9 } else { 1.7 })) }
   if least.sum() <= text-width {
     let spare = (text-width - least.sum()) / (whole.sum() - least.sum())
     return widths.map(each => each.least + spare * (each.whole - each.least))
@@ -99,8 +100,8 @@
   least.map(width => calc.min(width, room / open))
 }
 
-#let grid-of(it, counted: true, sticky: false) = block(
-  sticky: sticky,
+#let grid-of(it, counted: true) = block(
+  sticky: it.sticky,
   breakable: it.rows.len() > 20 or it.rows.flatten().map(str.len).sum(default: 0) > 2200,
   width: 100%,
   above: if counted { 1.8em } else { 1em },
@@ -171,40 +172,81 @@
   text(8.5pt, font: "DejaVu Sans Mono", words(it.text, room: 6.2in)),
 )
 
-#let show-blocks(blocks, counted: true) = for (number, it) in blocks.enumerate() {
+// Marks each block that must stay on the page of the next.
+#let joined(blocks) = blocks.enumerate().map(((number, it)) => {
+  let next = blocks.at(number + 1, default: (kind: none)).kind
+  let introduces = it.kind == "Text" and (it.strong or next in ("Chart", "Grid", "Terms", "Command"))
+  // The command ends the document, and would look lost on a page of its own.
+  let is-near-end = blocks.last().kind == "Command" and number + 4 == blocks.len()
+  it + (sticky: it.kind in ("Section", "Heading") or introduces or is-near-end)
+})
+
+#let show-blocks(blocks, counted: true, scale: 1) = for it in blocks {
   if it.kind == "Text" {
-    // Words that introduce a figure or a table stay on its page.
-    let next = blocks.at(number + 1, default: (kind: none)).kind
     block(
-      sticky: it.strong or next in ("Chart", "Grid", "Terms", "Command"),
+      sticky: it.sticky,
       above: if it.strong { 1.5em } else { 1.15em },
       par(if it.strong { strong(words(it.text)) } else { words(it.text) }),
     )
   } else if it.kind == "Note" {
     block(above: 1.1em, text(0.8em, fill: quiet, words(it.text)))
+  } else if it.kind == "Section" {
+    heading(level: 1, words(it.title))
+  } else if it.kind == "Chart" {
+    chart(it, most: scale)
   } else if it.kind == "Heading" {
     heading(level: 2, it.text)
   } else if it.kind == "Grid" {
-    // The command ends the document, and would look lost on a page of its own.
-    let is-near-end = blocks.last().kind == "Command" and number + 4 == blocks.len()
-    grid-of(it, counted: counted, sticky: is-near-end)
+    grid-of(it, counted: counted)
   } else {
-    (Chart: chart, Answer: answer, Terms: terms-of, Command: command).at(it.kind)(it)
+    (Answer: answer, Terms: terms-of, Command: command).at(it.kind)(it)
   }
+}
+
+// The blocks in groups that a page break never parts.
+#let groups(blocks) = {
+  let (found, group) = ((), ())
+  for it in joined(blocks) {
+    group.push(it)
+    if not it.sticky {
+      found.push(group)
+      group = ()
+    }
+  }
+  found + (group,)
+}
+
+// Where one more figure would nearly fit on a page that is far from full, that page's figures
+// shrink a little. No break is forced, so a wrong forecast costs only space.
+#let fill-pages(blocks) = context {
+  let scales = (1, 0.96, 0.92, 0.88, 0.84)
+  let height(page, scale) = measure(block(width: text-width, show-blocks(page, scale: scale))).height
+  let fitting(page) = scales.find(scale => height(page, scale) <= text-height)
+  let (page, scale) = ((), 1)
+  for group in groups(blocks) {
+    let smaller = fitting(page + group)
+    if smaller != none and (smaller == scale or height(page, scale) < 0.85 * text-height) {
+      (page, scale) = (page + group, smaller)
+    } else {
+      if page.len() > 0 { show-blocks(page, scale: scale) }
+      (page, scale) = (group, 1)
+    }
+  }
+  show-blocks(page, scale: scale)
 }
 
 #let front(size) = {
   set text(size)
   block(below: 0.9em, text(2.5em, fill: accent, weight: "semibold", words(doc.title)))
   block(below: 1.3em, text(1.15em, fill: quiet, words(doc.subtitle)))
-  show-blocks(doc.front, counted: false)
+  show-blocks(joined(doc.front), counted: false)
 }
 
 // Page one takes the largest type at which it fits.
 #place(hide(heading(numbering: none, outlined: false, bookmarked: true)[Summary]))
 #context {
   let sizes = (11.5pt, 11pt, 10.5pt, 10pt, 9.5pt, 9pt, 8.5pt)
-  let fits(size) = measure(block(width: text-width, front(size))).height <= 249mm
+  let fits(size) = measure(block(width: text-width, front(size))).height <= text-height
   let size = sizes.find(fits)
   front(if size == none { 8pt } else { size })
 }
@@ -215,14 +257,11 @@
 #if doc.guide.len() > 0 {
   v(1.5em)
   set text(9.5pt)
-  show-blocks(doc.guide, counted: false)
+  show-blocks(joined(doc.guide), counted: false)
 }
 // What runs over from the contents shares its page with section 1.
 #context if doc.guide.len() == 0 or here().page() <= query(outline).first().location().page() {
   pagebreak()
 }
 
-#for section in doc.sections {
-  heading(level: 1, words(section.title))
-  show-blocks(section.blocks)
-}
+#fill-pages(doc.sections.map(it => ((kind: "Section", title: it.title),) + it.blocks).join())

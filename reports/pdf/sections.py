@@ -45,10 +45,10 @@ def seats(run: Run, parts: Parts) -> Iterator[Block]:
     yield _by_players(f"Win rates by seat, with {run.player} in each", "Seat", equals, "seats")
     yield from (Heading("What is decided before the first move"), Text(prose.SOURCES))
     yield from _figures(fairness, "sources")
-    yield from (Heading("The starting hand"), simulate.hands(equals))
+    yield from (Heading("The starting hand"), Text(prose.HANDS), simulate.hands(equals))
     yield from _figures(fairness, "hands")
     yield from (Heading("The board"), Text(prose.BOARD))
-    yield from (own.connections(run), own.early_provinces(run), simulate.neighbours(equals))
+    yield from (simulate.neighbours(equals), own.connections(run), own.early_provinces(run))
     yield from _figures(fairness, "features")
     if len(fairness.setups):
         yield Text(prose.SETUPS.format(listed(list(fairness.setups["file"]))))
@@ -95,7 +95,9 @@ def variants(run: Run, parts: Parts) -> Iterator[Block]:
     names = rebalance.remedies["remedy"].replace(_START_PLAYERS)
     rebalance.tables["remedies"] = rebalance.remedies.assign(remedy=names)
     yield from (Heading("Evening the seats"), Text(prose.HANDICAP))
-    yield from _figures(rebalance, "fix", "remedies")
+    for chart in _figures(rebalance, "fix", "remedies"):
+        other_deals = " These deals are not page one's, so the gaps differ a little from it."
+        yield chart._replace(caption=chart.caption + other_deals * (chart.name == "fix"))
 
 
 def _each_count(run: Run, parts: Parts, kind: str) -> list[Run]:

@@ -119,6 +119,12 @@ def rate_cell(row: Any, column: str = "win_rate") -> str:
     return percent(getattr(row, column), row.low, row.high, short=True)
 
 
+def side_tables(run: Run) -> list[str]:
+    """Who played beside the line-up."""
+    plans = [f"the plans ({listed(run.plans)})"] * bool(run.plans)
+    return plans + [" against ".join(run.skill)] * bool(run.skill)
+
+
 def played(run: Run, more: str = "") -> Text:
     """Who played, and whether they were tuned to the rules that they played."""
     text = f"{who_played(run.lineup)} played{more}"

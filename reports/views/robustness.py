@@ -2,7 +2,7 @@
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import played
+from tajsim.reports.views.effects import played, side_tables
 from tajsim.reports.wording import listed, number, plus_minus
 
 HEADINGS = {
@@ -18,8 +18,7 @@ _MARKS = {"holds": "  ", "fails": " !", "undecided": " ?"}
 
 
 def describe(run: Run) -> list[Text | Grid]:
-    sides = [f"the plans ({listed(run.plans)})"] * bool(run.plans)
-    sides += [" against ".join(run.skill)] * bool(run.skill)
+    sides = side_tables(run)
     more = f", with side tables of {' and of '.join(sides)}" if sides else ""
     who = played(run, more).text + " The players are unadapted to the variants."
     return [Text(summary(run), strong=True), Text(who), _findings(run), _checks(run)]

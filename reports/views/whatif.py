@@ -4,7 +4,15 @@ import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import label, level, moved, played, starred, weightiest
+from tajsim.reports.views.effects import (
+    label,
+    level,
+    moved,
+    played,
+    side_tables,
+    starred,
+    weightiest,
+)
 from tajsim.reports.wording import counted, listed
 
 KEY_METRICS = ("seat_spread", "plan_spread", "skill", "leader_after_4_wins", "mean_score")
@@ -59,12 +67,11 @@ def finding(run: Run, name: str, most: int = 3) -> str:
 
 def _who(run: Run) -> Text:
     more = f" {counted(run.games_in_each_arm, 'game')} under each edition, on the same deals"
-    sides = [f"the plans ({listed(run.plans)})"] * bool(run.plans)
-    sides += [" against ".join(run.skill)] * bool(run.skill)
+    sides = side_tables(run)
     return played(run, more + (f", as did {' and '.join(sides)}" if sides else ""))
 
 
-def _shown(effects: pd.DataFrame) -> pd.DataFrame:
+def scored(effects: pd.DataFrame) -> pd.DataFrame:
     """Without the sources of points that nobody ever scores."""
     unused = (effects[["baseline", "value"]] == 0).all(axis=1)
     unused &= effects["metric"].str.startswith("points_")
@@ -81,7 +88,7 @@ def _shortened(names: list[str]) -> tuple[str, list[str]]:
 
 
 def _in_full(run: Run, names: list[str]) -> Grid:
-    effects = _shown(run.effects[run.effects["variant"].isin(names)])
+    effects = scored(run.effects[run.effects["variant"].isin(names)])
     rows = []
     for metric, group in effects.groupby("metric", sort=False):
         found = list(group.itertuples())

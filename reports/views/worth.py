@@ -5,7 +5,7 @@ from typing import Any
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import played
-from tajsim.reports.wording import interval, listed, number, percentage_points, point
+from tajsim.reports.wording import counted, interval, listed, number, percentage_points, point
 
 
 def describe(run: Run) -> list[Text | Grid]:
@@ -28,10 +28,18 @@ def gifts_finding(run: Run) -> str:
     if gifts.empty:
         return f"No gift clearly raises seat {run.seat}'s win rate in these games."
     top = next(gifts.nlargest(1, "win_rate").itertuples())
+    rivals = (run.components.query("kind != 'ban'")["high"] >= top.low).sum() - 1
     return (
-        f"Of the gifts, {top.component} did most: given before visit {run.visit}, "
-        f"it adds {_size(top)} percentage points to seat {run.seat}'s win rate."
+        f"Given before visit {run.visit}, {top.component} adds {_size(top)} percentage points to "
+        f"seat {run.seat}'s win rate, {_standing(rivals, 'gift')}."
     )
+
+
+def _standing(rivals: int, noun: str) -> str:
+    """Coming first is no finding while `rivals` have intervals that reach the leader's."""
+    if not rivals:
+        return f"more than any other {noun}"
+    return f"and {counted(rivals, f'other {noun}')} may do as much"
 
 
 def bans_finding(run: Run) -> str:
@@ -39,7 +47,9 @@ def bans_finding(run: Run) -> str:
     if bans.empty:
         return "No ban clearly costs anything in these games."
     top = next(bans.nsmallest(1, "win_rate").itertuples())
-    return f"Of the bans, “{top.component}” cost most: {_size(top)} percentage points."
+    rivals = (run.components.query("kind == 'ban'")["low"] <= top.high).sum() - 1
+    cost = f"{_size(top)} percentage points"
+    return f"The ban “{top.component}” costs {cost}, {_standing(rivals, 'ban')}."
 
 
 def beliefs_finding(run: Run) -> str:
@@ -49,7 +59,7 @@ def beliefs_finding(run: Run) -> str:
         for verdict in ("supported", "contradicted", "undecided")
         if (count := (tested == verdict).sum())
     ]
-    return f"Of {len(tested)} beliefs of players, {listed(counts)}." if counts else ""
+    return f"Of {len(tested)} common beliefs, {listed(counts)}." if counts else ""
 
 
 def _components(run: Run, title: str, *, banned: bool) -> Grid:

@@ -11,7 +11,7 @@ from studies import study_file
 import tajsim
 from tajsim.reports.blocks import Chart, Grid, Text
 from tajsim.reports.figures.marks import legend_below, titled
-from tajsim.reports.figures.style import PALETTE, one_document, strategy_colours
+from tajsim.reports.figures.style import PALETTE, new_figure, one_document, strategy_colours
 from tajsim.reports.pdf.document import Document, Section
 from tajsim.reports.pdf.runs import runs_document
 from tajsim.reports.pdf.typeset import typeset
@@ -63,6 +63,14 @@ def test_a_long_name_stays_inside_its_column(tmp_path):
     counts = [line.count("W") for line in lines]
     # A W is about 1 em wide, and the page holds 52 em of a table's type.
     assert (sum(counts), max(counts) <= 55) == (240, True)
+
+
+@pytest.mark.parametrize(("inches", "sheets"), [(4.9, 1), (6.5, 2)])
+def test_figures_shrink_a_little_rather_than_leave_half_a_page_empty(tmp_path, inches, sheets):
+    # A page holds 9.9 inches. The heading and two captions take about one of them.
+    chart = Chart("chart", lambda: new_figure(inches), pd.DataFrame({"n": [1]}))
+    set_blocks(tmp_path, chart, chart)
+    assert sum("Figure" in text for text in pages(tmp_path / "x.pdf")) == sheets
 
 
 def test_a_strategy_has_one_colour_in_all_of_a_runs_figures(tmp_path):

@@ -72,6 +72,18 @@ def test_page_one_has_five_to_seven_sentences_with_numbers(fair, planted):
         assert all(re.search(r"\d", each) and not re.search(r"\.\s", each) for each in told)
 
 
+def test_every_sentence_of_page_one_has_an_interval_around_a_figure(fair, planted):
+    figures = r"([\d.]+)(?:%| percentage points?)?(?: of games)? \((−?[\d.]+) to ([\d.]+)\)"
+    for sentence in (*sentences(fair)[:6], *sentences(planted)[:6]):
+        found = re.findall(figures, sentence)
+        assert found, sentence
+        for value, low, high in found:
+            assert float(low.replace("−", "-")) <= float(value) <= float(high), sentence
+    # The variant widens the gap, and the fix narrows it.
+    assert "a rise of" in sentences(fair)[0]
+    assert "a fall of" in sentences(planted)[5]
+
+
 def test_a_far_better_strategy_dominates(fair):
     assert re.match("One plan dominates: .*greedy", sentences(fair)[2])
 
