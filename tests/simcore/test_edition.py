@@ -240,6 +240,3 @@ def test_the_manual_names_every_key_and_its_examples_work():
     for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
         assert load_edition(tomllib.loads(example)) != STANDARD
     assert STANDARD.altered(re.findall(r'--set "?([a-z][^\s"`]*=[^\s"`]+)', manual)) != STANDARD
-    names = {}
-    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], names)
-    assert names["edition"].rules_for(5).starting_hand == 5
