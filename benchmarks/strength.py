@@ -51,8 +51,7 @@ def scores():
     def cell(players):
         run = tajsim.simulate("expert", players=players, games=20_000, seed=SEED)
         mean, low, high = run.win_rates.iloc[0][["mean_score", "score_low", "score_high"]]
-        winners = run.winners.query("group == 'winners'")["mean"].sum()
-        return f"{mean:.1f} ({low:.1f} to {high:.1f}); winners {winners:.1f}"
+        return f"{mean:.1f} ({low:.1f} to {high:.1f})"
 
     row("mean score", cell)
 
