@@ -33,21 +33,6 @@ def ratio_sums(y: ArrayLike, n: ArrayLike = 1) -> Floats:
     return np.stack([term.sum(axis=0) for term in (taken, y, n, y * y, y * n, n * n)], axis=-1)
 
 
-def grouped_sums(observation: ArrayLike, group: ArrayLike, y: ArrayLike, groups: int) -> Floats:
-    """Reduce rows of one seat each to `[groups, 6]`, totalling within each observation first."""
-    index = np.asarray(observation, dtype=np.intp).ravel()
-    if index.size == 0:
-        return np.zeros((groups, 6))
-    index = index - index.min()
-    if index.max() >= index.size:
-        index = np.unique(index, return_inverse=True)[1]
-    cells = index * groups + np.asarray(group, dtype=np.intp).ravel()
-    size = (int(index.max()) + 1) * groups
-    totals = np.bincount(cells, np.asarray(y, dtype=float).ravel(), size)
-    seats = np.bincount(cells, minlength=size)
-    return ratio_sums(totals.reshape(-1, groups), seats.reshape(-1, groups))
-
-
 def t_quantile(count: ArrayLike, level: ArrayLike) -> Floats:
     """The two-sided critical value of Student's t for `count` observations."""
     return -stdtrit(np.maximum(np.asarray(count) - 1.0, 1.0), (1 - np.asarray(level)) / 2)

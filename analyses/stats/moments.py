@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtr
 
 from tajsim.analyses.stats.intervals import ROUNDING, Estimate, Floats, t_quantile, unseen_share
 
@@ -57,7 +56,7 @@ def ratios(
     ratio = columns.values[top] * inverse
     unit = np.eye(len(columns.values))
     residuals = unit[top] - ratio[:, None] * unit[bottom]
-    varies = _errors(columns, residuals) > 0
+    varies = standard_error(columns, residuals) > 0
     gradient = residuals * (varies * inverse / np.asarray(scale, dtype=float))[:, None]
     covariance = gradient @ columns.covariance @ gradient.T + np.diag(1.0 * ~known)
     return Joint(ratio / np.asarray(scale, dtype=float), covariance, columns.observations)
@@ -88,7 +87,7 @@ def contrast(
     that rule applies only where the data show no spread, with the value's size (at least 1).
     """
     weights = np.eye(len(joint.values)) if weights is None else np.asarray(weights, dtype=float)
-    value, error = weights @ joint.values, _errors(joint, weights)
+    value, error = weights @ joint.values, standard_error(joint, weights)
     reach = np.where(error > 0, 0.0, np.maximum(np.abs(value), 1.0))
     if bound is not None:
         # A constant difference at its bound can still be wrong by the whole range.
@@ -114,37 +113,14 @@ def difference(
     return contrast(joint, weights, bound=bound, level=level)
 
 
-def standard_error(joint: Joint, weights: ArrayLike) -> Floats:
-    """The standard error of each contrast; 0 where the data show no spread."""
-    return _errors(joint, np.asarray(weights, dtype=float))
-
-
-def p_value(joint: Joint, weights: ArrayLike, *, null: ArrayLike = 0.0) -> Floats:
-    """The two-sided p-value of each contrast against `null`."""
-    weights = np.asarray(weights, dtype=float)
-    gap, error = np.abs(weights @ joint.values - np.asarray(null)), _errors(joint, weights)
-    student = 2 * stdtr(max(joint.observations - 1, 1), -gap / np.where(error > 0, error, 1.0))
-    # Where every observation shows the same gap, only the sign test is left.
-    real = gap > ROUNDING * (np.abs(weights) @ np.abs(joint.values))
-    signs = np.where(real, 0.5 ** max(joint.observations - 1, 0), 1.0)
-    return np.where(error > 0, student, signs)[()]
-
-
 def bonferroni_level(comparisons: int, level: float = 0.95) -> float:
     """The level at which to draw each of many intervals so that all hold together at `level`."""
     return 1 - (1 - level) / max(comparisons, 1)
 
 
-def holm(p_values: ArrayLike) -> Floats:
-    """Holm's adjusted p-values, in the shape given: valid under any dependence."""
-    p = np.asarray(p_values, dtype=float)
-    order = np.argsort(p, axis=None)
-    adjusted = np.empty(p.size)
-    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * np.arange(p.size, 0, -1))
-    return np.minimum(adjusted, 1.0).reshape(p.shape)
-
-
-def _errors(joint: Joint, weights: Floats) -> Floats:
+def standard_error(joint: Joint, weights: ArrayLike) -> Floats:
+    """The standard error of each contrast; 0 where the data show no spread."""
+    weights = np.asarray(weights, dtype=float)
     variance = ((weights @ joint.covariance) * weights).sum(axis=-1)
     # Centring the sums left rounding error in proportion to the squared means.
     raw = np.diag(joint.covariance) + joint.values**2 / max(joint.observations, 1)

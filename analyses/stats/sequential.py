@@ -84,20 +84,11 @@ def anytime_level(count: ArrayLike, typical: float, level: float = 0.95) -> Floa
     return 2 * ndtr(np.minimum(value, _MOST_CRITICAL_VALUE)) - 1
 
 
-def sequential_interval(
-    sums: ArrayLike, looks: Sequence[int], *, scale: float = 1.0, level: float = 0.95
-) -> Estimate:
-    """The mean difference for each game, in [-1, 1], at the look that the sums have reached.
-
-    `sums` is `ratio_sums(A's wins - B's wins, games)`, one observation a deal. Between looks,
-    the critical value of the look before applies.
-    """
-    count = np.asarray(sums, dtype=float)[..., 0]
-    return stopped_interval(sums, look_level(looks, count, level), scale=scale)
-
-
 def stopped_interval(sums: ArrayLike, nominal: ArrayLike, *, scale: float = 1.0) -> Estimate:
-    """That mean difference, at a level that already allows for stopping."""
+    """The mean difference for each game, in [-1, 1], at a level that already allows for stopping.
+
+    `sums` is `ratio_sums(A's wins - B's wins, games)`, one observation a deal.
+    """
     count = np.asarray(sums, dtype=float)[..., 0]
     mean, error = ratio_and_error(sums, scale)
     # Arms that seldom differ show too little variance, so allow for differences not yet seen.

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from tajsim.analyses.stats.intervals import Estimate, Floats
-from tajsim.analyses.stats.moments import Joint, contrast, standard_error
+from tajsim.analyses.stats.moments import Joint, bonferroni_level, contrast, standard_error
 
 DRAWS = 20_000
 
@@ -18,7 +18,7 @@ def simultaneous_level(joint: Joint, weights: ArrayLike, level: float = 0.95) ->
     """
     weights = np.asarray(weights, dtype=float).reshape(-1, len(joint.values))
     errors = standard_error(joint, weights)
-    bonferroni = 1 - (1 - level) / max(len(weights), 1)
+    bonferroni = bonferroni_level(len(weights), level)
     if not errors.all() or len(weights) < 2:
         return bonferroni
     variances, axes = np.linalg.eigh(joint.covariance)
@@ -27,15 +27,6 @@ def simultaneous_level(joint: Joint, weights: ArrayLike, level: float = 0.95) ->
     draws = np.random.default_rng(0).standard_normal((len(root), DRAWS))
     largest = np.abs((weights / errors[:, None]) @ root @ draws).max(axis=0)
     return float(np.clip(2 * ndtr(np.quantile(largest, level)) - 1, level, bonferroni))
-
-
-def against_even_share(
-    joint: Joint, even: float | None = None, *, bound: float | None = None, level: float = 0.95
-) -> Estimate:
-    """Each value less `even` (by default 1/k), with intervals that all hold together."""
-    size = len(joint.values)
-    gaps = joint._replace(values=joint.values - (1 / size if even is None else even))
-    return contrast(gaps, bound=bound, level=simultaneous_level(joint, np.eye(size), level))
 
 
 def spread(joint: Joint, *, bound: float | None = None, level: float = 0.95) -> Estimate:

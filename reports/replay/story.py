@@ -13,6 +13,7 @@ from tajsim.reports.replay.position import (
     read_card,
     read_cards,
 )
+from tajsim.reports.wording import listed
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.words import GROUPS, SOURCES
 
@@ -103,11 +104,6 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if abs(number) == 1 else 's'}"
 
 
-def _listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _scoring(event: Event, before: Position) -> Iterator[Line]:
     gained = event["score"] - before.seats[event["seat"] - 1].score
     if gained:
@@ -124,7 +120,7 @@ def _visit(event: Event, before: Position) -> Iterator[Line]:
     number = event["number"]
     goods = list(before.edition.tiles.province[number - 1]) or ["no goods"]
     province = before.province_order[number - 1]
-    yield Line(f"Visit {number}: province {province}, whose tile shows {_listed(goods)}.")
+    yield Line(f"Visit {number}: province {province}, whose tile shows {listed(goods)}.")
     yield Line(f"Display: {card_names(read_cards(event, 'display'))}.")
 
 
@@ -138,7 +134,7 @@ def _play(event: Event, before: Position) -> Iterator[Line]:
 def _withdraw(event: Event, before: Position) -> Iterator[Line]:
     prizes = prizes_won(event)
     if prizes:
-        outcome = f"and wins the {_listed(prizes)}"
+        outcome = f"and wins the {listed(prizes)}"
     elif before.seats[event["seat"] - 1].played:
         outcome = "and wins nothing"
     else:
@@ -148,7 +144,7 @@ def _withdraw(event: Event, before: Position) -> Iterator[Line]:
         yield Line(_palace(prize, city, before.bonus_tiles.get(city)))
     for prize in prizes:
         if prize == "elephant":
-            goods = _listed(before.province_tile or ["no goods"])
+            goods = listed(before.province_tile or ["no goods"])
             yield Line(f"Takes the province tile: {goods}.")
         elif prize not in event["palaces"]:
             yield Line(f"Has no palace to build for the {prize}.")
@@ -207,12 +203,12 @@ def _end(record: Record, before: Position) -> Step:
     winners = [n for n, share in enumerate(record.get("wins", ()), 1) if share] or leaders
     points = _count(max(scores), "point")
     if len(winners) > 1:
-        result = f"Seats {_listed(map(str, winners))} tie with {points}."
+        result = f"Seats {listed([str(seat) for seat in winners])} tie with {points}."
     else:
         tie_break = ", on the tie-break" if len(leaders) > 1 else ""
         result = f"Seat {winners[0]} wins with {points}{tie_break}."
-    hands = (f"seat {n} scores {scores[n - 1] - s.score}" for n, s in enumerate(before.seats, 1))
-    return Step("end", None, Line(result), [Line(f"For the cards in hand, {_listed(hands)}.")])
+    hands = [f"seat {n} scores {scores[n - 1] - s.score}" for n, s in enumerate(before.seats, 1)]
+    return Step("end", None, Line(result), [Line(f"For the cards in hand, {listed(hands)}.")])
 
 
 _TELLERS = {

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from tajsim.analyses.stats.intervals import (
-    grouped_sums,
     mean_interval,
     rate_interval,
     ratio_sums,
@@ -76,12 +75,6 @@ def test_copies_of_a_seat_add_no_precision():
 def test_chunks_merge_exactly():
     y, n = np.random.default_rng(4).integers(0, 5, (2, 100, 3))
     assert (ratio_sums(y[:37], n[:37]) + ratio_sums(y[37:], n[37:]) == ratio_sums(y, n)).all()
-
-
-def test_rows_are_totalled_within_their_observation():
-    sums = grouped_sums([7, 7, 7, 10**12], [0, 0, 1, 0], [1, 2, 5, 4], 3)
-    assert sums.tolist() == [[2, 7, 3, 25, 10, 5], [1, 5, 1, 25, 5, 1], [0] * 6]
-    assert grouped_sums([], [], [], 2).tolist() == [[0] * 6] * 2
 
 
 @pytest.mark.parametrize("y", [[], [0], [60], [240], [0, 0, 0], [20] * 5])

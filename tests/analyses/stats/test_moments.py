@@ -2,17 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 from statsmodels.regression.linear_model import OLS
-from statsmodels.stats.multitest import multipletests
 
 from tajsim.analyses.stats.intervals import mean_interval, ratio_sums
 from tajsim.analyses.stats.moments import (
     bonferroni_level,
     contrast,
     difference,
-    holm,
     means,
     moment_sums,
-    p_value,
     ratios,
 )
 from tajsim.analyses.stats.slopes import slope_sums, slopes
@@ -32,7 +29,6 @@ def test_a_paired_difference_agrees_with_scipy():
     joint = means(moment_sums(x[:11]) + moment_sums(x[11:]), scale=2)
     expected = stats.ttest_rel(x[:, 0] / 2, x[:, 1] / 2)
     assert difference(joint, 0, 1)[1:] == pytest.approx(expected.confidence_interval())
-    assert p_value(joint, [1, -1]) == pytest.approx(expected.pvalue)
 
 
 def test_one_ratio_agrees_with_the_six_sums():
@@ -81,12 +77,6 @@ def test_pairs_that_never_differ_follow_the_rule_of_three(count):
     unseen = 1 - 0.025 ** (1 / count)
     for joint in (means(sums[:3, :3], scale=60), ratios(sums, [0, 1], 2, scale=60)):
         assert difference(joint, 0, 1, bound=1) == pytest.approx((0, -unseen, unseen))
-        assert p_value(joint, [1, -1]) == 1
-
-
-def test_a_constant_difference_gets_the_sign_test():
-    y = np.arange(6) * 7
-    assert p_value(means(moment_sums(np.column_stack([y + 1, y]))), [1, -1]) == 2 * 0.5**6
 
 
 def test_no_data_gives_wide_intervals():
@@ -99,8 +89,6 @@ def test_no_data_gives_wide_intervals():
 
 
 def test_allowances_for_many_comparisons():
-    p = np.random.default_rng(6).random(12) ** 4
-    assert holm(p) == pytest.approx(multipletests(p, method="holm")[1])
     assert bonferroni_level(10) == pytest.approx(0.995)
 
 

@@ -6,8 +6,8 @@ from tajsim.analyses.stats.intervals import ratio_sums
 from tajsim.analyses.stats.sequential import (
     anytime_level,
     critical_values,
+    look_level,
     schedule,
-    sequential_interval,
     stopped_interval,
     verdict,
 )
@@ -22,7 +22,7 @@ def runs(differences, chances, repeats=20_000):
     rng = np.random.default_rng(1)
     counts = rng.multinomial(np.diff(LOOKS, prepend=0), chances, (repeats, len(LOOKS)))
     sums = counts.cumsum(axis=1) @ ratio_sums(60 * np.array([differences]), 4)
-    return sequential_interval(sums, LOOKS, scale=60)
+    return stopped_interval(sums, look_level(LOOKS, LOOKS), scale=60)
 
 
 def at_the_stop(found, margin=0.005):
@@ -95,7 +95,8 @@ def test_the_schedule_starts_within_2000_games_and_ends_at_the_cap(games):
 
 @pytest.mark.parametrize("y", [[], [0], [4]])
 def test_too_little_data_is_undecided(y):
-    assert verdict(*sequential_interval(ratio_sums(y, 4), LOOKS)[1:], 0.005) == "undecided"
+    found = stopped_interval(ratio_sums(y, 4), look_level(LOOKS, len(y)))
+    assert verdict(*found[1:], 0.005) == "undecided"
 
 
 def test_verdicts():

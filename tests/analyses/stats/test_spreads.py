@@ -4,7 +4,6 @@ from scipy import stats
 
 from tajsim.analyses.stats.moments import Joint, means, moment_sums
 from tajsim.analyses.stats.spreads import (
-    against_even_share,
     simultaneous_level,
     spread,
     spread_change,
@@ -30,8 +29,7 @@ def test_the_simultaneous_level_is_sidaks_and_tukeys():
 
 def test_a_fair_game_is_seldom_called_unfair():
     rng = np.random.default_rng(1)
-    found = np.array([against_even_share(seat_rates(rng, FAIR)) for _ in range(400)])
-    alarms = ((found[:, 1] > 0) | (found[:, 2] < 0)).any(axis=1).mean()
+    alarms = np.mean([spread(seat_rates(rng, FAIR), bound=1).low > 0 for _ in range(400)])
     print(f"alarms {alarms:.3f}")
     assert 0.025 <= alarms <= 0.075
 
