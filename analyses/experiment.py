@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.files import validated
+from tajsim.simcore.faults import validated
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes

@@ -1,12 +1,14 @@
 """Writing the files that a command makes."""
 
+import os
+import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tajsim.simcore.errors import InputError, TajsimError
-from tajsim.simcore.files import FilePath, write_atomic
+from tajsim.simcore.files import FilePath
 
 
 def check_writable(path: FilePath, *, is_folder: bool = False) -> None:
@@ -26,6 +28,26 @@ def save(path: FilePath, data: bytes | str) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomic(target, data.encode() if isinstance(data, str) else data)
     return target
+
+
+def write_atomic(path: FilePath, data: bytes, *, durable: bool = False) -> None:
+    """Write a file so that it is either whole or as it was. A failure raises OSError.
+
+    `durable` waits for the disk, so that this holds after a power cut too.
+    """
+    target = Path(path)
+    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(6)}.tmp"
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        draft.replace(target)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
 
 
 @contextmanager

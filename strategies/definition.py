@@ -8,7 +8,8 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import normalise, shown, validated
+from tajsim.simcore.faults import validated
+from tajsim.simcore.files import normalise, shown
 from tajsim.simcore.strategy import Strategy
 from tajsim.simcore.words import PLAYER_COUNTS
 from tajsim.strategies.catalogue import BUILT_INS, BuiltIn

@@ -8,15 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, S
 from tajsim.analyses.study.budget import BUDGETS
 from tajsim.simcore.edition.builtin import pinned
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import (
-    FilePath,
-    check_format,
-    normalise,
-    normalise_keys,
-    read_toml,
-    shown,
-    validated,
-)
+from tajsim.simcore.faults import validated
+from tajsim.simcore.files import FilePath, check_format, normalise, normalise_keys, read_toml, shown
 from tajsim.simcore.numbers import count_of_games, whole_number
 from tajsim.simcore.words import PLAYER_COUNTS
 

@@ -10,15 +10,8 @@ from tajsim.simcore.edition.fields import pick, proper_name
 from tajsim.simcore.edition.rules import Rules
 from tajsim.simcore.edition.settings import parse_key, parse_setting
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import (
-    check_format,
-    dotted,
-    folded,
-    normalise,
-    normalise_keys,
-    plain,
-    shown,
-)
+from tajsim.simcore.faults import dotted
+from tajsim.simcore.files import check_format, folded, normalise, normalise_keys, plain, shown
 from tajsim.simcore.words import PLAYER_COUNTS
 
 FORMAT = 1

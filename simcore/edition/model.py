@@ -20,7 +20,8 @@ from tajsim.simcore.edition.layers import (
 )
 from tajsim.simcore.edition.rules import Gift, PlayerRules, Rules
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import dotted, first_fault, plain, shown
+from tajsim.simcore.faults import dotted, first_fault
+from tajsim.simcore.files import plain, shown
 from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS
 
 

@@ -18,7 +18,7 @@ from tajsim.simcore.edition.fields import (
     one_of,
 )
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.files import KeyFault, first_fault
+from tajsim.simcore.faults import KeyFault, first_fault
 from tajsim.simcore.words import (
     BANS,
     MAX_DISPLAY,

@@ -11,6 +11,7 @@ from tajsim.simcore.edition.cards import bonus_tile, tile_order
 from tajsim.simcore.edition.fields import Name, Part
 from tajsim.simcore.edition.model import Edition
 from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.faults import validated
 from tajsim.simcore.files import (
     FilePath,
     check_format,
@@ -19,7 +20,6 @@ from tajsim.simcore.files import (
     plain,
     read_toml,
     shown,
-    validated,
 )
 
 

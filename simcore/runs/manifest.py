@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, PrivateAttr
 
 from tajsim.simcore.engine.state import RULES_VERSION
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.files import check_format, validated
+from tajsim.simcore.faults import validated
+from tajsim.simcore.files import check_format
 from tajsim.simcore.numbers import MAX_SEED
 from tajsim.simcore.runs.arm import Arm
 

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from filelock import FileLock, Timeout
 
 from tajsim.simcore.errors import InputError, TajsimError
-from tajsim.simcore.files import FilePath, write_atomic
-from tajsim.simcore.outputs import check_writable
+from tajsim.simcore.files import FilePath
+from tajsim.simcore.outputs import check_writable, write_atomic
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.chunk import SEED_KEY, SUMS_KEY, Played
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest

@@ -83,7 +83,7 @@ class Outcomes(dict[str, Outcome]):
     """Outcomes by label, in the order that their trials began."""
 
     def __missing__(self, label: str) -> Outcome:
-        raise NotPlayed(f"the run stopped before it had any games of {label!r}")
+        raise NotPlayed(f"its tables need games of the part {label!r}, and it has none")
 
     def within(self, part: str) -> "Outcomes":
         """The outcomes of what `Runner.within(part)` played, under their own labels."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictFloat
 
 from tajsim.simcore.engine.state import MAX_PARAMETERS, MAX_SCRIPT_RULES
 from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.faults import validated
 from tajsim.simcore.files import (
     FilePath,
     check_format,
@@ -17,7 +18,6 @@ from tajsim.simcore.files import (
     read_toml,
     shown,
     tidy,
-    validated,
 )
 from tajsim.simcore.words import PLAYER_COUNTS
 from tajsim.strategies.definition import MAX_NUMBER, Definition, Parameter, Rule, check_value

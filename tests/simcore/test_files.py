@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, ConfigDict
 
-from tajsim.simcore import files
+from tajsim.simcore import faults, files, outputs
 from tajsim.simcore.errors import InputError
 
 TEXT = 'name = "Café"\n[rules]\nhand = 6\n'
@@ -135,13 +135,13 @@ class Script(BaseModel):
 )
 def test_a_failed_validation_names_file_key_and_cause(step, message):
     with pytest.raises(InputError) as refusal:
-        files.validated(Script, {"steps": {"turn": [{"when": "x"}, step]}}, "my.toml")
+        faults.validated(Script, {"steps": {"turn": [{"when": "x"}, step]}}, "my.toml")
     assert str(refusal.value) == f"my.toml: steps.turn[2].{message}"
 
 
 def test_an_atomic_write_replaces_the_file_and_leaves_nothing_else(tmp_path):
-    files.write_atomic(tmp_path / "run.json", b"old")
-    files.write_atomic(tmp_path / "run.json", b"new")
+    outputs.write_atomic(tmp_path / "run.json", b"old")
+    outputs.write_atomic(tmp_path / "run.json", b"new")
     assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("run.json", b"new")]
 
 
@@ -154,5 +154,5 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch, failure):
     (tmp_path / "run.json").write_bytes(b"old")
     monkeypatch.setattr(Path, "replace", fail)
     with pytest.raises(failure):
-        files.write_atomic(tmp_path / "run.json", b"new")
+        outputs.write_atomic(tmp_path / "run.json", b"new")
     assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("run.json", b"old")]
