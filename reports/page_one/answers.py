@@ -58,8 +58,9 @@ def _plans(run: Run) -> Answer:
         f"{_UNKNOWN} whether a plan dominates:",
     )
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
+    best = "the best" if found.row.low > 0 else "the one that looked best"
     evidence = (
-        f" of the {len(run.field)} that we tried, the best is {introduced(run, found.subject[0])}, "
+        f" of the {len(run.field)} that we tried, {best} is {introduced(run, found.subject[0])}, "
         f"which wins {share_of_games(found.values['rate'])} against the "
         f"{'others' if run.field[2:] else 'other'}, where we allow up to {limit}"
     )

@@ -2,13 +2,16 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import tajsim
 from tajsim.analyses.lab.worth.beliefs import BELIEFS
 from tajsim.analyses.stats.moments import Joint
+from tajsim.reports.views.worth import gifts_finding
 
 MANUAL = Path(__file__).parents[3] / "docs" / "balance.md"
 # The points card settles the game, and connections score nothing.
@@ -100,3 +103,13 @@ def test_the_thresholds_are_those_that_the_manual_fixed():
 @pytest.mark.parametrize(("option", "value"), [("--seat", 5), ("--visit", 13), ("--visit", 0)])
 def test_a_seat_or_visit_that_the_game_lacks_is_refused(command, option, value):
     assert option[2:] in command("worth", option, value).refusal()
+
+
+@pytest.mark.parametrize(
+    ("second", "words"), [(0.05, "more than any other gift"), (0.09, "1 other gift may do as much")]
+)
+def test_a_gift_is_called_the_best_only_if_it_is_clear_of_the_rest(second, words):
+    rates = pd.Series([0.10, second])
+    ends = {"win_rate": rates, "low": rates - 0.01, "high": rates + 0.01}
+    gifts = pd.DataFrame({"component": ["tea", "rice"], "kind": "good", "clear": True, **ends})
+    assert words in gifts_finding(SimpleNamespace(components=gifts, seat=1, visit=1))
