@@ -66,9 +66,10 @@
   h(0.6em)
 }
 
+#let chart-scale(it, most) = calc.min(most, text-width / 1in / it.width, 7.2 / it.height)
+
 #let chart(it, most: 1) = block(breakable: false, width: 100%, above: 1.7em, below: 1.7em, {
-  let scale = calc.min(most, text-width / 1in / it.width, 7.2 / it.height)
-  image(bytes(it.svg), format: "svg", width: it.width * scale * 1in, alt: it.alt)
+  image(bytes(it.svg), format: "svg", width: it.width * chart-scale(it, most) * 1in, alt: it.alt)
   set text(9pt)
   block(above: 0.5em, {
     numbered("Figure")
@@ -213,23 +214,29 @@
       group = ()
     }
   }
-  found + (group,)
+  if group.len() > 0 { found + (group,) } else { found }
 }
 
 // Where one more figure would nearly fit on a page that is far from full, that page's figures
 // shrink a little. No break is forced, so a wrong forecast costs only space.
 #let fill-pages(blocks) = context {
   let scales = (1, 0.96, 0.92, 0.88, 0.84)
-  let height(page, scale) = measure(block(width: text-width, show-blocks(page, scale: scale))).height
-  let fitting(page) = scales.find(scale => height(page, scale) <= text-height)
-  let (page, scale) = ((), 1)
+  let saved(page, scale) = {
+    let charts = page.filter(it => it.kind == "Chart")
+    charts.map(it => it.height * (chart-scale(it, 1) - chart-scale(it, scale))).sum(default: 0) * 1in
+  }
+  let (page, full, scale) = ((), 0pt, 1)
   for group in groups(blocks) {
-    let smaller = fitting(page + group)
-    if smaller != none and (smaller == scale or height(page, scale) < 0.85 * text-height) {
-      (page, scale) = (page + group, smaller)
+    // Typst keeps all that it measures in memory, so each group is measured only once.
+    let own = measure(block(width: text-width, show-blocks(group))).height
+    let both = full + (Section: 36pt, Heading: 22pt).at(group.first().kind, default: 19pt) + own
+    let smaller = scales.find(scale => both - saved(page + group, scale) <= text-height)
+    let has-room = full - saved(page, scale) < 0.85 * text-height
+    if page.len() > 0 and smaller != none and (smaller == scale or has-room) {
+      (page, full, scale) = (page + group, both, smaller)
     } else {
-      if page.len() > 0 { show-blocks(page, scale: scale) }
-      (page, scale) = (group, 1)
+      show-blocks(page, scale: scale)
+      (page, full, scale) = (group, own, 1)
     }
   }
   show-blocks(page, scale: scale)
