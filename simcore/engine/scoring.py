@@ -59,17 +59,6 @@ def bonus_tile_points(table: Table, seat: int, tile: int) -> int:
 
 
 @kernel
-def joined_cities(rules: Rules, palaces: int, start: int) -> int:
-    """The cities reached from `start` by roads through cities that all hold one of `palaces`."""
-    reached = waiting = start
-    while waiting:
-        beyond = rules.roads[bits.first(waiting)] & palaces & ~reached
-        reached |= beyond
-        waiting = bits.without_first(waiting) | beyond
-    return reached
-
-
-@kernel
 def provinces_of(rules: Rules, cities: int) -> int:
     """The set of provinces that these cities lie in."""
     provinces = 0
