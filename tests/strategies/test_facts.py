@@ -1,4 +1,4 @@
-"""Every fact and accessor, on positions whose values are worked out by hand."""
+"""Every fact and accessor, on positions whose values are worked out from the rules."""
 
 import re
 
