@@ -1,4 +1,4 @@
-"""The referee under altered rules and as a judge of `greedy`, on games worked out from the rules."""
+"""The referee under altered rules and as a judge of `greedy`, on games derived from the rules."""
 
 import pytest
 from referee import Foul, check_greedy, check_record
