@@ -72,7 +72,7 @@ class Headline:
         if len(failed) > _MOST_NAMED + 1:
             failed[_MOST_NAMED:] = [f"{len(failed) - _MOST_NAMED} more"]
         held = (doubts["result"] == CONFIRMS).sum()
-        unsettled = f"{len(doubts) - held if held else 'any'} of the {len(doubts)} other versions"
+        left = f"{len(doubts) - held if held else 'all'} of the {len(doubts)} other versions"
         # Of a finding on the edge, the checks can only say whether the gap is there.
         it = "the gap" if self.verdict == UNDECIDED else "it"
         by_search = {
@@ -84,7 +84,7 @@ class Headline:
         by_doubts = {
             CONFIRMS: f"{it} holds in all {len(doubts)} other versions",
             CONTRADICTS: f"{it} depends on the version, failing with {listed(failed)}",
-            INCONCLUSIVE: f"the budget did not settle {unsettled}",
+            INCONCLUSIVE: f"the budget left {left} open",
             NOT_RUN: "the budget did not allow a check in other versions",
         }
         if row.search == row.robustness == NOT_RUN:
@@ -94,5 +94,5 @@ class Headline:
         if self.verdict == UNDECIDED:
             opening += ", being too close to the limit to call"
         if (row.search, row.robustness) == (NOT_RUN, INCONCLUSIVE):
-            return f"{opening}: {by_search[NOT_RUN]}, or settle {unsettled}."
+            return f"{opening}: the budget allowed no check by {name}, and left {left} open."
         return f"{opening}: {by_search[row.search]}, {joint} {by_doubts[row.robustness]}."

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.judging import PRESENT, UNDECIDED, WITHIN
+from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, UNDECIDED, WITHIN
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import quoted
+from tajsim.reports.page_one.cast import checker, quoted
 from tajsim.reports.page_one.headline import Headline, change_of, percent, points
 from tajsim.reports.wording import counted, listed
 
@@ -16,6 +16,7 @@ _FAULTS = {
     "leader": "the early lead (section 3)",
     "cards": "the special cards (section 4)",
 }
+_MENDS = {"fix": "seats", "curb": "plans", "trim": "cards"}
 
 
 def tried(run: Run) -> dict[str, Answer]:
@@ -66,9 +67,18 @@ def _remedy(found: Headline, label: str, change: str, effect: str) -> Answer:
         UNDECIDED: f"It may help to {change}, but these games do not prove it:",
         WITHIN: f"It does not help to {change}:",
     }
-    return found.answer(
-        label, opening[found.verdict], f" that takes {effect}, {change_of(found.row)}"
-    )
+    evidence = f" that takes {effect}, {change_of(found.row)}"
+    answer = found.answer(label, opening[found.verdict], evidence)
+    if (
+        found.verdict != PRESENT
+        or Headline(found.run, _MENDS[found.topic]).row.search != CONTRADICTS
+    ):
+        return answer
+    # A remedy for a fault that other players do not have could harm their game.
+    player, other = quoted(found.run.player), quoted(checker(found.run))
+    opening_for_some = f"For players like {player} only, {change}:"
+    standing = f"{answer.standing} With {other}, the fault that this mends is not there."
+    return Answer(label, opening_for_some, f"{evidence}.", standing, answer.firm)
 
 
 def _gap(found: Headline, between: str) -> str:

@@ -107,6 +107,14 @@ def test_a_finding_is_firm_only_with_both_checks(fair, planted):
     assert not fair.headlines["firm"].all()
 
 
+def test_a_remedy_is_qualified_when_the_second_opinion_denies_its_fault(planted, monkeypatch):
+    assert "only" not in sentences(planted)[5]
+    denied = planted.headlines.copy()
+    denied.loc[denied["topic"] == "seats", "search"] = "contradicts"
+    monkeypatch.setitem(planted.tables, "headlines", denied)
+    assert sentences(planted)[5].startswith("For players like “random” only, ")
+
+
 def test_another_player_can_contradict_a_finding(planted):
     # `expert` beats `greedy`, and `random` in its place loses to it.
     skill = headline(planted, "skill")
