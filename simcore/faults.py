@@ -73,10 +73,13 @@ def _known_keys(annotation: Any, key: Sequence[str | int]) -> list[str]:
     return list(fields)
 
 
+def refusal(where: str, key: Sequence[str | int], cause: str) -> InputError:
+    return InputError(": ".join(filter(None, (where, dotted(key), cause))))
+
+
 def validated(model: type[ModelT], data: object, where: str) -> ModelT:
     """`data` as a `model`, or the InputError that says why it is not one."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        key, cause = first_fault(error, model)
-        raise InputError(": ".join(filter(None, (where, dotted(key), cause)))) from None
+        raise refusal(where, *first_fault(error, model)) from None

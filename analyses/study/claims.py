@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from tajsim.analyses.lab.effects import levels, paired, rate_spread
+from tajsim.analyses.lab.effects import levels, one_of, paired, rate_spread
 from tajsim.analyses.lab.measures import MEASURES, Reading, columns
 from tajsim.analyses.lab.thresholds import DOMINANCE, FAIR_SPREAD, RUNAWAY
 from tajsim.analyses.lab.variants import with_rules
@@ -188,16 +188,16 @@ class Cards(Claim):
 
 def gap(joint: Joint, best: int, worst: int) -> Measured:
     unit, rates = np.eye(len(joint.values)), levels(joint, True)
-    values = {"best": _one(rates, best), "worst": _one(rates, worst), "spread": rate_spread(joint)}
+    values = {
+        "best": one_of(rates, best),
+        "worst": one_of(rates, worst),
+        "spread": rate_spread(joint),
+    }
     return Measured(paired(joint, unit[best] - unit[worst], True), values["spread"], values)
 
 
 def _above(joint: Joint, zero: float) -> Measured:
     found = levels(joint, True)
-    rate = _one(found._replace(estimate=np.clip(found.estimate, 0, 1)), 0)
+    rate = one_of(found._replace(estimate=np.clip(found.estimate, 0, 1)), 0)
     effect = Estimate(*(part - zero for part in rate))
     return Measured(effect, effect, {"rate": rate})
-
-
-def _one(found: Estimate, index: int) -> Estimate:
-    return Estimate(*(part[index] for part in found))

@@ -66,10 +66,8 @@ def _seats(run: Run) -> Figure:
 def _remedies(run: Run) -> Figure:
     table = run.remedies
     worst = table.groupby("remedy", sort=False)[["spread", "low", "high"]].max()
-    best, title = (
-        worst["spread"].idxmin(),
-        "No one rule is clearly the fairest at every table",
-    )
+    best = worst["spread"].idxmin()
+    title = "No one rule is clearly the fairest at every table"
     if worst.loc[best, "high"] < worst.drop(index=best)["low"].min():
         name = f"the {best}" if best in ("fix", "baseline") else best
         title = f"Judged by its worst table, {name} leaves the seats most even"

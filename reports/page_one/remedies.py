@@ -76,9 +76,8 @@ def _remedy(found: Headline, label: str, change: str, effect: str) -> Answer:
         return answer
     # A remedy for a fault that other players do not have could harm their game.
     player, other = quoted(found.run.player), quoted(checker(found.run))
-    opening_for_some = f"For players like {player} only, {change}:"
     standing = f"{answer.standing} With {other}, the fault that this mends is not there."
-    return Answer(label, opening_for_some, f"{evidence}.", standing, answer.firm)
+    return answer._replace(verdict=f"For players like {player} only, {change}:", standing=standing)
 
 
 def _gap(found: Headline, between: str) -> str:

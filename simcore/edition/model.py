@@ -20,7 +20,7 @@ from tajsim.simcore.edition.layers import (
 )
 from tajsim.simcore.edition.rules import Gift, PlayerRules, Rules
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.faults import dotted, first_fault
+from tajsim.simcore.faults import first_fault, refusal
 from tajsim.simcore.files import plain, shown
 from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS
 
@@ -143,4 +143,4 @@ def from_layers(layers: Sequence[Layer]) -> Edition:
     suspects = [layer for layer in layers if not layer.sound]
     givers = [layer for layer in suspects if len(key) > 1 and layer.holds(key)]
     where = " with ".join(layer.origin for layer in givers[-1:] or suspects)
-    raise InputError(": ".join(part for part in (where, dotted(key), cause) if part))
+    raise refusal(where, key, cause)
