@@ -1,1 +1,1 @@
-from fixtures import command  # noqa: F401
+from fixtures import command, repeatable_seeds  # noqa: F401

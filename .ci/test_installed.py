@@ -106,7 +106,7 @@ def test_a_user_without_a_writable_home(installation, tmp_path):
 
 
 def test_the_quick_report(installation):
-    output_of(*installation.command("report", "--quick"), **installation.settings)
+    output_of(*installation.command("report", "--quick", "--seed", "1"), **installation.settings)
     pages = PdfReader(installation.home / "report.pdf").pages
     assert len(pages) > 1
     assert "Taj Mahal" in pages[0].extract_text()

@@ -1,1 +1,1 @@
-from fixtures import command, small_chunks  # noqa: F401
+from fixtures import command, repeatable_seeds, small_chunks  # noqa: F401
