@@ -109,6 +109,16 @@ def test_an_extra_card_is_given_where_the_forecast_says_that_points_cannot_help(
     assert run.settings == ["players.4.rules.extra_cards=[0,0,1,0,0]"]
 
 
+def test_an_extra_card_evens_the_seats_where_a_few_points_count_for_little(
+    tmp_path, no_side_tables
+):
+    planted, out = ["rules.extra_cards=[1,1,0]", "rules.palace_points=100"], tmp_path / "fair.toml"
+    run = tajsim.rebalance("greedy", players=3, set=planted, games=100_000, out=out, seed=1, jobs=1)
+    assert run.before["low"] > 0.03
+    assert sum(tomllib.loads(out.read_text())["players"]["3"]["rules"]["extra_cards"]) == 2 + 1
+    assert spread_under(out, "greedy", 3) < 0.03
+
+
 def test_a_bare_key_is_searched_for_the_goal_that_the_user_names():
     """`random` ignores scores, so its mean rises by the same amount with each palace point."""
     mean = tajsim.simulate("random", games=3000, seed=5).win_rates["mean_score"][0]
