@@ -93,7 +93,8 @@ class _Parser:
 
     def __init__(self, text: str, parameters: tuple[str, ...]) -> None:
         self.text, self.parameters = text, parameters
-        self.waiting, self.depth = _tokens(text)[::-1], 0
+        self.waiting = _tokens(text)[::-1]
+        self.depth = -1  # the whole text is not nested in anything
 
     def whole(self, level: Callable[[], Steps]) -> Steps:
         steps = self.nested(level)

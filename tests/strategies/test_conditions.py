@@ -156,3 +156,10 @@ def test_an_absurd_number_of_cards_is_harmless(scene, limit):
 def test_a_refusal_names_its_cause(text, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         parse_condition(text, ())
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("(", ")"), ("abs(", ")"), ("not ", "")])
+def test_sixteen_levels_are_taken_and_seventeen_are_not(scene, opening, closing):
+    assert holds(scene, opening * 16 + "visit" + closing * 16)
+    with pytest.raises(InputError, match="nested more than 16"):
+        parse_condition(opening * 17 + "visit" + closing * 17, ())
