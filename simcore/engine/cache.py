@@ -1,19 +1,33 @@
-"""Where compiled code is kept between runs."""
+"""Where compiled code is kept between runs, and when it can be used again."""
 
 import getpass
 import hashlib
 import os
+import pickle
 import re
+import sys
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import llvmlite
+import numba
+import numpy as np
 import platformdirs
+from filelock import FileLock
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 
 from tajsim.simcore.errors import TajsimError
 
 _PACKAGE = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from tajsim\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|(?:.*\\\n)*.*)", re.MULTILINE)
+_NOT_RUN = re.compile(r"^if TYPE_CHECKING:\n(?: .*\n|\n)*|#.*", re.MULTILINE)
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
@@ -38,28 +52,84 @@ def _writable(folder: Path) -> bool:
     return True
 
 
-def cache_folder(source: Path, variant: str) -> Path:
-    """A folder named for `source` and all that it imports, since numba misses edits to callees."""
+class CachedCode(NullCache):
+    """One function's machine code, in one file with a checksum.
+
+    It stands in for numba's cache, which misses edits to callees and crashes on a damaged file.
+    """
+
+    def __init__(self, function: Callable[..., Any], variant: object) -> None:
+        source = Path(function.__code__.co_filename)
+        tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
+        made_with = *tools, np.__version__, numba.config.BOUNDSCHECK, variant
+        place = function.__module__, function.__qualname__, function.__code__.co_firstlineno
+        cells = dumps([cell.cell_contents for cell in function.__closure__ or ()])
+        key = repr((source_hash(source), made_with, place, cells))
+        name = f"{source.stem[:20]}-{function.__name__[-20:].strip('<>')}"
+        if not cache_root().is_dir():  # it was deleted
+            cache_root.cache_clear()
+        self.path = cache_root() / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.code"
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Lets two first runs share one compilation. Without it they only work twice."""
+        with ExitStack() as stack:
+            with suppress(OSError, NotImplementedError):
+                stack.enter_context(FileLock(self.path.with_suffix(".lock")))
+            yield
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        try:
+            data = self.path.read_bytes()
+        except OSError:
+            return None
+        checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+        if hashlib.sha256(code).digest() != checksum:
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(code))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.lifted or result.library.has_dynamic_globals:  # it holds this process's addresses
+            return
+        code = dumps(result._reduce())
+        with suppress(OSError):  # a full disk costs only another compilation
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.write_bytes(hashlib.sha256(code).digest() + code)
+
+
+@cache
+def source_hash(source: Path) -> str:
+    """A hash of a file and all that it imports, as they were when this was first asked."""
     sources, waiting = {source}, [source]
     while waiting:
         imported = _read(waiting.pop())[1] - sources
         sources |= imported
         waiting.extend(imported)
-    digest = hashlib.sha256(variant.encode())
-    for text in sorted(_read(path)[0] for path in sources):
-        digest.update(text)
-    folder = cache_root() / f"{source.stem[:20]}-{digest.hexdigest()[:16]}"
-    folder.mkdir(exist_ok=True)
-    return folder
+    return hashlib.sha256(b"".join(sorted(_read(path)[0] for path in sources))).hexdigest()
 
 
 @cache
 def _read(source: Path) -> tuple[bytes, frozenset[Path]]:
-    """A file's bytes, and the modules of this package that it imports."""
-    text = source.read_bytes()
-    imported = set()
-    for module, names in _IMPORT.findall(text.decode(errors="replace")):
-        place = _PACKAGE.joinpath(*module.split("."))
-        imported.add(place.with_suffix(".py"))
-        imported.update(place / f"{name}.py" for name in re.findall(r"\w+", names))
-    return text, frozenset(path for path in imported if path.is_file())
+    """A file's hash, and the files that it imports from this package or from beside itself."""
+    text = source.read_text("utf-8", errors="replace")
+    imported: set[Path | None] = set()
+    for module, clause in _IMPORT.findall(_NOT_RUN.sub("", text)):
+        for name in re.findall(r"(?:^|[(,])[\s\\]*([\w.]+|\*)", clause):
+            dotted = f"{module}.{name}" if module.strip(".") else module + name
+            # `name` is a module, or else something in one.
+            imported.add(_file_of(dotted, source) or _file_of(module, source))
+    return hashlib.sha256(text.encode()).digest(), frozenset(filter(None, imported))
+
+
+def _file_of(module: str, importer: Path) -> Path | None:
+    parts = module.lstrip(".").split(".")
+    if dots := len(module) - len(module.lstrip(".")):
+        place = importer.parent.joinpath(*[".."] * (dots - 1), *parts).resolve()
+    elif parts[0] == "tajsim":
+        place = _PACKAGE.joinpath(*parts[1:])
+    elif module and parts[0] not in sys.stdlib_module_names:
+        place = importer.parent.joinpath(*parts)
+    else:
+        return None
+    return next(filter(Path.is_file, (place / "__init__.py", Path(f"{place}.py"))), None)

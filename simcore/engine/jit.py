@@ -7,19 +7,19 @@ numba's runtime is off, which makes any allocation a compile error.
 import inspect
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, ParamSpec, Self, TypeVar, cast, get_origin
 
 import numba
 import numpy as np
-from filelock import FileLock
 from numba import types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
-from tajsim.simcore.engine.cache import cache_folder
+from tajsim.simcore.engine.cache import CachedCode, source_hash
 from tajsim.simcore.engine.indexing import Pipeline
 from tajsim.simcore.progress import watcher
 
@@ -86,7 +86,17 @@ def signature_of(function: Callable[..., Any]) -> Any:
     return result(*map(_numba_type, annotations.values()))
 
 
+def _note_source(function: Callable[..., Any]) -> None:
+    """Read it on import: an edit made while this process lives must not name its older code."""
+    with suppress(OSError):
+        source_hash(Path(function.__code__.co_filename))
+
+
 class _Kernel(CPUDispatcher):
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        _note_source(function)
+        super().__init__(function, **options)
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         if self._can_compile:
             self.compile(signature_of(self.py_func))
@@ -113,6 +123,7 @@ class Entry(Generic[P, R]):
     """A compiled function that Python can call, without the GIL. It is cached on disk."""
 
     def __init__(self, function: Callable[P, R], **options: Any) -> None:
+        _note_source(function)
         self._function = function
         self._options = {**_OPTIONS, "nogil": True, **options}
 
@@ -127,23 +138,16 @@ class Entry(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Any:
-        source = Path(inspect.getfile(self._function))
-        folder = cache_folder(source, f"{numba.__version__} checks={numba.config.BOUNDSCHECK}")
         dispatcher = CPUDispatcher(
             self._function, targetoptions=self._options, pipeline_class=Pipeline
         )
-        if not any(folder.glob(f"*/*.{self._function.__name__}-*.nbi")):
+        signature, machine = signature_of(self._function), dispatcher.targetctx.codegen()
+        variant = signature, machine.magic_tuple(), self._options
+        dispatcher._cache = cached = CachedCode(self._function, variant)
+        if not cached.path.exists():  # another process may be at work on it
             _announce()
-        # The file lock lets two first runs share one compilation instead of racing.
-        with _compiling, FileLock(folder / "lock"):
-            users_choice, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                dispatcher.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = users_choice
-            # Cached code may still be stale: another install's, or from before a reinstall.
-            with event.install_listener("numba:compile", _Announcer()):
-                dispatcher.compile(signature_of(self._function))
+        with _compiling, cached.lock(), event.install_listener("numba:compile", _Announcer()):
+            dispatcher.compile(signature)
         dispatcher.disable_compile()
         return dispatcher
 
