@@ -1,14 +1,25 @@
-"""Files of format 1, which every later release must open. Mend the code, never these files."""
+"""Files of format 1, which every later release must open. Mend the code, never these files.
+
+.ci/test_format_1_slow.py resumes the studies, and sets their PDFs.
+"""
 
 import json
 import shutil
-import tarfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from commands import EXPERIMENTS, KEPT, KEPT_RUN
+from commands import KEPT, KEPT_RUN
 from running import assert_same_rows, chunks_of
+from samples import (
+    QUICK,
+    SAMPLES,
+    assert_as_pinned,
+    assert_replays,
+    assert_resumes,
+    differences,
+    unpacked,
+)
 
 from tajsim.analyses.study.file import read_study
 
@@ -49,14 +60,44 @@ def test_the_study_is_read():
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kept")
-    with tarfile.open(KEPT / "runs.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder / "runs"
+    return unpacked(tmp_path_factory.mktemp("kept"))
 
 
-@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if name != "simulate"])
-def test_each_other_commands_run_opens(command, runs, name):
+def test_each_command_of_that_release_has_a_sample(runs):
+    pinned = {path.stem: json.loads(path.read_bytes())["command"] for path in runs.glob("*.json")}
+    assert set(pinned) == set(SAMPLES)
+    assert len(set(pinned.values())) == 10
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_opens_with_its_own_numbers(command, runs, name):
+    done = command("analyse", runs / name, "--json")
+    assert done.err == ""
+    assert_as_pinned(done.json, runs, name)
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_a_sample_is_shown_and_replays(command, runs, name):
     done = command("analyse", runs / name)
     assert (done.status, done.err) == (0, "")
-    assert "greedy" in done.out or "random" in done.out
+    assert "greedy" in done.out or "random" in done.out or "expert" in done.out
+    assert_replays(command, runs / name)
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_an_interrupted_sample_resumes_to_the_same_numbers(command, runs, name):
+    assert_resumes(command, runs, name)
+
+
+@pytest.mark.parametrize(
+    ("now", "faults"),
+    [
+        ({"rows": [{"rate": 0.25, "clear": True, "new": 1}], "new": 1}, 0),
+        ({"rows": [{"rate": 0.2501, "clear": True}]}, 1),
+        ({"rows": [{"rate": None, "clear": 1}]}, 2),
+        ({"rows": [{"clear": True}]}, 1),
+        ({"rows": []}, 1),
+    ],
+)
+def test_only_a_new_key_passes_for_no_difference(now, faults):
+    assert len(list(differences({"rows": [{"rate": 0.25, "clear": True}]}, now, "run"))) == faults
