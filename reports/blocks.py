@@ -25,6 +25,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
     note: str = ""
     labels: int = 1
+    name: str = ""  # by which a report picks it
 
 
 class Chart(NamedTuple):

@@ -1,22 +1,28 @@
 """The headline findings: each is stated from some deals, and checked in every edition on others."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tajsim.analyses.lab import thresholds
-from tajsim.analyses.lab.effects import as_fact, lead, levels, of_arm, paired, rate_spread
+from tajsim.analyses.lab.claims import (
+    ABOVE,
+    BELOW,
+    FAILS,
+    HOLDS,
+    UNDECIDED,
+    Claim,
+    Statistic,
+    highest,
+)
+from tajsim.analyses.lab.effects import as_fact, lead, of_arm, paired, rate_spread
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.sweep import LINEUP
-from tajsim.analyses.lab.thresholds import side_of
 from tajsim.analyses.stats.intervals import Estimate
-from tajsim.analyses.stats.moments import Joint, bonferroni_level, select
+from tajsim.analyses.stats.moments import Joint, select
 from tajsim.simcore.runs.trial import Outcomes
-
-HOLDS, FAILS, UNDECIDED = "holds", "fails", "undecided"
 
 
 class Results(NamedTuple):
@@ -35,111 +41,100 @@ class Results(NamedTuple):
         return select(joint, np.arange(0, len(joint.values), outcome.arms[0].players))
 
 
-Statistic = Callable[[Results, float], Estimate]
+Table = Callable[[Results], Joint]  # picks the rates that a claim is about
 
 
 class Headline(NamedTuple):
-    """It holds where its metric is on `side` (1 above, -1 below) of the threshold."""
-
     finding: str
-    claim: str
+    words: str
     metric: str
-    statistic: Statistic
-    threshold: float
-    side: int
-    subject: str | None = None  # the seat, plan or card that the claim names
+    table: Table
+    claim: Claim
+    subject: str | None = None  # the seat, plan or card that it names
 
 
-def _spread(results: Results, level: float) -> Estimate:
-    return rate_spread(results.joint(LINEUP, "seats"), level)
+def _at(panel: str, measure: str) -> Table:
+    return lambda results: results.joint(panel, measure)
 
 
-def _seat_lead(seat: int, results: Results, level: float) -> Estimate:
-    return lead(results.joint(LINEUP, "seats"), seat, level)
-
-
-def _highest(
-    panel: str, measure: str, among: list[int], results: Results, level: float
-) -> Estimate:
-    joint = select(results.joint(panel, measure), among)
-    strict = levels(joint, True, bonferroni_level(len(among), level))
-    return Estimate(joint.values.max(), strict.low.max(), levels(joint, True, level).high.max())
-
-
-def _skill_shift(results: Results, level: float) -> Estimate:
-    """The size of the change, whichever way it goes."""
-    if results.number == 0:
-        return Estimate(*np.zeros(3))
+def _skill(results: Results) -> Joint:
+    """Under the baseline, and under this edition unless it is the baseline."""
     joint = estimates(results.outcomes["skill"].sums["skill"][results.number])
-    change, low, high = paired(joint, np.array([-1.0, 1.0]), True, level)
+    return joint if results.number else select(joint, [0])
+
+
+def _shift(rates: Joint, level: float) -> Estimate:
+    """The size of the change, whichever way it goes."""
+    if len(rates.values) == 1:
+        return Estimate(*np.zeros(3))
+    change, low, high = paired(rates, np.array([-1.0, 1.0]), True, level)
     return Estimate(abs(change), np.max([low, -high, 0]), np.max([high, -low]))
 
 
-def _special_lead(card: int, sign: int, results: Results, level: float) -> Estimate:
-    joint = results.specials()
-    return lead(joint._replace(values=sign * joint.values), card, level)
+def _rate_of(index: int) -> Statistic:
+    return lambda rates, level: highest(select(rates, [index]), level)
+
+
+def _leading(index: int, sign: int = 1) -> Claim:
+    def distance(rates: Joint, level: float) -> Estimate:
+        return lead(rates._replace(values=sign * rates.values), index, level)
+
+    return Claim(distance, -thresholds.LEVEL_WITH, ABOVE)
 
 
 def headlines(
     seen: Results, plans: Sequence[str], skill: Sequence[str], specials: Sequence[str]
 ) -> Iterator[Headline]:
     """What the baseline shows on the deals that `seen` holds."""
-
-    def either(
-        finding: str, claims: tuple[str, str], metric: str, statistic: Statistic, threshold: float
-    ) -> Headline:
-        above = bool(statistic(seen, 0.95).estimate > threshold)
-        return Headline(finding, claims[above], metric, statistic, threshold, 1 if above else -1)
-
-    rates, level = seen.joint(LINEUP, "seats").values, -thresholds.LEVEL_WITH
-    claims = ("The seats are fair", "The seats are not fair")
-    yield either("seats", claims, "best seat less worst", _spread, thresholds.FAIR_SPREAD)
-    best = int(rates.argmax())
-    claim, metric = f"Seat {best + 1} is best", "its lead over the next seat"
-    yield Headline("best_seat", claim, metric, partial(_seat_lead, best), level, 1, str(best + 1))
+    table = _at(LINEUP, "seats")
+    seats = table(seen)
+    claim = Claim.seen_in(seats, rate_spread, thresholds.FAIR_SPREAD)
+    words = "The seats are not fair" if claim.side == ABOVE else "The seats are fair"
+    yield Headline("seats", words, "best seat less worst", table, claim)
+    best = int(seats.values.argmax())
+    words, metric = f"Seat {best + 1} is best", "its lead over the next seat"
+    yield Headline("best_seat", words, metric, table, _leading(best), str(best + 1))
 
     if plans:
-        among, limit = seen.joint("plans", "plans").values, 1 / len(rates) + thresholds.DOMINANCE
-        top = int(among.argmax())
-        if among[top] > limit:
-            rate = partial(_highest, "plans", "plans", [top])
-            claim = f"The plan {plans[top]} dominates"
-            yield Headline("plans", claim, "its win rate", rate, limit, 1, plans[top])
+        table, limit = _at("plans", "plans"), 1 / len(seats.values) + thresholds.DOMINANCE
+        claim, top = Claim.seen_in(table(seen), highest, limit), int(table(seen).values.argmax())
+        if claim.side == ABOVE:
+            words, claim = f"The plan {plans[top]} dominates", Claim(_rate_of(top), limit, ABOVE)
+            yield Headline("plans", words, "its win rate", table, claim, plans[top])
         else:
-            rate = partial(_highest, "plans", "plans", list(range(len(plans))))
-            yield Headline("plans", "No plan dominates", "the best one's win rate", rate, limit, -1)
+            yield Headline("plans", "No plan dominates", "the best one's win rate", table, claim)
     if skill:
-        claim = f"Skill pays about the same ({' against '.join(skill)})"
-        metric = "the size of the change in win rate"
-        yield Headline("skill", claim, metric, _skill_shift, thresholds.SKILL_SHIFT, -1)
+        words = f"Skill pays about the same ({' against '.join(skill)})"
+        claim = Claim(_shift, thresholds.SKILL_SHIFT, BELOW)
+        yield Headline("skill", words, "the size of the change in win rate", _skill, claim)
 
-    claims = ("The leader does not run away", "The leader runs away")
-    rate = partial(_highest, LINEUP, "leader_after_4_wins", [0])
-    yield either("leader", claims, "the early leader's win rate", rate, thresholds.RUNAWAY)
+    table = _at(LINEUP, "leader_after_4_wins")
+    claim = Claim.seen_in(table(seen), highest, thresholds.RUNAWAY)
+    words = "The leader runs away" if claim.side == ABOVE else "The leader does not run away"
+    yield Headline("leader", words, "the early leader's win rate", table, claim)
 
     for end, sign in (("strongest", 1), ("weakest", -1)) if len(specials) > 1 else ():
         card = int((sign * seen.specials().values).argmax())
-        claim, gap = f"The {specials[card]} card is {end}", partial(_special_lead, card, sign)
-        metric = "its distance from the next card"
-        yield Headline(f"{end}_special", claim, metric, gap, level, 1, specials[card])
+        words, metric = f"The {specials[card]} card is {end}", "its distance from the next card"
+        claim = _leading(card, sign)
+        yield Headline(f"{end}_special", words, metric, Results.specials, claim, specials[card])
 
 
 def checks_table(
     stated: Sequence[Headline], outcomes: Outcomes, editions: Sequence[str]
 ) -> pd.DataFrame:
-    """A finding must hold in each edition, so only a failure allows for how many there are."""
-    rows, strict = [], bonferroni_level(len(editions))
+    rows = []
     for headline in stated:
+        claim = headline.claim
         for number, edition in enumerate(editions):
-            results = Results(outcomes, number)
-            found = headline.statistic(results, 0.95)
-            verdict = UNDECIDED
-            if side_of(found, headline.threshold) == headline.side:
-                verdict = HOLDS
-            elif side_of(headline.statistic(results, strict), headline.threshold) == -headline.side:
-                verdict = FAILS
-            row = {"finding": headline.finding, "variant": edition, **as_fact(found)}
-            rows.append({**row, "threshold": headline.threshold, "verdict": verdict})
+            rates = headline.table(Results(outcomes, number))
+            rows.append(
+                {
+                    **{"finding": headline.finding, "variant": edition},
+                    **as_fact(claim.statistic(rates, 0.95)),
+                    **{"threshold": claim.threshold, "verdict": claim.test(rates, len(editions))},
+                }
+            )
     return pd.DataFrame(rows)
 
 
@@ -151,11 +146,11 @@ def findings_table(stated: Sequence[Headline], checks: pd.DataFrame) -> pd.DataF
         rows.append(
             {
                 "finding": headline.finding,
-                "claim": headline.claim,
+                "claim": headline.words,
                 "subject": headline.subject,
                 "metric": headline.metric,
-                "holds_if": "above" if headline.side > 0 else "below",
-                "threshold": headline.threshold,
+                "holds_if": "above" if headline.claim.side == ABOVE else "below",
+                "threshold": headline.claim.threshold,
                 "verdict": next((verdict for verdict in under if under[verdict]), HOLDS),
                 "holds_in": int((own["verdict"] == HOLDS).sum()),
                 "editions": len(own),
