@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 Points = NDArray[np.float64]
 
@@ -44,16 +45,17 @@ def lay_out_board(
     width, height = points.max(axis=0) + PROVINCE_MARGIN + 0.5
 
     lines = [_route(points, names.index(one), names.index(other)) for one, other in roads]
-    obstacles = np.concatenate([points, *(_trace(line) for line in lines)])
+    # A tree, since a board with every possible road has over 60,000 points to keep clear of.
+    obstacles = KDTree(np.concatenate([points, *(_trace(line) for line in lines)]))
     regions, labels = {}, {}
     for index, province in enumerate(provinces):
         regions[province] = _cells(points, owner == index)
         labels[province] = _label_spot(points, owner == index, obstacles)
 
-    taken = np.concatenate([obstacles, *(spot + _circle(3.5, 12) for spot in labels.values())])
+    taken = np.concatenate([spot + _circle(3.5, 12) for spot in labels.values()])
     city_labels = {}
     for name, point in zip(names, points, strict=True):
-        city_labels[name] = _name_spot(point, name, taken, width)
+        city_labels[name] = _name_spot(point, name, obstacles, taken, width)
         taken = np.concatenate([taken, city_labels[name] + _circle(1.5, 6)])
     cities = dict(zip(names, points, strict=True))
     return BoardLayout(float(width), float(height), cities, lines, regions, labels, city_labels)
@@ -134,24 +136,26 @@ def _cells(points: Points, inside: NDArray[np.bool_]) -> list[Points]:
     return cells
 
 
-def _name_spot(city: Points, name: str, taken: Points, width: float) -> Points:
+def _name_spot(city: Points, name: str, obstacles: KDTree, taken: Points, width: float) -> Points:
     """The clearest spot for a city's name, just outside the room that its palaces need."""
     half = 0.7 * min(len(name), NAME_LETTERS)
     around = _circle(1, 16)
     spots = city + around / np.linalg.norm(around, 3, axis=1, keepdims=True) * (3.1 + half, 4.2)
     left, right = spots - (half, 0), spots + np.array([half, 0])
-    room = np.min([_distances(part, taken).min(axis=1) for part in (left, spots, right)], axis=0)
+    parts = np.concatenate([left, spots, right])
+    room = np.minimum(obstacles.query(parts)[0], _distances(parts, taken).min(axis=1))
+    room = room.reshape(3, -1).min(axis=0)
     off_board = (left[:, 0] < 0) | (right[:, 0] > width)
     # Nearer is better, or a name could pass for the next city's.
     return spots[(room - 0.7 * np.hypot(*(spots - city).T) - 100 * off_board).argmax()]
 
 
-def _label_spot(points: Points, inside: NDArray[np.bool_], obstacles: Points) -> Points:
+def _label_spot(points: Points, inside: NDArray[np.bool_], obstacles: KDTree) -> Points:
     """The clearest spot in a province, leaning towards its middle."""
     spots = points[inside][:, None] + np.concatenate([_circle(r, 20) for r in (5, 6.5, 8)])
     spots = np.concatenate([points[inside].mean(axis=0, keepdims=True), spots.reshape(-1, 2)])
     to_cities = _distances(spots, points)
-    room = np.minimum(to_cities.min(axis=1) - 3, _distances(spots, obstacles).min(axis=1))
+    room = np.minimum(to_cities.min(axis=1) - 3, obstacles.query(spots)[0])
     off_centre = _distances(spots, spots[:1])[:, 0]
     abroad = ~inside[to_cities.argmin(axis=1)]
     return spots[(room - 0.3 * off_centre - 100 * abroad).argmax()]

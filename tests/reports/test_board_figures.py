@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+import tracemalloc
 from xml.etree import ElementTree
 
 import numpy as np
@@ -170,3 +171,13 @@ def test_the_sheet_shows_every_component_with_its_status(tmp_path):
 def test_users_names_appear_on_the_sheet_as_typed(tmp_path):
     text = " ".join(texts_of(draw_edition(load_edition(largest_board())), tmp_path))
     assert all(name in text for name in [*CITY_NAMES, "<u>bazaar</u>"])
+
+
+def test_a_board_with_every_possible_road_is_laid_out_in_little_memory():
+    cities = {f"c{n}": divmod(n, 8) for n in range(64)}
+    tracemalloc.start()
+    layout = lay_out_board({"all": cities}, itertools.combinations(cities, 2))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(layout.roads) == 64 * 63 // 2
+    assert peak < 50e6
