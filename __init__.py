@@ -4,52 +4,48 @@ The names in `__all__` are the public API, with those of `tajsim.strategies`. Th
 first use, so that the command starts quickly.
 """
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-_COMMANDS = {
-    "simulate": "analyses.simulate:simulate",
-    "compare": "analyses.comparison:compare",
-    "tournament": "analyses.tournament:tournament",
-    "tune": "analyses.tuning:tune",
-    "fairness": "analyses.lab.fairness:fairness",
-    "whatif": "analyses.lab.whatif:whatif",
-    "worth": "analyses.lab.worth:worth",
-    "robustness": "analyses.lab.robustness:robustness",
-    "rebalance": "analyses.lab.rebalance:rebalance",
-    "load": "analyses.stored:analyse",
-    "analyse": "analyses.stored:analyse",
-    "resume": "analyses.stored:resume",
-}
-_PUBLIC = {
-    **_COMMANDS,
-    "report": "reports.pdf:report",
-    "replay": "reports.replay.command:replay",
-    "figures": "reports.export:figures",
-    "export": "reports.export:export",
-    "Run": "analyses.run:Run",
-    "Game": "simcore.game:Game",
-    "Move": "simcore.moves:Move",
-    "environment": "simcore.environment:environment",
-    "TajsimError": "simcore.errors:TajsimError",
-    "InputError": "simcore.errors:InputError",
-    "StrategyError": "simcore.errors:StrategyError",
-}
-__all__ = list(_PUBLIC)
+# A line here makes a name public: for editors, for `__all__` and at run time.
+if TYPE_CHECKING:
+    from tajsim.analyses.comparison import compare as compare
+    from tajsim.analyses.lab.fairness import fairness as fairness
+    from tajsim.analyses.lab.rebalance import rebalance as rebalance
+    from tajsim.analyses.lab.robustness import robustness as robustness
+    from tajsim.analyses.lab.whatif import whatif as whatif
+    from tajsim.analyses.lab.worth import worth as worth
+    from tajsim.analyses.run import Run as Run
+    from tajsim.analyses.simulate import simulate as simulate
+    from tajsim.analyses.stored import analyse as analyse, load as load, resume as resume
+    from tajsim.analyses.tournament import tournament as tournament
+    from tajsim.analyses.tuning import tune as tune
+    from tajsim.reports.export import export as export, figures as figures
+    from tajsim.reports.pdf import report as report
+    from tajsim.reports.replay.command import replay as replay
+    from tajsim.simcore.environment import environment as environment
+    from tajsim.simcore.errors import (
+        InputError as InputError,
+        StrategyError as StrategyError,
+        TajsimError as TajsimError,
+    )
+    from tajsim.simcore.game import Game as Game
+    from tajsim.simcore.moves import Move as Move
+else:
+    from importlib import import_module
 
+    from tajsim.simcore.lazy import declared_imports
 
-def __getattr__(name: str) -> Any:
-    if name not in _PUBLIC:
-        raise AttributeError(f"module 'tajsim' has no attribute {name!r}")
-    module, attribute = _PUBLIC[name].split(":")
-    import_module("tajsim.reports.progress").watch_by_default()
-    found = getattr(import_module(f"tajsim.{module}"), attribute)
-    if name in _COMMANDS:
-        return import_module("tajsim.reports.functions").exporting(found)
-    return found
+    _MODULES = declared_imports(__file__)
+    __all__ = sorted(_MODULES)
 
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'tajsim' has no attribute {name!r}")
+        import_module("tajsim.reports.progress").watch_by_default()
+        found = getattr(import_module(_MODULES[name]), name)
+        return import_module("tajsim.reports.functions").published(found)
 
-def __dir__() -> list[str]:
-    return sorted(__all__)
+    def __dir__() -> list[str]:
+        return __all__

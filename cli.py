@@ -25,6 +25,21 @@ class Count(click.ParamType):
         return read_count(value, param.opts[0])
 
 
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse a repeat of an option that takes one value: click would drop all but the last."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for each in given:
+            is_single = isinstance(each, click.Option) and not (each.multiple or each.is_flag)
+            if is_single and given.count(each) > 1 and not ctx.resilient_parsing:
+                raise click.UsageError(f"{each.opts[0]} is given more than once; keep one.", ctx)
+        return super().parse_args(ctx, args)
+
+
+class Commands(click.Group):
+    command_class = Command
+
+
 def _all(*decorators: Decorator) -> Decorator:
     def decorate(function: Any) -> Any:
         for decorator in reversed(decorators):
@@ -48,7 +63,7 @@ def _games(text: str, name: str = "--games") -> Decorator:
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
 _lineup = click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
-_players = _value("--players", "P", "3, 4 or 5 [default: the line-up's, or 4].", type=int)
+_players = _value("--players", "P", "2 to 5 [default: the line-up's, or 4].", type=int)
 _setup = _value("--setup", "FILE", "Pin the province order, the bonus tiles or both.")
 _against = _value(
     "--against", "STRATEGY", "The rivals; repeat it for a mix [default: expert].", multiple=True
@@ -93,10 +108,14 @@ def _present(function: str, *arguments: str, **options: Any) -> None:
     from tajsim.reports.commands import present
 
     output = _given(options, "as_json", "tables", "format")
-    present(lambda: getattr(tajsim, function)(*arguments, **_given(options)), **output)
+    present(
+        lambda: getattr(tajsim, function)(*arguments, **_given(options)), command=function, **output
+    )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(tajsim.__version__, prog_name="tajsim")
 def cli() -> None:
     """Monte Carlo strategy and balance toolkit for the board game Taj Mahal.

@@ -25,7 +25,9 @@ DEFAULT_STRATEGY, DEFAULT_PLAYERS = "expert", 4
 _LONG_JOB = 5  # seconds
 
 
-class Options(TypedDict, total=False):
+class PlayOptions(TypedDict, total=False):
+    """What every command that plays games takes."""
+
     edition: EditionSource
     set: Settings
     seed: int | None
@@ -35,12 +37,30 @@ class Options(TypedDict, total=False):
     plain_python: bool
 
 
+class ExportOptions(TypedDict, total=False):
+    """`reports.functions` takes these out before the call, and writes the run's tables after it."""
+
+    out: FilePath | None
+    format: str | None
+
+
+class Options(PlayOptions, ExportOptions):
+    """The options of a command whose `out` is a folder of tables."""
+
+
+class FileOptions(PlayOptions, total=False):
+    """The options of a command whose `out` is its own file, so that the folder is `tables`."""
+
+    tables: FilePath | None
+    format: str | None
+
+
 class Request:
     """A command's shared options, checked before anything is played or written."""
 
-    def __init__(self, options: Options) -> None:
-        for name in options.keys() - Options.__annotations__.keys():
-            raise InputError(unknown("option", name, Options.__annotations__))
+    def __init__(self, options: PlayOptions) -> None:
+        for name in options.keys() - PlayOptions.__annotations__.keys():
+            raise InputError(unknown("option", name, PlayOptions.__annotations__))
         self._options = options
         self.edition = load_edition(options.get("edition"), options.get("set") or ())
         self.seed = choose_seed(options.get("seed"))
@@ -68,7 +88,8 @@ class Request:
             return strategies * self.players(players)
         if len(strategies) not in PLAYER_COUNTS:
             raise InputError(
-                f"the game is for 3, 4 or 5 players, but {len(strategies)} strategies were given; "
+                f"the game is for {min(PLAYER_COUNTS)} to {max(PLAYER_COUNTS)} players, but "
+                f"{len(strategies)} strategies were given; "
                 "give one for each player, or one for all"
             )
         if self.players(len(strategies) if players is None else players) != len(strategies):

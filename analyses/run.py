@@ -25,6 +25,10 @@ class Run:
 
     `games`, `deals` and `visits` are the stored rows, read whole when first used. The number of
     games is `facts["games"]`.
+
+    Args:
+        experiment: What was played. A run is made by a command or by `load`, not by hand.
+        parts: The account and the folder of each run that is pooled in this one.
     """
 
     def __init__(self, experiment: Experiment, parts: Sequence[tuple[Ledger, Store | None]]):

@@ -67,6 +67,11 @@ def simulate(
 
     The tables are `win_rates`, `seats`, `setup_fairness`, `scoring`, `winners`, `style`,
     `by_visit` and `rules`. With `run="FOLDER"`, the games are stored too.
+
+    Args:
+        games: The number of games, rounded up to whole deals.
+        seating: "rotate" plays each deal in every rotation, and "fixed" once, as listed.
+        detail: "visits" also stores a row for each visit and seat.
     """
     request = Request(options)
     if seating not in SEATINGS:

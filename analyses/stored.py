@@ -3,13 +3,15 @@
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 from tajsim.analyses.experiment import Experiment, stored_experiment
 from tajsim.analyses.replay import check_unchanged
-from tajsim.analyses.request import carry_out, hire, saying_how_to_go_on
+from tajsim.analyses.request import ExportOptions, carry_out, hire, saying_how_to_go_on
 from tajsim.analyses.run import Run
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
+from tajsim.simcore.guard import real_path
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.outputs import save
 from tajsim.simcore.progress import watcher
@@ -22,10 +24,13 @@ from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import check_stored
 
 
-def analyse(*runs: FilePath) -> Run:
+def analyse(*runs: FilePath, **exporting: Unpack[ExportOptions]) -> Run:
     """Open a stored run, or several of the same arms with different seeds as one.
 
     Nothing is played, and no code in a run is executed.
+
+    Args:
+        runs: The folders of stored runs.
     """
     if not runs:
         raise InputError("name at least one stored run")
@@ -45,6 +50,9 @@ def analyse(*runs: FilePath) -> Run:
         raise InputError(
             f"{runs[0]} cannot be analysed: its stored games do not fit its {MANIFEST} ({error!r})"
         ) from error
+
+
+load = analyse
 
 
 def _open(store: Store, manifest: Manifest) -> Ledger:
@@ -116,10 +124,15 @@ def resume(
     jobs: int | None = None,
     scheduler: str | None = None,
     trust_code: bool = False,
+    **exporting: Unpack[ExportOptions],
 ) -> Run:
     """Finish an interrupted run, play its damaged chunks again, or extend it to `games` in all.
 
     A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
+
+    Args:
+        run: The folder of a stored run.
+        games: Extend the run to this many in all.
     """
     store = Store(run)
     read_manifest(store.folder)
@@ -154,10 +167,11 @@ def resume(
 
 def _deliver(run: Run, name: str, path: Path) -> None:
     """The run may be a stranger's, so it can only add a TOML file below the current folder."""
-    is_safe = path.suffix == ".toml" and path.resolve().is_relative_to(Path.cwd().resolve())
+    real = real_path(path)
+    is_safe = real.suffix == ".toml" and real.is_relative_to(Path.cwd().resolve())
     if name not in run.files:
         return
-    if is_safe and not path.exists():
+    if is_safe and not real.exists():
         watcher().note(f"Wrote {save(path, run.files[name])}.")
     else:
         watcher().note(f"{path} is left as it is. To get {name}, add --out FOLDER.")

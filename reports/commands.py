@@ -15,13 +15,18 @@ if TYPE_CHECKING:
 
 
 def present(
-    make: "Callable[[], Run]", *, as_json: bool, tables: str | None = None, format: str = ""
+    make: "Callable[[], Run]",
+    *,
+    as_json: bool,
+    tables: str | None = None,
+    format: str = "",
+    command: str = "",
 ) -> None:
     from tajsim.reports.blocks import describe
     from tajsim.reports.export import check_export, export
     from tajsim.reports.terminal import show
 
-    check_export(tables, format)
+    check_export(tables, format, command)
     # What a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         run = make()

@@ -16,26 +16,42 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = ("csv", "parquet")
+# The names in each command's `Run.files`, so that a clash with an input is found before play.
+MADE = {
+    "tune": ("tuned.toml",),
+    "rebalance": ("rebalanced.toml",),
+    "fairness": ("*-fair-setup.toml",),
+    "report": ("edition.toml", "*-fix.toml", "*-fair-setup.toml"),
+}
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@＝＋＠－-]")
 
 
 def figures(run: Run) -> "dict[str, Figure]":
-    """A run's matplotlib figures, by name."""
+    """A run's matplotlib figures, by name.
+
+    Args:
+        run: What a command or `load` gave.
+    """
     return {chart.name: chart.draw() for chart in charts(run)}
 
 
-def check_export(folder: FilePath | None, format: str | None) -> None:
+def check_export(folder: FilePath | None, format: str | None, command: str = "") -> None:
     """Refuse, before any game is played, a folder of tables that could not be written."""
     if format and format not in FORMATS:
         raise InputError(unknown("format", str(format), FORMATS))
     if folder is not None:
-        check_writable(folder, is_folder=True)
+        check_writable(folder, is_folder=True, names=MADE.get(command, ()))
     elif format:
         raise InputError("--format is for a folder of tables, but none was named")
 
 
 def export(run: Run, folder: FilePath, format: str = "csv") -> list[Path]:
-    """Write each of a run's tables as CSV or Parquet, its figures as PNG, and its `files`."""
+    """Write each of a run's tables as CSV or Parquet, its figures as PNG, and its `files`.
+
+    Args:
+        run: What a command or `load` gave.
+        folder: Where to write them. It is made if need be.
+    """
     format = format or "csv"
     check_export(folder, format)
     encode = as_csv if format == "csv" else as_parquet

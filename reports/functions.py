@@ -1,41 +1,72 @@
-"""The commands as functions: each takes its command's options for a folder of tables too."""
+"""What makes a function or class public: its whole signature, its help, and a command's files."""
 
 import inspect
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any
+from inspect import Parameter, Signature
+from typing import Any, get_args, get_type_hints, is_typeddict
 
-from tajsim.analyses.request import Options
-from tajsim.analyses.run import Run
-from tajsim.reports.export import check_export, export
+from tajsim.reports.parameters import with_parameters
 from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.guard import guarding
 
 
 @cache
-def exporting(function: Callable[..., Run]) -> Callable[..., Run]:
-    """Add `out` and `format`. Where `out` is a script or an edition, the folder is `tables`."""
-    signature = inspect.signature(function)
-    own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-    shared = list(Options.__annotations__) if len(own) < len(signature.parameters) else []
-    folder_option = "tables" if "out" in signature.parameters else "out"
-    added = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
-        for name in (*shared, folder_option, "format")
-    ]
-    known = [each.name for each in (*own, *added) if each.kind != each.VAR_POSITIONAL]
+def published(found: Any) -> Any:
+    """What `tajsim.NAME` gives for the function or class that `__init__.py` declares."""
+    if inspect.isfunction(found):
+        return _command(found)
+    if not issubclass(found, Exception):
+        found.__doc__ = with_parameters(found.__doc__, inspect.signature(found).parameters)
+    return found
+
+
+def _command(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Guard its inputs. If its `**options` have a `format`, export its run to the folder named."""
+    signature = _spelt_out(inspect.signature(function))
+    parameters = signature.parameters
+    known = [name for name, each in parameters.items() if each.kind != each.VAR_POSITIONAL]
+    takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
+    exports = "format" in parameters.keys() - inspect.signature(function).parameters.keys()
 
     @wraps(function)
-    def command(*arguments: Any, **options: Any) -> Run:
-        for name in options.keys() - known:
-            raise InputError(unknown("option", name, known))
-        folder, format = options.pop(folder_option, None), options.pop("format", None)
-        check_export(folder, format)
-        run = function(*arguments, **options)
-        if folder is not None:
-            export(run, folder, format)
-        return run
+    def command(*arguments: Any, **options: Any) -> Any:
+        for name in () if takes_any else options.keys() - known:
+            raise _UnknownOption(unknown("option", name, known))
+        with guarding():
+            if not exports:
+                return function(*arguments, **options)
+            from tajsim.reports.export import check_export, export
 
-    # Pickle finds a function by these names.
+            folder = options.pop("tables" if "tables" in parameters else "out", None)
+            format = options.pop("format", None)
+            check_export(folder, format, function.__name__)
+            run = function(*arguments, **options)
+            if folder is not None:
+                export(run, folder, format)
+            return run
+
+    # Pickle finds a function by its module and name.
     command.__module__ = "tajsim"
-    vars(command)["__signature__"] = signature.replace(parameters=[*own, *added])
+    command.__doc__ = with_parameters(function.__doc__, parameters)
+    vars(command)["__signature__"] = signature
     return command
+
+
+class _UnknownOption(InputError, TypeError):
+    """Bad input, and also what Python itself raises for an unknown keyword."""
+
+
+def _spelt_out(signature: Signature) -> Signature:
+    """With a parameter for each key of `**options: Unpack[SomeTypedDict]`."""
+    parameters = []
+    for each in signature.parameters.values():
+        keys = get_args(each.annotation) if each.kind == each.VAR_KEYWORD else ()
+        if keys and is_typeddict(keys[0]):
+            parameters += [
+                Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+                for name, kind in get_type_hints(keys[0]).items()
+            ]
+        else:
+            parameters.append(each)
+    return signature.replace(parameters=parameters)

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from tajsim.simcore.errors import TajsimError
+from tajsim.simcore.guard import guarding
 from tajsim.simcore.runs.interruption import advise
 
 INTERRUPTED = 130
@@ -25,7 +26,7 @@ def as_command() -> Iterator[None]:
     # take a fifth of a short run's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    with _prompt_ctrl_c():
+    with _prompt_ctrl_c(), guarding():
         try:
             yield
             sys.stdout.flush()

@@ -1,7 +1,6 @@
 """Read files as people save them."""
 
 import codecs
-import os
 import re
 import tomllib
 import unicodedata
@@ -14,12 +13,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.guard import FilePath as FilePath, note_input
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 32
 MAX_VALUES = 50_000
-
-FilePath = str | os.PathLike[str]
 
 _TOO_DEEP = f"tables and lists are nested more than {MAX_NESTING} deep"
 # tomllib takes quadratic time over a dotted key, so a long one is refused before parsing.
@@ -46,6 +44,7 @@ def read_text(path: FilePath, kind: str) -> str:
         raise InputError(f"{where}: cannot be read: {error.strerror}") from None
     except (ValueError, RuntimeError) as error:
         raise InputError(f"{where}: {error}") from None
+    note_input(file, f"the {where}")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -16,7 +16,13 @@ _BEFORE_A_CARD = re.compile(rf"\s+(?=(?:{'|'.join(GROUPS)}):)", re.IGNORECASE)
 
 
 class Move(NamedTuple):
-    """`play` one or two cards (the coloured one first), `withdraw`, `build` or `draft` a card."""
+    """`play` one or two cards (the coloured one first), `withdraw`, `build` or `draft` a card.
+
+    Args:
+        action: "play", "withdraw", "build" or "draft".
+        cards: The cards played or drafted, each such as "red:monk+elephant".
+        city: The city to build on.
+    """
 
     action: str
     cards: tuple[str, ...] = ()

@@ -27,9 +27,16 @@ def compare(
 ) -> Run:
     """The first strategy's win rate less the second's, in the same seat on the same deals.
 
-    It plays `games` in each arm, or else stops at a verdict or at `cap`. `against` is a strategy
-    or a list of them. The answer is `verdict` and `difference`; the tables are `win_rates`,
-    `differences` and `extremes`.
+    The answer is `verdict` and `difference`; the tables are `win_rates`, `differences` and
+    `extremes`.
+
+    Args:
+        first: A strategy: a name, a file or a Plugin.
+        second: The strategy to hold it against.
+        games: Play this many in each arm, instead of stopping at a verdict.
+        margin: Win rates this close are equal.
+        cap: Without `games`, the most to play in each arm.
+        own_stream: Give the second strategy a decision stream of its own.
     """
     request = Request(options)
     if isinstance(margin, bool) or not isinstance(margin, Real) or not 0 <= float(margin) < 1:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from tajsim.analyses.request import Options
+from tajsim.analyses.request import PlayOptions
 from tajsim.simcore.edition import Edition, EditionSource, load_edition, parse_key, parse_values
 from tajsim.simcore.edition.builtin import pinned
 from tajsim.simcore.edition.layers import Layer, settings_layers
@@ -74,7 +74,7 @@ def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[V
     return variants
 
 
-def from_file(source: EditionSource, edition: Edition, options: Options) -> Variant:
+def from_file(source: EditionSource, edition: Edition, options: PlayOptions) -> Variant:
     """A variant file. `--set` holds in it too, except for the keys that the file itself decides."""
     variant = load_edition(source, base=edition)
     is_path = isinstance(source, str | os.PathLike) and not pinned(str(source))

@@ -78,8 +78,12 @@ def whatif(
 ) -> Run:
     """Play variants of the edition in force on the same deals as it, and tabulate what changes.
 
-    `vary` is "KEY=V1,V2", several of those for a grid, or a mapping of keys to lists of values.
-    `variant` is an edition file, or a list of them. The tables are `effects` and `variants`.
+    The tables are `effects` and `variants`.
+
+    Args:
+        vary: "KEY=V1,V2", several of those for a grid, or a mapping of keys to lists of values.
+        variant: An edition to try, or a list of them.
+        games: The number of games in each arm.
     """
     request = Request(options)
     lineup, edition = request.seats(strategies, players), request.edition

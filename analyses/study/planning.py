@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from tajsim.analyses.lab.lineups import PLANS
 from tajsim.analyses.lab.variants import Variant, changes, checked, from_file, grid
-from tajsim.analyses.request import Options, Request
+from tajsim.analyses.request import PlayOptions, Request
 from tajsim.analyses.run import Run
 from tajsim.analyses.study.experiment import Study
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
@@ -37,7 +37,7 @@ def play_study(
     variant: EditionSource = None,
     players: int | None = None,
     pdf: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[PlayOptions],
 ) -> Run:
     """Play a whole study. What is given here overrides the study file."""
     if quick and thorough:
@@ -91,7 +91,7 @@ def _counts(request: Request, listed: Sequence[int] | None, main: int | None) ->
 
 
 def _variants(
-    named: Sequence[str] | None, edition: Edition, options: Options, players: int, usual: bool
+    named: Sequence[str] | None, edition: Edition, options: PlayOptions, players: int, usual: bool
 ) -> Iterator[Variant]:
     found: list[Variant] = []
     for each in named or ():

@@ -99,6 +99,9 @@ def tournament(
 
     The tables are `win_rates`, `ratings`, `matchups`, `crowding`, `equilibrium` and
     `other_equilibria`.
+
+    Args:
+        strategies: The field: names, files or Plugins.
     """
     request = Request(options)
     if len(strategies) == 1 and isinstance(strategies[0], list):

@@ -1,6 +1,5 @@
 """The design and the findings of `tune`: a search, then a comparison on fresh deals."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,7 +11,7 @@ import pandas as pd
 from tajsim.analyses.comparison.options import affordable, rivals_of
 from tajsim.analyses.comparison.pairs import Pair, as_floats, pair_sums
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.request import Options, Request
+from tajsim.analyses.request import FileOptions, Request
 from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import rate_interval
 from tajsim.analyses.tuning.generations import (
@@ -153,21 +152,26 @@ def tune(
     only: str | Sequence[str] | None = None,
     against: object = None,
     players: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[FileOptions],
 ) -> Run:
     """Optimise a strategy's weights and parameters, or `only` some, within `games` in all.
 
     The script is written to `out`, and is also `files["tuned.toml"]`. `win_rate`, `low`, `high`
     and `gain` come from fresh deals. The tables are `weights` and `generations`.
+
+    Args:
+        strategy: The strategy to start from: a name, a file or a Plugin.
+        games: The budget.
+        out: The script to write, a .toml file.
+        only: The name of a weight or parameter to tune, or a list of them. By default all.
     """
     request = Request(options)
-    specs = [strategy, *rivals_of(against)]
-    own, *rivals = request.strategies(specs)
+    own, *rivals = request.strategies([strategy, *rivals_of(against)])
     count, names = request.players(players), _names(only)
     weights_to_tune(own, count, names)
     if out is not None:
         script_text(own, count)  # a strategy that no script can name is refused now
-        _check_out(Path(out), [*specs, options.get("edition")])
+        _check_out(Path(out))
     cost = tuning_work(own, players=count, against=rivals, games=1)
     tuning = Tuning(
         strategy=own,
@@ -191,11 +195,7 @@ def _names(only: str | Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name.strip() for each in given for name in str(each).split(","))
 
 
-def _check_out(out: Path, inputs: Sequence[object]) -> None:
+def _check_out(out: Path) -> None:
     if out.suffix != ".toml":
         raise InputError(f"cannot write a script to {out}: the name must end in .toml")
     check_writable(out)
-    for given in (os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)):
-        stem, suffix, _ = given.rpartition(".toml")
-        if suffix and Path(stem + suffix).resolve() == out.resolve():
-            raise InputError(f"cannot write the script to {out}: it is an input, and would be lost")

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
@@ -10,16 +9,19 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
-from tajsim.analyses.request import Options
+from tajsim.analyses.request import PlayOptions
 from tajsim.analyses.run import Run
 from tajsim.analyses.stored import analyse
 from tajsim.reports.blocks import describe
+from tajsim.reports.export import MADE
 from tajsim.reports.terminal import show
 from tajsim.simcore.edition import EditionSource
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.files import FilePath
+from tajsim.simcore.guard import input_at
 from tajsim.simcore.outputs import check_writable, save
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.shell import command_line
 
 _OURS = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv|(seat|plan|card)-fix\.toml")
 _MADE_HERE = b"<rdf:li>tajsim "  # the author, in a PDF's metadata
@@ -35,18 +37,26 @@ def report(
     variant: EditionSource = None,
     out: FilePath = "report.pdf",
     players: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[PlayOptions],
 ) -> Run:
     """Write a PDF of `runs`, or without them play a whole study first. Gives the first run.
 
     Each figure's data goes into the folder NAME-data beside NAME.pdf. A study's games go into a
     fresh folder NAME-run-N there, unless `run` names another.
+
+    Args:
+        runs: Stored runs, or runs in memory, to write up instead of playing a study.
+        quick: Play a small study.
+        thorough: Play a large study.
+        study: A study file: edition, players, strategies, variants and budget.
+        variant: An edition whose effect page one shows.
+        out: The PDF to write.
     """
     pdf = Path(out).expanduser()
     if pdf.suffix.lower() != ".pdf":
         raise InputError(f"cannot write {pdf}: the report's name must end in .pdf")
     check_writable(pdf)
-    check_writable(_data_folder(pdf), is_folder=True)
+    check_writable(_data_folder(pdf), is_folder=True, names=("figure-*.csv", *MADE["report"]))
     choices: dict[str, Any] = {
         **{"quick": quick, "thorough": thorough, "study": study},
         **{"variant": variant, "players": players},
@@ -76,15 +86,15 @@ def finish_report(run: Run) -> None:
     if pdf.suffix.lower() == ".pdf" and is_near and is_free:
         _write_or_advise([run], pdf)
     else:
-        watcher().note(f"For the PDF, run: {shlex.join(['tajsim', 'report', str(folder)])}")
+        watcher().note(f"For the PDF, run: {command_line('report', folder)}")
 
 
 def _write_or_advise(runs: Sequence[Run], pdf: Path) -> None:
     try:
         _write(runs, pdf)
     except (Exception, KeyboardInterrupt) as error:
-        folders = [str(folder) for run in runs for folder in run.folders]
-        again = shlex.join(["tajsim", "report", *folders, "--out", str(pdf)])
+        folders = [folder for run in runs for folder in run.folders]
+        again = command_line("report", *folders, "--out", pdf)
         advice = f" The games are kept; to set it again, run: {again}" if folders else ""
         if isinstance(error, KeyboardInterrupt):
             watcher().warn(f"Interrupted.{advice}")
@@ -156,6 +166,6 @@ def _write(runs: Sequence[Run], pdf: Path) -> None:
         save(folder / name, content)
     # An earlier report's figures and fixes would pass for this one's.
     for old in folder.glob("*"):
-        if _OURS.fullmatch(old.name) and old.name not in contents:
+        if _OURS.fullmatch(old.name) and old.name not in contents and not input_at(old):
             old.unlink()
     watcher().note(f"Wrote {pdf}, and its figures' data in {folder}.")

@@ -7,8 +7,7 @@ import pandas as pd
 from tajsim.analyses.run import Run
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
-from tajsim.reports.figures import report as own
-from tajsim.reports.figures import scoring, simulate
+from tajsim.reports.figures import report as own, scoring, simulate
 from tajsim.reports.page_one.cast import NUMBERS, quoted
 from tajsim.reports.page_one.remedies import tried
 from tajsim.reports.pdf import prose

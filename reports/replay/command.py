@@ -29,10 +29,16 @@ def replay(
     seat: int | None = None,
     trust_code: bool = False,
 ) -> list[Record]:
-    """The records of game K, or of games "K-M", of an arm given by its number or name.
+    """The records of stored games, which are played again.
 
-    `html` names a page to write as well; with `seat`, it holds only what that seat knows.
     A plug-in's file must be unchanged, unless `trust_code` lets the stored copy be executed.
+
+    Args:
+        run: A stored run, or its folder.
+        game: A game's number, or a range such as "7-9".
+        arm: The number or name of the games' arm.
+        html: A page to write as well, which steps through the games.
+        seat: Put only what this seat knows on the page.
     """
     if seat is not None and html is None:
         raise InputError("a record holds every card, so seat goes only with html")

@@ -22,7 +22,10 @@ def environment(
 ) -> "Environment":
     """A PettingZoo AEC environment with action masks. It needs the extra `rl`.
 
-    `reward` is "win", for a seat's share of the win at the end, or "points", as they are scored.
+    Args:
+        players: The number of players.
+        reward: "win", for a seat's share of the win at the end, or "points", as they are scored.
+        render_mode: "ansi" makes `render` give the position as text.
     """
     if not all(map(find_spec, ("pettingzoo", "gymnasium"))):
         raise TajsimError(

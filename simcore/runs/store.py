@@ -17,11 +17,13 @@ from filelock import FileLock, Timeout
 
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.files import FilePath
+from tajsim.simcore.guard import note_input
 from tajsim.simcore.outputs import check_writable, write_atomic
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.chunk import SEED_KEY, SUMS_KEY, Played
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest
 from tajsim.simcore.runs.sums import Sums, from_bytes, merge
+from tajsim.simcore.shell import command_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,20 +54,18 @@ class Store:
     def __init__(self, folder: FilePath) -> None:
         if not str(folder).strip():
             raise InputError("the name of the run's folder is empty")
+        if "\0" in str(folder):
+            raise InputError(f"no folder can be named {str(folder)!r}")
         self.folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's can raise)
         self._lock = FileLock(self.folder / _LOCK, timeout=0, thread_local=False)
         self._is_new = False
         self._made: list[Path] = []
-
-    @property
-    def as_typed(self) -> str:
-        """The folder as an argument for any shell."""
-        folder = str(self.folder if self.folder.name[:1] != "-" else self.folder.absolute())
-        return folder if re.fullmatch(r"[\w./-]+", folder) else f'"{folder}"'
+        for name in (MANIFEST, *TABLES):
+            note_input(self.folder / name, f"the stored games of {self.folder}")
 
     @property
     def how_to_go_on(self) -> str:
-        return f"What is finished is kept. To go on: tajsim resume {self.as_typed}"
+        return f"What is finished is kept. To go on: {command_line('resume', self.folder)}"
 
     @property
     def can_be_resumed(self) -> bool:

@@ -1,7 +1,6 @@
 """Facts about my hand, the display and the deck. "I" am the seat that decides."""
 
-from tajsim.simcore.engine import cards as card_sets
-from tajsim.simcore.engine import scoring
+from tajsim.simcore.engine import cards as card_sets, scoring
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.state import ANY_COLOUR, COURTIER_COUNT, Cards, Rules, Table
 from tajsim.simcore.engine.symbols import count_of

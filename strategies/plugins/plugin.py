@@ -20,10 +20,17 @@ Decision = Callable[[Any], int]
 class Plugin:
     """Your own decisions, on top of a built-in strategy that makes the rest.
 
-    `turn`, `build` and `draft` each take a view of the game and return a move. A parameter is a
-    number, an array of them, or a dict such as `{"value": 7, "least": 1, "most": 12}`.
-
     >>> Plugin(extends="greedy", turn=lambda view: WITHDRAW if view.visit < 3 else view.usual())
+
+    Args:
+        turn: Takes a view of the game, and returns a play or WITHDRAW.
+        build: Takes a view, and returns the city for a palace.
+        draft: Takes a view, and returns the card to take from the display.
+        extends: The strategy that makes the other decisions, and gives `view.usual()`.
+        weights: Values for the weights of that strategy, by name.
+        parameters: Your own numbers, by name. Each is a number, an array of them, or a dict such
+            as `{"value": 7, "least": 1, "most": 12}`.
+        name: What the tables call it.
     """
 
     turn: Decision | None = None

@@ -97,7 +97,7 @@ def test_replay_prints_a_record_a_line_with_the_stored_scores(command):
     [
         ("gredy", "did you mean 'greedy'?"),
         ("random --set rules.startng_hand=5", "starting_hand"),
-        ("random random", "3, 4 or 5 players"),
+        ("random " * 6, "to 5 players, but 6 strategies"),
         ("random random random --players 4", "3 strategies were given for 4 players"),
         ("random --players 6", "from 3 to 5"),
         ("random --set tiles.bonus.+2=9", "fortresses"),
@@ -121,7 +121,8 @@ def test_replay_prints_a_record_a_line_with_the_stored_scores(command):
 )
 def test_bad_input_names_its_cause_and_leaves_nothing(command, arguments, cause):
     Path("file").write_text("mine")
-    assert cause in command("simulate", "--run", "new/r", *arguments.split()).refusal()
+    stored = () if "--run" in arguments else ("--run", "new/r")
+    assert cause in command("simulate", *stored, *arguments.split()).refusal()
     assert [path.name for path in Path().iterdir()] == ["file"]
     assert Path("file").read_text() == "mine"
 

@@ -1,11 +1,14 @@
 """What holds for each command that plays games. .ci does the same with a study and real kills."""
 
 from itertools import count
+from pathlib import Path
 
 import pytest
 from commands import EXPERIMENTS, experiment
 from running import assert_same_rows, chunks_of
 
+import tajsim
+from tajsim.reports.export import MADE
 from tajsim.simcore.runs.store import Store
 
 _ESTIMATE = "estimate low high"
@@ -39,6 +42,8 @@ def test_its_json_survives_an_interruption_and_damage(command, name):
         value = unbroken[key]
         assert not inner or set(inner.split()) <= set(value[0] if type(value) is list else value)
     assert command("analyse", "unbroken", "--json").json == unbroken
+    for file in tajsim.load("unbroken").files:
+        assert any(map(Path(file).match, MADE[name]))
 
     write, written, half = Store.write_chunk, count(), len(chunks_of("unbroken")) // 2
 

@@ -15,14 +15,14 @@ from tajsim.analyses.simulate import Simulation
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs import store
 
-SIMULATE = "simulate greedy random random --detail visits --seed 3 --jobs 1 --json --games"
+SIMULATE = "simulate greedy random random --detail visits --json --games"
 READERS = ("analyse", "resume", "replay --game 1")
 
 
 @pytest.fixture
 def simulate(command, small_chunks):
-    return lambda folder, games=297, *more: command(
-        *SIMULATE.split(), games, "--run", folder, *more
+    return lambda folder, games=297, *more, seed=3, jobs=1: command(
+        *SIMULATE.split(), games, "--run", folder, "--seed", seed, "--jobs", jobs, *more
     )
 
 
@@ -73,7 +73,7 @@ def test_resume_clears_its_own_drafts_and_nothing_else(command, unbroken):
 
 
 def test_a_chunk_of_another_run_is_refused(command, simulate, unbroken):
-    simulate("other", 297, "--seed", 4)
+    simulate("other", 297, seed=4)
     for table in store.TABLES:
         chunks_of("r", table)[0].unlink()
         shutil.copy(chunks_of("other", table)[0], f"r/{table}")
@@ -187,7 +187,7 @@ def test_a_full_disk_leaves_a_run_that_resumes(command, simulate, unbroken, writ
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store, "write_atomic", write_until_full)
-        done = simulate("full", 297, "--jobs", jobs)
+        done = simulate("full", 297, jobs=jobs)
     assert (done.status, done.out) == (1, "")
     assert done.err.startswith("Error: cannot write in full: No space left on device")
     if writes == 0:
@@ -224,7 +224,7 @@ def test_a_strategy_that_cannot_be_loaded_leaves_no_folder(simulate, monkeypatch
 
 def test_pooled_runs_give_the_rates_of_all_their_rows(command, simulate):
     simulate("a", 99)
-    simulate("b", 198, "--seed", 4)
+    simulate("b", 198, seed=4)
     result = command("analyse", "a", "b", "--json").json
     rows = pd.concat(pd.read_parquet(f"{folder}/games") for folder in "ab")
     assert (result["games"], result["seeds"]) == (297, [3, 4])

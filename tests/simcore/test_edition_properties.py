@@ -3,8 +3,7 @@
 import json
 import tomllib
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tajsim.simcore.edition import (
     Edition,

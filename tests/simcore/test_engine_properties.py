@@ -6,8 +6,7 @@ from collections import Counter
 import layout
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 from odd_editions import EXTREMES, editions
 from playing import arm_of, play
 from positions import cards_of

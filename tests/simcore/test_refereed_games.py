@@ -3,8 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from odd_editions import EXTREMES, editions
 from playing import arm_of, play, record
 from referee import Foul, check_greedy

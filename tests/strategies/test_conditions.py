@@ -4,8 +4,7 @@ import re
 
 import pytest
 from deciding import decided, holds
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from positions import position
 
 from tajsim.simcore.errors import InputError

@@ -130,6 +130,10 @@ def fairness(
 
     The tables are `seats`, `sources`, `features`, `hands`, `setups` and `ladder`. The most and the
     least fair setups are in `files`.
+
+    Args:
+        ladder: Add the other numbers of players, and players of every level of skill.
+        ladder_games: The ladder's own budget.
     """
     request = Request(options)
     lineup = request.seats(strategies, players)

@@ -1,7 +1,6 @@
 """The design of `rebalance`, and its function."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar, Self, Unpack
 
@@ -20,7 +19,7 @@ from tajsim.analyses.lab.rebalance.remedies import COLUMNS, remedies, remedies_t
 from tajsim.analyses.lab.rebalance.search import Search
 from tajsim.analyses.lab.sweep import Panel, Sweep, tables_of
 from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, changes
-from tajsim.analyses.request import Options, Request
+from tajsim.analyses.request import FileOptions, Request
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, edition_toml
 from tajsim.simcore.errors import InputError
@@ -156,13 +155,16 @@ def rebalance(
     retune: bool = False,
     retune_games: int | None = None,
     players: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[FileOptions],
 ) -> Run:
     """Find the smallest handicap that evens the seats, confirm it, and write it to `out`.
 
-    With `vary`, choose among those values instead, or among those near a bare key's own, for a
-    `goal`: "seats", "plans" or "METRIC=TARGET". The tables are `seats`, `remedies`, `effects` and,
-    with `vary`, `candidates`.
+    The tables are `seats`, `remedies`, `effects` and, with `vary`, `candidates`.
+
+    Args:
+        out: The edition to write, a .toml file.
+        vary: Choose among these values instead, as for `whatif`, or those near a bare key's own.
+        goal: What `vary` should even out: "seats", "plans" or "METRIC=TARGET".
     """
     request, aim = Request(options), Goal.read(goal)
     lineup = request.seats(strategies, players)
@@ -170,7 +172,7 @@ def rebalance(
     if aim != Goal() and not candidates:
         raise InputError("a handicap only evens the seats; for this goal, name keys with --vary")
     if out is not None:
-        _check_out(Path(out), [*strategies, options.get("edition")])
+        _check_out(Path(out))
     aims = {"goal": aim, "candidates": candidates, "plans": lineups.plans() if candidates else ()}
     experiment = Rebalance.of(lineup, request.edition, 1).model_copy(update=aims)
     games, arm = budget(games, experiment), experiment.panel("select").arm
@@ -182,11 +184,7 @@ def rebalance(
     return run
 
 
-def _check_out(out: Path, inputs: Sequence[object]) -> None:
+def _check_out(out: Path) -> None:
     if out.suffix.lower() != ".toml":
         raise InputError(f"cannot write an edition to {out}: the name must end in .toml")
     check_writable(out)
-    typed = (os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike))
-    files = (Path("".join(each.rpartition(out.suffix)[:2])).expanduser() for each in typed)
-    if out.resolve() in map(Path.resolve, files):
-        raise InputError(f"cannot write the edition to {out}: it is an input, and would be lost")

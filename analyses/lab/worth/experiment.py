@@ -144,6 +144,10 @@ def worth(
     """Give one seat each component, or forbid it something, and test nine beliefs of players.
 
     The tables are `components`, `beliefs`, and `effects` and `variants` as from `whatif`.
+
+    Args:
+        seat: The seat that is given or forbidden things.
+        visit: The visit before which it is given them.
     """
     request = Request(options)
     lineup = request.seats(strategies, players)
