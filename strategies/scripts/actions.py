@@ -44,6 +44,7 @@ ACTIONS = {
         "as in `white elephant`, or several of one kind with `or`."
     ),
     "play as usual": "Skip the later rules. Also `build as usual` and `draft as usual`.",
+    "play at random": "Any legal move, even withdrawing. Also `build` and `draft at random`.",
 }
 
 _FILLERS = ("a", "an", "the", "my", "any")
@@ -78,6 +79,9 @@ _FIXED = {
     "play as usual": Action(TURN, op.AS_USUAL),
     "build as usual": Action(BUILD, op.AS_USUAL),
     "draft as usual": Action(DRAFT, op.AS_USUAL),
+    "play at random": Action(TURN, op.AT_RANDOM),
+    "build at random": Action(BUILD, op.AT_RANDOM),
+    "draft at random": Action(DRAFT, op.AT_RANDOM),
 }
 
 

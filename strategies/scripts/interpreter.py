@@ -8,8 +8,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from tajsim.simcore.engine import bits
+from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel, subroutine
-from tajsim.simcore.engine.legal import WITHDRAW, may_withdraw
+from tajsim.simcore.engine.legal import WITHDRAW, Moves, list_moves, may_withdraw
 from tajsim.simcore.engine.pointers import at_address, call_decision, on_stack
 from tajsim.simcore.engine.state import BUILD, MAX_DECK, TURN, Cards, Mind, Rules, Table
 from tajsim.simcore.engine.tally import cards_played
@@ -53,6 +54,7 @@ def _look_up(
 _fact: Callable[..., float] = intrinsic(_look_up)
 _program_at = at_address(Program)
 _new_scratch = on_stack(Scratch)
+_new_moves = on_stack(Moves)
 
 
 @kernel
@@ -151,6 +153,13 @@ def _among(
     return usual if options >> usual & 1 else best_of(rules, table, hand, options)
 
 
+@subroutine
+def _at_random(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    found = _new_moves()
+    list_moves(rules, table, hand, found)
+    return found.moves[below(mind.stream, found.count)]
+
+
 @entry
 def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     """The first rule that matches and has a legal move decides."""
@@ -162,6 +171,8 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
             continue
         if order.action == op.AS_USUAL:
             move = _usual(rules, table, hand, mind, scratch)
+        elif order.action == op.AT_RANDOM:
+            move = _at_random(rules, table, hand, mind)
         elif table.phase == TURN:
             move = _on_a_turn(rules, table, hand, mind, scratch, order)
         else:

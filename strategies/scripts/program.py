@@ -14,7 +14,7 @@ ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, AT_MOST, MORE, AT_LEAST, EQUAL,
 )
 
 AS_USUAL, WITHDRAW_NOW, PASS, FIGHT, STAY_IN, PLAY_SPECIAL = range(6)
-FOR_CONNECTIONS, FOR_LATER, FOR_TILE, DRAFT_CARD = range(6, 10)
+FOR_CONNECTIONS, FOR_LATER, FOR_TILE, DRAFT_CARD, AT_RANDOM = range(6, 11)
 
 # Beyond the symbols, a fight's targets may have the courtiers that would win a special card.
 WINS_SPECIAL = 1 << SYMBOL_COUNT

@@ -1,7 +1,9 @@
 """What each action of a script does, and which rule decides."""
 
+from collections import Counter
+
 import pytest
-from deciding import decided
+from deciding import Seated, decided, script
 from positions import position
 
 ELEPHANTS = ["red:elephant+elephant", "red:monk+elephant", "green:mogul+elephant"]
@@ -144,3 +146,11 @@ def test_drafting(wanted, card):
     scene.move("withdraw")
     rule, move = decided(scene, f"draft {wanted}")
     assert (move if rule else None) == (card and f"draft {card}")
+
+
+def test_at_random_makes_each_different_legal_move_equally_often():
+    scene = position(hands={1: ["red:general+mogul", *["green:monk+elephant"] * 3]})
+    seated = Seated(scene.state, script("play at random"))
+    made = Counter(str(seated.move(scene.state)) for _ in range(900))
+    assert set(made) == {"withdraw", "play red:general+mogul", "play green:monk+elephant"}
+    assert all(230 < count < 370 for count in made.values())  # five standard errors
