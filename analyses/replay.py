@@ -52,7 +52,8 @@ def replay_each(
             raise InputError(f"game {each} is missing or damaged. {store.how_to_go_on}")
         record = record_game(played, each, manifest.seed, load)
         _check(each, [list(seat.values()) for seat in record["points"]], rows.loc[[each]])
-        yield {"arm": number, **record}
+        named = {"arm_name": played.name} if len(manifest.arms) > 1 else {}
+        yield {"arm": number, **named, **record}
 
 
 def _arm_number(manifest: Manifest, arm: int | str) -> int:

@@ -23,8 +23,9 @@ function drawBoard(game, edition, step) {
   fill(
     board,
     edition.provinces.map((province) => drawProvince(province, visitOf(province), position)),
+    drawChain(edition, step.chain ?? []),
     edition.roads.map((road) => drawRoad(road, position.palaces)),
-    edition.provinces.map((province) => drawTile(province, visitOf(province), edition, position)),
+    edition.provinces.map((province) => drawTile(province, visitOf(province), game, position)),
     edition.cities.map((city) => drawCity(city, tiles.get(city.name), step)),
     edition.cities.map((city) => drawCityName(city, edition, position)),
   );
@@ -38,12 +39,22 @@ function drawCityName({ name, at, label: [x, y] }, edition, position) {
   return svg("text", { class: "city-name", transform }, shorten(name, edition.nameLetters));
 }
 
+const describeProvince = ({ name }, visit) => `Province ${name}, ${visit ? `visit ${visit}` : "not visited"}`;
+
 function drawProvince(province, visit, position) {
-  const when = visit === position.visit ? "current" : visit < position.visit ? "past" : "";
+  const when = visit === 0 ? "past" : visit === position.visit ? "current" : visit < position.visit ? "past" : "";
   return svg(
     "path",
     { class: `province ${when}`, d: province.cells.map((cell) => `M${cell.join(" ")}Z`).join("") },
-    svg("title", {}, `Province ${province.name}, visit ${visit}`),
+    svg("title", {}, describeProvince(province, visit)),
+  );
+}
+
+// The roads by which a withdrawal scores its connections.
+function drawChain(edition, chain) {
+  const used = edition.roads.filter(({ ends }) => chain.some((road) => road.every((end) => ends.includes(end))));
+  return ["chain-edge", "chain"].map((look) =>
+    used.map((road) => svg("polyline", { class: look, points: road.line.join(" ") })),
   );
 }
 
@@ -58,17 +69,17 @@ function drawRoad(road, palaces) {
   );
 }
 
-function drawTile(province, visit, edition, position) {
-  const gone = visit < position.visit || (visit === position.visit && position.winners.elephant);
-  const goods = gone ? [] : edition.provinceTiles[visit - 1];
+function drawTile(province, visit, game, position) {
+  const gone = !visit || visit < position.visit || (visit === position.visit && position.winners.elephant);
+  const goods = gone ? [] : game.provinceTiles[visit - 1];
   const size = Math.min(2.9, 9 / goods.length);
   const name = svg("tspan", { class: "province-name", dx: 0.6 }, shorten(province.name, 7));
   return svg(
     "g",
     { class: "tile", transform: moveTo(province.label) },
-    svg("title", {}, `Province ${province.name}, visit ${visit}. ${goods.join(", ")}`),
+    svg("title", {}, `${describeProvince(province, visit)}. ${goods.join(", ")}`),
     !gone && svg("rect", { x: -3.7, y: -3.4, width: 7.4, height: 6.8, rx: 1 }),
-    svg("text", { y: gone ? 0 : -1.6 }, visit, name),
+    svg("text", { y: gone ? 0 : -1.6 }, visit || "", name),
     goods.map((good, index) => mark(good, (index - (goods.length - 1) / 2) * size, 1.5, size * 0.92)),
   );
 }
@@ -102,7 +113,7 @@ function drawCity(city, tile, step) {
   const contents = palaces.map(({ seat, crown }) => `${crown ? "crown " : ""}palace of seat ${seat}`);
   return svg(
     "g",
-    { transform: moveTo(city.at) },
+    { transform: moveTo(city.at), "data-city": city.name },
     svg("title", {}, [city.name, ...(tile ? [`${tile} tile`] : []), ...contents].join(", ")),
     (tile || palaces.length === 0) && drawSite(city.fortress),
     tile && drawBonusTile(tile),
@@ -118,10 +129,10 @@ function drawKey() {
     [sample(drawPalace(1, false)), "palace"],
     [sample(drawPalace(1, true)), "crown palace"],
     [sample(drawSite(true)), "fortress"],
-    ...DATA.goods.map((good) => [icon(good), good]),
+    ...[...DATA.symbols, ...DATA.goods].map((name) => [icon(name), name]),
     [icon("card"), "draw a card"],
     [icon("taj"), "Taj Mahal"],
-    ["Provinces are numbered by visit. Cards are Red, Yellow, Green, Violet, White or Special."],
   ];
-  fill(byId("key"), entries.map((entry) => html("li", {}, entry)));
+  const legend = "Provinces are numbered by visit. Cards are Red, Yellow, Green, Violet, White or Special.";
+  fill(byId("key"), entries.map((entry) => html("li", {}, entry)), html("li", { class: "legend" }, legend));
 }

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from tajsim.analyses.recorded import Record
 from tajsim.analyses.replay import game_range, replay_each
 from tajsim.analyses.run import Run
 from tajsim.reports.replay.page import replay_page
-from tajsim.reports.replay.position import Record
 from tajsim.reports.replay.text import tell_game
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath

@@ -1,6 +1,10 @@
 // Which game, step and seat's view are shown, and the buttons and keys that change them.
 
-const shown = { game: null, steps: [], index: 0 };
+const shown = { game: null, edition: null, steps: [], index: 0, viewer: 0 };
+
+// What a review or a game in play adds: each is called when a game is opened, or a step drawn.
+const onOpen = [];
+const onShow = [];
 
 const TARGETS = {
   first: () => 0,
@@ -8,7 +12,7 @@ const TARGETS = {
   previous: () => shown.index - 1,
   next: () => shown.index + 1,
   "next-visit": () =>
-    shown.steps.findIndex((s, i) => s.kind === "end" || (s.kind === "visit" && i > shown.index)),
+    shown.steps.findIndex((s, i, all) => i === all.length - 1 || (s.kind === "visit" && i > shown.index)),
   last: () => shown.steps.length - 1,
 };
 const KEYS = {
@@ -22,66 +26,95 @@ const KEYS = {
 
 const withinGame = (index) => Math.max(0, Math.min(index, shown.steps.length - 1));
 
-function openGame(game) {
+function openGame(game, viewer, index) {
   let position = { palaces: [] };
   shown.game = game;
+  shown.edition = DATA.editions[game.edition];
+  shown.viewer = DATA.viewer ?? (seatsOf(game).includes(viewer) ? viewer : 0);
   shown.steps = game.steps.map((step) => {
     const palacesBefore = position.palaces.length;
     position = { ...position, ...step.changes };
     return { ...step, position, palacesBefore };
   });
 
-  const viewer = DATA.viewer ?? Number(byId("viewer").value);
   const views = DATA.viewer ? [DATA.viewer] : [0, ...seatsOf(game)];
   fill(
     byId("viewer"),
     views.map((value) => html("option", { value }, value ? `seat ${value}'s view` : "every card")),
   );
-  byId("viewer").value = viewer <= game.players ? viewer : 0;
+  byId("viewer").value = shown.viewer;
+  byId("game").value = DATA.games.indexOf(game);
   byId("slider").max = shown.steps.length - 1;
   fill(byId("title"), game.title);
   document.title = `Taj Mahal: ${game.title}`;
-  show(0);
+  drawEdition(shown.edition);
+  drawVisitMarks();
+  for (const action of onOpen) action();
+  show(index);
+}
+
+function drawVisitMarks() {
+  const marks = shown.steps.map(({ kind, position: { visit } }, index) => {
+    if (kind !== "visit") return null;
+    const mark = button({ "aria-label": `Visit ${visit}`, value: visit, tabindex: -1 }, () => show(index), visit);
+    mark.style.left = `${(100 * index) / (shown.steps.length - 1)}%`;
+    return mark;
+  });
+  fill(byId("visits"), marks);
+}
+
+function drawTable(step, viewer) {
+  const { game, edition } = shown;
+  byId("tip").hidden = true;
+  drawBoard(game, edition, step);
+  drawCourt(game, edition, step);
+  drawSeats(game, edition, step, viewer);
+}
+
+// The moves of the same visit before a step.
+function movesBefore(index) {
+  const { kind, position } = shown.steps[index];
+  return shown.steps.slice(0, index).filter((past) => kind !== "end" && past.seat && past.position.visit === position.visit);
 }
 
 function show(index) {
   shown.index = withinGame(index);
-  const { game, steps } = shown;
-  const edition = DATA.editions[game.edition];
-  const viewer = Number(byId("viewer").value);
+  const { game, edition, steps, viewer } = shown;
   const step = steps[shown.index];
-  const earlier = steps
-    .slice(0, shown.index)
-    .filter((past) => step.kind !== "end" && past.seat && past.position.visit === step.position.visit);
-
-  drawBoard(game, edition, step);
-  drawCourt(game, edition, step);
-  drawSeats(game, edition, step, viewer);
-  drawMove(game, step, earlier, viewer);
+  drawTable(step, viewer);
+  drawMove(game, edition, step, movesBefore(shown.index), viewer);
   drawChart(game, steps.slice(0, shown.index + 1));
 
   byId("slider").value = shown.index;
   fill(byId("counter"), `${shown.index} / ${steps.length - 1}`);
+  for (const mark of byId("visits").children) {
+    mark.setAttribute("aria-current", Number(mark.value) === step.position.visit);
+  }
   // Not `disabled`: a disabled button that has the focus would swallow the keys.
   for (const [id, target] of Object.entries(TARGETS)) {
     byId(id).setAttribute("aria-disabled", withinGame(target()) === shown.index);
   }
+  for (const action of onShow) action(step);
+  writeAddress();
 }
+
+const isShortcut = (event) => event.altKey || event.ctrlKey || event.metaKey;
 
 for (const [id, target] of Object.entries(TARGETS)) {
   byId(id).addEventListener("click", () => show(target()));
 }
 byId("slider").addEventListener("input", (event) => show(Number(event.target.value)));
-byId("viewer").addEventListener("change", () => show(shown.index));
-byId("game").addEventListener("change", (event) => openGame(DATA.games[event.target.value]));
+byId("viewer").addEventListener("change", (event) => {
+  shown.viewer = Number(event.target.value);
+  show(shown.index);
+});
+byId("game").addEventListener("change", (event) => {
+  keepPlace();
+  openGame(DATA.games[event.target.value], shown.viewer, 0);
+});
+// The arrows step even from a closed menu, where they would otherwise turn up another seat's hand.
 document.addEventListener("keydown", (event) => {
-  const choosing = event.target.matches("select") && !["ArrowLeft", "ArrowRight"].includes(event.key);
-  if (!(event.key in KEYS) || choosing || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!(event.key in KEYS) || isShortcut(event) || byId("rules").matches(":popover-open")) return;
   event.preventDefault();
   show(TARGETS[KEYS[event.key]]());
 });
-
-fill(byId("game"), DATA.games.map((game, value) => html("option", { value }, game.title)));
-byId("chooser").hidden = DATA.games.length === 1;
-drawKey();
-openGame(DATA.games[0]);

@@ -1,4 +1,4 @@
-"""One self-contained HTML page on which to step through games."""
+"""One self-contained HTML page on which to step through games. `review` and `play` use it too."""
 
 import json
 import re
@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from tajsim.reports.board_layout import NAME_LETTERS, Points, lay_out_board
-from tajsim.reports.replay.position import Position, Record
+from tajsim.analyses.recorded import Record, RecordedTable
+from tajsim.reports.replay.edition import edition_data
 from tajsim.reports.replay.story import Line, game_title, in_hand_order, score_table, steps
-from tajsim.reports.special_cards import describe_special
 from tajsim.simcore.edition import Edition, load_edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
 
-SCRIPTS = ("pieces.js", "board.js", "table.js", "chart.js", "controls.js")
+Data = dict[str, Any]
+
+_SCRIPTS = ("pieces", "board", "table", "chart", "controls", "address")
+_STYLES = ("page", "pieces")
 
 
 def replay_page(records: list[Record], viewer: int | None = None) -> str:
@@ -24,22 +26,28 @@ def replay_page(records: list[Record], viewer: int | None = None) -> str:
     """
     if not records:
         raise InputError("a replay page needs at least one game")
-    keys = [json.dumps(record["edition"]) for record in records]
-    editions = {key: load_edition(json.loads(key)) for key in dict.fromkeys(keys)}
+    keys = [(json.dumps(record["edition"]), record["players"]) for record in records]
+    editions = {key: load_edition(json.loads(key[0])) for key in dict.fromkeys(keys)}
+    games = [
+        game_data(record, editions[key], viewer) | {"edition": list(editions).index(key)}
+        for key, record in zip(keys, records, strict=True)
+    ]
+    boxes = [edition_data(edition, players) for (_, players), edition in editions.items()]
+    return page_of(games, boxes, viewer)
+
+
+def page_of(games: list[Data], editions: list[Data], viewer: int | None) -> str:
     data = {
         "symbols": SYMBOLS,
         "goods": GOODS,
         "viewer": viewer,
-        "editions": [_components(edition) for edition in editions.values()],
-        "games": [
-            {"edition": list(editions).index(key), **_game(record, editions[key], viewer)}
-            for key, record in zip(keys, records, strict=True)
-        ],
+        "editions": editions,
+        "games": games,
     }
     parts = {
-        "style": _read("page.css") + _read("pieces.css"),
+        "style": "".join(_read(f"{name}.css") for name in _STYLES),
         "icons": _read("icons.html"),
-        "script": "\n".join(map(_read, SCRIPTS)),
+        "script": "\n".join(_read(f"{name}.js") for name in _SCRIPTS),
         # With no "<" left, no name can end the script element or open a comment in it.
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }
@@ -50,75 +58,34 @@ def _read(name: str) -> str:
     return files("tajsim.reports.replay").joinpath(name).read_text(encoding="utf-8")
 
 
-def _rounded(points: Points) -> Any:
-    return points.round(2).tolist()
-
-
-def _components(edition: Edition) -> dict[str, Any]:
-    # Users' names are values, never keys: JavaScript gives some keys a meaning of its own.
-    board = edition.board
-    layout = lay_out_board(board.provinces, board.roads)
+def game_data(record: Record, edition: Edition, viewer: int | None) -> Data:
+    """All that the page shows of one game."""
+    table = RecordedTable(record, edition)
     return {
-        "size": [layout.width, layout.height],
-        "nameLetters": NAME_LETTERS,
-        "provinces": [
-            {
-                "name": name,
-                "cells": [_rounded(cell) for cell in cells],
-                "label": _rounded(layout.province_labels[name]),
-            }
-            for name, cells in layout.regions.items()
-        ],
-        "cities": [
-            {
-                "name": name,
-                "at": _rounded(point),
-                "label": _rounded(layout.city_labels[name]),
-                "fortress": name in board.fortresses or name == board.capital,
-            }
-            for name, point in layout.cities.items()
-        ],
-        "roads": [
-            {"ends": ends, "line": _rounded(line)}
-            for ends, line in zip(board.roads, layout.roads, strict=True)
-        ],
-        "provinceTiles": edition.tiles.province,
-        "specials": [
-            {
-                "card": f"special:{name}",
-                "symbols": special.symbols,
-                "points": special.points,
-                "draw": special.draw,
-                "anyColour": special.any_colour,
-                "text": describe_special(special),
-            }
-            for name, special in edition.specials.items()
-        ],
-    }
-
-
-def _game(record: Record, edition: Edition, viewer: int | None) -> dict[str, Any]:
-    return {
+        "edition": 0,
+        "number": record.get("game"),
         "title": game_title(record),
         "players": record["players"],
         "strategies": record.get("strategies", []),
-        "order": record["setup"]["province_order"],
-        "scoreTable": score_table(record),
+        "order": table.provinces,
+        "provinceTiles": table.province_tiles,
+        "scoreTable": score_table(record) if "scores" in record else None,
         "steps": list(_steps(record, edition, viewer)),
     }
 
 
-def _steps(record: Record, edition: Edition, viewer: int | None) -> Iterator[dict[str, Any]]:
-    """Each step holds only the parts of the position that it changes, to keep the page small."""
-    before: dict[str, Any] = {}
-    for whole, position in steps(record, edition):
-        step, after = whole.seen_by(viewer), _snapshot(position, viewer)
+def _steps(record: Record, edition: Edition, viewer: int | None) -> Iterator[Data]:
+    before: Data = {}
+    for whole, table in steps(record, edition):
+        step = whole.seen_by(viewer)
+        after = snapshot(table, viewer, step.seat if step.kind == "withdraw" else None)
         yield {
             "kind": step.kind,
             "seat": step.seat,
             "lines": [_line(line) for line in (step.headline, *step.details)],
             "reasons": step.reasons,
-            "changes": {key: value for key, value in after.items() if value != before.get(key)},
+            **({"chain": step.chain} if step.chain else {}),
+            "changes": changed(before, after),
         }
         before = after
 
@@ -127,23 +94,30 @@ def _line(line: Line) -> list[str]:
     return [line.text] if line.for_rivals is None else [line.text, line.for_rivals]
 
 
-def _snapshot(position: Position, viewer: int | None) -> dict[str, Any]:
-    snapshot: dict[str, Any] = {
-        "visit": position.visit,
-        "display": list(position.display),
-        "winners": dict(position.prize_winners),
-        "palaces": list(position.palaces),
-        "tiles": list(position.bonus_tiles.items()),
+def changed(before: Data, after: Data) -> Data:
+    """A step holds only the parts of a snapshot that it changes, to keep the page small."""
+    return {key: value for key, value in after.items() if value != before.get(key)}
+
+
+def snapshot(table: RecordedTable, viewer: int | None, leaving: int | None = None) -> Data:
+    """The table as the page draws it. The seat that is `leaving` the visit still shows its bid."""
+    shown: Data = {
+        "visit": table.visit,
+        "display": list(table.display),
+        "winners": dict(table.prize_winners),
+        "palaces": list(table.palaces),
+        "tiles": list(table.bonus_tiles.items()),
     }
-    for number, seat in enumerate(position.seats, 1):
-        snapshot[f"seat{number}"] = {
+    for number, seat in enumerate(table.seats, 1):
+        bidding = not seat.withdrawn or number == leaving
+        shown[f"seat{number}"] = {
             "score": seat.score,
             "withdrawn": seat.withdrawn,
             "handSize": seat.hand.total(),
             "hand": in_hand_order(seat.hand if viewer in (None, number) else seat.known),
             "known": in_hand_order(seat.known),
-            "played": list(seat.played),
+            "played": [list(cards) for cards in seat.played if cards and bidding],
             "tokens": [[name, seat.tokens[name]] for name in COURTIERS if seat.tokens[name]],
             "goods": [[name, seat.goods[name]] for name in GOODS if seat.goods[name]],
         }
-    return snapshot
+    return shown

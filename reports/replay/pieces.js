@@ -26,6 +26,12 @@ function icon(name) {
   return svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#${name}` }));
 }
 
+function button(attributes, action, ...children) {
+  const element = html("button", attributes, children);
+  element.addEventListener("click", action);
+  return element;
+}
+
 function badge(seat) {
   return html("span", { class: `badge seat-${seat}`, title: `Seat ${seat}` }, seat);
 }
@@ -54,7 +60,7 @@ function drawCard(card, edition) {
   const name = special ? `Special card “${face}”. ${special.text}` : `${group} ${face}`;
   return html(
     "span",
-    { class: `card ${group}`, role: "img", title: name, "aria-label": name },
+    { class: `card ${group}`, role: "img", title: name, "aria-label": name, "data-card": card, ...(special && { tabindex: 0 }) },
     html("span", { class: "band" }, group[0].toUpperCase()),
     html("span", { class: marks.length > 2 ? "face crowded" : "face" }, marks),
   );
@@ -63,3 +69,22 @@ function drawCard(card, edition) {
 function drawCardBack() {
   return html("span", { class: "card back", role: "img", title: "A card not seen" });
 }
+
+// A finger or a keyboard cannot hover, so a tap or the focus shows a piece's title too.
+function showTip({ target }) {
+  const piece = target.closest(".card, .count, #prizes li");
+  const tip = byId("tip");
+  tip.hidden = !piece?.isConnected || Boolean(piece.closest("button, [popover]"));
+  if (tip.hidden) return;
+  fill(tip, piece.title);
+  tip.style.left = 0;
+  const { left, top, bottom } = piece.getBoundingClientRect();
+  const above = top - tip.offsetHeight - 4;
+  tip.style.left = `${Math.max(4, Math.min(left, innerWidth - tip.offsetWidth - 4))}px`;
+  tip.style.top = `${above > 0 ? above : bottom + 4}px`;
+}
+
+document.addEventListener("click", showTip);
+document.addEventListener("focusin", showTip);
+document.addEventListener("wheel", () => (byId("tip").hidden = true), { passive: true });
+document.addEventListener("touchmove", () => (byId("tip").hidden = true), { passive: true });

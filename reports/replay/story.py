@@ -2,20 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tajsim.reports.replay.position import (
+from tajsim.analyses.recorded import (
     TAJ_MAHAL,
+    TURNS,
     Event,
-    Position,
     Record,
+    RecordedTable,
+    is_special,
     prizes_won,
     read_card,
     read_cards,
 )
+from tajsim.reports.replay.scoring import (
+    banned_prizes,
+    contest,
+    withdrawal_chain,
+    withdrawal_points,
+)
 from tajsim.reports.wording import listed
 from tajsim.simcore.edition import Edition
-from tajsim.simcore.words import GROUPS, SOURCES
+from tajsim.simcore.words import GROUPS, SOURCES, SYMBOLS
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Step:
+class StoryStep:
     kind: str
     """An event's type, `deal` or `end`."""
     seat: int | None
@@ -34,38 +42,49 @@ class Step:
     details: list[Line] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
     """The script's rules that fired, which only its own seat knows."""
+    chain: list[tuple[str, str]] = field(default_factory=list)
+    """The roads by which a withdrawal scores its connections."""
 
-    def seen_by(self, viewer: int | None) -> "Step":
+    def seen_by(self, viewer: int | None) -> "StoryStep":
         """The step as one seat learns of it. None sees everything."""
         if viewer in (None, self.seat):
             return self
         lines = (self.headline, *self.details)
         headline, *details = (Line(line.for_rivals or line.text) for line in lines)
-        return Step(self.kind, self.seat, headline, details)
+        return replace(self, headline=headline, details=details, reasons=[])
 
 
-def steps(record: Record, edition: Edition) -> Iterator[tuple[Step, Position]]:
-    """Each step with the position after it: one object, which the next step changes."""
-    position = Position(record, edition)
-    order = Line(f"Order of visits: {', '.join(position.province_order)}.")
-    yield Step("deal", None, Line("The cards are dealt."), [order]), position
+def steps(record: Record, edition: Edition) -> Iterator[tuple[StoryStep, RecordedTable]]:
+    """Each step with the table after it: one object, which the next step changes.
+
+    Step K tells event K. A game that is over has one more, for its final scores.
+    """
+    table = RecordedTable(record, edition)
+    order = Line(f"Order of visits: {', '.join(table.provinces)}.")
+    yield StoryStep("deal", None, Line("The cards are dealt."), [order]), table
     for event in record["events"]:
-        headline, *details = _TELLERS[event["type"]](event, position)
-        reasons = _reasons(event, record)
-        position.follow(event)
-        yield Step(event["type"], event.get("seat"), headline, details, reasons), position
-    end = _end(record, position)
-    for seat, score in zip(position.seats, record["scores"], strict=True):
-        seat.score = score
-    position.display = []
-    yield end, position
+        kind, seat = event["type"], event.get("seat")
+        headline, *details = _TELLERS[kind](event, table)
+        chain = withdrawal_chain(event, table).roads if kind == "withdraw" else []
+        table.follow(event)
+        yield StoryStep(kind, seat, headline, details, _reasons(event, record), chain), table
+    if "scores" in record:
+        end = _end(record, table)
+        for each, score in zip(table.seats, record["scores"], strict=True):
+            each.score = score
+        table.display = []
+        yield end, table
 
 
 def game_title(record: Record, viewer: int | None = None) -> str:
     title = f"Game {record['game']}" if "game" in record else "A game"
-    arm = f", arm {record['arm']}" if "arm" in record else ""
+    which = f" ({record['arm_name']})" if "arm_name" in record else ""
     view = f", as seat {viewer} sees it" if viewer else ""
-    return f"{title}{arm}, {record['players']} players{view}"
+    return f"{title}{which}, {record['players']} players{view}"
+
+
+def seats_named(seats: list[int]) -> str:
+    return f"seat{'s' * (len(seats) > 1)} {listed([str(seat) for seat in seats])}"
 
 
 def card_name(card: str) -> str:
@@ -94,9 +113,9 @@ def score_table(record: Record) -> list[list[str]]:
 
 def _reasons(event: Event, record: Record) -> list[str]:
     whys = [(why["decision"], why["rule"]) for why in event.get("why", ())]
-    is_turn = event["type"] in ("play", "withdraw")
+    is_turn = event["type"] in TURNS
     if is_turn and event["seat"] in record.get("scripted", ()) and "turn" not in dict(whys):
-        whys.insert(0, ("turn", "no rule applied, so the built-in that it extends chose"))
+        whys.insert(0, ("turn", "nothing in its script covers this, so it made its usual move"))
     return [f"Why ({decision}): {rule}" for decision, rule in dict.fromkeys(whys)]
 
 
@@ -104,10 +123,19 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if abs(number) == 1 else 's'}"
 
 
-def _scoring(event: Event, before: Position) -> Iterator[Line]:
+def _scoring(event: Event, before: RecordedTable) -> Iterator[Line]:
     gained = event["score"] - before.seats[event["seat"] - 1].score
     if gained:
-        yield Line(f"Scores {_count(gained, 'point')}, and now has {event['score']}.")
+        verb, sources = "Scores" if gained > 0 else "Loses", _sources(event, before)
+        points = _count(abs(gained), "point") + (f" ({sources})" if sources else "")
+        yield Line(f"{verb} {points}, and now has {event['score']}.")
+
+
+def _sources(event: Event, before: RecordedTable) -> str:
+    if event["type"] != "withdraw" or event.get("unfinished") == "build":
+        return ""
+    points = withdrawal_points(event, before)
+    return ", ".join(f"{source} {number}" for source, number in points.items() if number)
 
 
 def _drawing(event: Event) -> Iterator[Line]:
@@ -116,22 +144,23 @@ def _drawing(event: Event) -> Iterator[Line]:
         yield Line(f"Draws {card_names(drawn)} from the deck.", secret)
 
 
-def _visit(event: Event, before: Position) -> Iterator[Line]:
+def _visit(event: Event, before: RecordedTable) -> Iterator[Line]:
     number = event["number"]
-    goods = list(before.edition.tiles.province[number - 1]) or ["no goods"]
-    province = before.province_order[number - 1]
+    goods = before.province_tiles[number - 1] or ["no goods"]
+    province = before.provinces[number - 1]
     yield Line(f"Visit {number}: province {province}, whose tile shows {listed(goods)}.")
-    yield Line(f"Display: {card_names(read_cards(event, 'display'))}.")
+    if event["display"]:
+        yield Line(f"Display: {card_names(read_cards(event, 'display'))}.")
 
 
-def _play(event: Event, before: Position) -> Iterator[Line]:
+def _play(event: Event, before: RecordedTable) -> Iterator[Line]:
     cards = " with ".join(map(card_name, read_cards(event, "cards")))
     yield Line(f"Seat {event['seat']} plays {cards}.")
     yield from _drawing(event)
     yield from _scoring(event, before)
 
 
-def _withdraw(event: Event, before: Position) -> Iterator[Line]:
+def _withdraw(event: Event, before: RecordedTable) -> Iterator[Line]:
     prizes = prizes_won(event)
     if prizes:
         outcome = f"and wins the {listed(prizes)}"
@@ -140,18 +169,49 @@ def _withdraw(event: Event, before: Position) -> Iterator[Line]:
     else:
         outcome = "without playing"
     yield Line(f"Seat {event['seat']} withdraws {outcome}.")
+    yield from _prizes_missed(event, before)
     for prize, city in event["palaces"].items():
         yield Line(_palace(prize, city, before.bonus_tiles.get(city)))
-    for prize in prizes:
-        if prize == "elephant":
-            goods = listed(before.province_tile or ["no goods"])
-            yield Line(f"Takes the province tile: {goods}.")
-        elif prize not in event["palaces"]:
-            yield Line(f"Has no palace to build for the {prize}.")
+    if event.get("unfinished") != "build":
+        yield from _after_building(event, before)
     yield from _drawing(event)
     yield from _scoring(event, before)
-    if event["drafted"]:
-        yield Line(f"Drafts {card_names(read_cards(event, 'drafted'))}.")
+    if drafted := read_cards(event, "drafted"):
+        secret = None if before.rules.remember_drafts else f"Drafts {_count(len(drafted), 'card')}."
+        yield Line(f"Drafts {card_names(drafted)}.", secret)
+    lapsed = [each for each in SYMBOLS if each not in (*before.prize_winners, *prizes)]
+    if lapsed and len(before.bids()) == 1:
+        lapse = "it lapses" if len(lapsed) == 1 else "they lapse"
+        tile = ", with the province tile" * ("elephant" in lapsed)
+        yield Line(f"Nobody has won the {listed(lapsed)}: {lapse}{tile}.")
+
+
+def _prizes_missed(event: Event, before: RecordedTable) -> Iterator[Line]:
+    """Why each symbol that was played wins nothing."""
+    seat, bids = event["seat"], before.bids()
+    for symbol in SYMBOLS:
+        own, most, rivals = contest(bids, seat, symbol)
+        if not own or symbol in prizes_won(event):
+            continue
+        prize = symbol.capitalize()
+        if symbol in before.prize_winners:
+            yield Line(f"{prize}: already won by seat {before.prize_winners[symbol]}.")
+        elif symbol in banned_prizes(before.rules, seat):
+            yield Line(f"{prize}: this edition does not let seat {seat} win it.")
+        elif own == most:
+            yield Line(f"{prize} {own}–{most} with {seats_named(rivals)}; a tie wins nothing.")
+        elif own < most:
+            yield Line(f"{prize} {own}–{most}, behind {seats_named(rivals)}.")
+
+
+def _after_building(event: Event, before: RecordedTable) -> Iterator[Line]:
+    if reached := withdrawal_chain(event, before).provinces:
+        yield Line(f"Its roads reach province{'s' * (len(reached) > 1)} {listed(reached)}.")
+    for prize in prizes_won(event):
+        if prize == "elephant":
+            yield Line(f"Takes the province tile: {listed(before.province_tile or ['no goods'])}.")
+        elif prize not in event["palaces"]:
+            yield Line(f"Has no palace to build for the {prize}.")
 
 
 def _palace(prize: str, city: str, tile: str | None) -> str:
@@ -165,21 +225,21 @@ def _palace(prize: str, city: str, tile: str | None) -> str:
     return f"{built} and takes its {tile} tile."
 
 
-def _from_holder(event: Event, before: Position) -> str:
+def _from_holder(event: Event, before: RecordedTable) -> str:
     holder = before.holder(event["card"])
     if holder == event["seat"]:
         return ", which it holds already"
     return f", taken from seat {holder}" if holder else ""
 
 
-def _special(event: Event, before: Position) -> Iterator[Line]:
+def _special(event: Event, before: RecordedTable) -> Iterator[Line]:
     special = before.edition.specials[event["card"].removeprefix("special:")]
     tokens = _count(special.tokens, f"{special.won_with} token")
     card = card_name(event["card"]) + _from_holder(event, before)
     yield Line(f"Seat {event['seat']} hands in {tokens} for {card}.")
 
 
-def _gift(event: Event, before: Position) -> Iterator[Line]:
+def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
     given = f"Seat {event['seat']} is given"
     if "good" in event:
         yield Line(f"{given} a good: {event['good']}.")
@@ -189,15 +249,16 @@ def _gift(event: Event, before: Position) -> Iterator[Line]:
         yield Line(f"{given} {_count(event['points'], 'point')}.")
     elif event["card"] is None:
         yield Line(f"{given} nothing: the deck has no card of the kind promised.")
-    elif event["card"].startswith("special:"):
+    elif is_special(event["card"]):
         yield Line(f"{given} {card_name(event['card'])}{_from_holder(event, before)}.")
     else:
         card = card_name(read_card(event["card"]))
-        yield Line(f"{given} {card} from the deck.", f"{given} a card from the deck.")
+        secret = None if before.rules.remember_drafts else f"{given} a card from the deck."
+        yield Line(f"{given} {card} from the deck.", secret)
     yield from _scoring(event, before)
 
 
-def _end(record: Record, before: Position) -> Step:
+def _end(record: Record, before: RecordedTable) -> StoryStep:
     scores = record["scores"]
     leaders = [n for n, score in enumerate(scores, 1) if score == max(scores)]
     winners = [n for n, share in enumerate(record.get("wins", ()), 1) if share] or leaders
@@ -208,7 +269,7 @@ def _end(record: Record, before: Position) -> Step:
         tie_break = ", on the tie-break" if len(leaders) > 1 else ""
         result = f"Seat {winners[0]} wins with {points}{tie_break}."
     hands = [f"seat {n} scores {scores[n - 1] - s.score}" for n, s in enumerate(before.seats, 1)]
-    return Step("end", None, Line(result), [Line(f"For the cards in hand, {listed(hands)}.")])
+    return StoryStep("end", None, Line(result), [Line(f"For the cards in hand, {listed(hands)}.")])
 
 
 _TELLERS = {

@@ -3,9 +3,10 @@
 import re
 import textwrap
 
-from tajsim.reports.replay.position import Position, Record
+from tajsim.analyses.recorded import Record, RecordedTable
+from tajsim.reports.replay.edition import edition_changes, edition_title
 from tajsim.reports.replay.story import (
-    Step,
+    StoryStep,
     card_names,
     game_title,
     in_hand_order,
@@ -21,15 +22,19 @@ WIDTH = 100
 def tell_game(record: Record, viewer: int | None = None) -> str:
     """Tell a game record move by move, with every card face up or as one seat sees it."""
     lines = [game_title(record, viewer)]
+    edition = load_edition(record["edition"])
+    if changes := edition_changes(edition, record["players"]):
+        lines += _wrap(f"{edition_title(edition)}:", 2)
+        lines += [line for change in changes for line in _wrap(change, 4)]
     between_visits = False
-    for step, position in steps(record, load_edition(record["edition"])):
+    for step, table in steps(record, edition):
         opens_visit = step.kind in ("gift", "visit")
         if step.kind == "end" or (opens_visit and not between_visits):
             lines.append("")
         between_visits = step.kind == "gift"
         match step.kind:
             case "deal":
-                lines += _deal(record, step, position, viewer)
+                lines += _deal(record, step, table, viewer)
             case "end":
                 lines += _end(record, step)
             case _:
@@ -53,17 +58,17 @@ def _wrap(text: str, indent: int) -> list[str]:
     )
 
 
-def _move(step: Step, indent: int) -> list[str]:
+def _move(step: StoryStep, indent: int) -> list[str]:
     lines = _wrap(step.headline.text, indent)
     for text in [*(line.text for line in step.details), *step.reasons]:
         lines += _wrap(text, 6 if indent else 2)
     return lines
 
 
-def _deal(record: Record, step: Step, position: Position, viewer: int | None) -> list[str]:
-    tiles = ", ".join(f"{city} {tile}" for city, tile in position.bonus_tiles.items())
+def _deal(record: Record, step: StoryStep, table: RecordedTable, viewer: int | None) -> list[str]:
+    tiles = ", ".join(f"{city} {tile}" for city, tile in table.bonus_tiles.items())
     lines = _wrap(step.details[0].text, 2) + _wrap(f"Bonus tiles: {tiles}.", 2)
-    for number, seat in enumerate(position.seats, 1):
+    for number, seat in enumerate(table.seats, 1):
         name = f" ({record['strategies'][number - 1]})" if "strategies" in record else ""
         start = f"starts on {seat.score} and " if seat.score else ""
         cards = in_hand_order(seat.hand)
@@ -72,7 +77,7 @@ def _deal(record: Record, step: Step, position: Position, viewer: int | None) ->
     return lines
 
 
-def _end(record: Record, step: Step) -> list[str]:
+def _end(record: Record, step: StoryStep) -> list[str]:
     rows = score_table(record)
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
     table = ["".join(map(str.rjust, row, widths)) for row in rows]

@@ -1,44 +1,10 @@
 """The replay page in Chromium, used as a reader would use it."""
 
-import os
-import shutil
-
 import pytest
+from browsing import go_to, headline, tab, titles, watched  # noqa: F401
 from stories import RULE, STRATEGIES, awkward_game, example_game
 
 from tajsim.reports.replay import replay_page
-
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
-
-
-def go_without(reason):
-    if os.environ.get("TAJSIM_REQUIRE_BROWSER") == "1":
-        pytest.fail(f"{reason}, and TAJSIM_REQUIRE_BROWSER=1")
-    pytest.skip(f"the replay page is not tested in a browser: {reason}")
-
-
-@pytest.fixture(scope="module")
-def tab():
-    names = (
-        [name] if (name := os.environ.get("TAJSIM_CHROMIUM")) else ["chromium", "chromium-browser"]
-    )
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
-        go_without(f"{names[0]} was not found (put it on PATH, or set TAJSIM_CHROMIUM)")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        go_without("playwright is not installed")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-        yield browser.new_page()
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -51,33 +17,19 @@ def pages(tmp_path_factory):
 
 
 @pytest.fixture
-def page(tab, pages):
-    """The page of both games. No test may cause an error in it, or make it load anything."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "request": lambda request: request.is_navigation_request() or faults.append(request),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": 1366, "height": 700})
-    tab.goto((pages / "two.html").as_uri())
-    yield tab
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert faults == []
+def page(watched, pages):  # noqa: F811
+    """The page of both games. No test may make it load anything."""
+    loaded = []
 
+    def note(request):
+        if not request.is_navigation_request():
+            loaded.append(request)
 
-def go_to(page, event):
-    page.locator("#slider").fill(str(event))
-
-
-def titles(page, selector):
-    return page.locator(selector).evaluate_all("found => found.map(one => one.title)")
-
-
-def headline(page):
-    return page.inner_text("#move h2")
+    watched.on("request", note)
+    watched.goto((pages / "two.html").as_uri())
+    yield watched
+    watched.remove_listener("request", note)
+    assert loaded == []
 
 
 def test_buttons_and_keys_step_by_move_and_by_visit(page):
@@ -168,7 +120,7 @@ def test_names_and_reasons_stay_text_on_the_largest_board(page):
     assert page.locator("b, i, u, img").count() == 0
     assert page.evaluate("window.ran") is None
     go_to(page, 9)  # the special card does not return
-    assert page.locator("#seat-1 .special").count() == 0
+    assert page.locator("#seat-1 .hand .special").count() == 0
 
 
 def test_the_chooser_appears_only_for_several_games(page, pages):

@@ -37,7 +37,7 @@ def test_every_turn_of_a_script_has_a_reason_which_only_its_seat_learns(command,
     for view in ([], ["--seat", 2]):
         text = command("replay", run, "--game", 1, *view).out
         assert text.count("Why (turn): Sleep in") == 3
-        assert text.count("Why (turn): no rule applied") == len(turns) - 3
+        assert text.count("Why (turn): nothing in its script") == len(turns) - 3
     assert "Why" not in command("replay", run, "--game", 1, "--seat", 1).out
 
 

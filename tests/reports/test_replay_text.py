@@ -1,9 +1,13 @@
 """A game told for a terminal."""
 
+import re
+from types import SimpleNamespace
+
 import pytest
 from stories import RULE, STRATEGIES, awkward_game, example_game
 
 from tajsim.reports.replay import replay_page, tell_game
+from tajsim.reports.replay.scoring import chain_from
 from tajsim.simcore.errors import InputError
 
 
@@ -28,7 +32,7 @@ def test_every_move_is_told_within_the_width_of_a_terminal():
         "Visit 1: province G, whose tile shows rice.",
         "Seat 1 withdraws and wins the general and mogul. "
         "Builds the general's palace on G3 and takes its card tile. Builds the crown palace on G1. "
-        "Draws white elephant from the deck. Scores 1 point, and now has 1. "
+        "Draws white elephant from the deck. Scores 1 point (palace 1), and now has 1. "
         "Drafts violet monk+elephant, violet mogul+elephant.",
         "Builds the princess's palace on G1. Takes the province tile: rice. Scores 2 points",
         "Seat 2 plays violet princess+elephant with white mogul.",
@@ -79,3 +83,65 @@ def test_no_name_reaches_the_page_as_markup():
 def test_a_page_needs_a_game():
     with pytest.raises(InputError, match="at least one game"):
         replay_page([])
+
+
+def first_visit(*turns, **rules):
+    """Visit 1 of the example, to province G, with these turns of (seat, cards or a withdrawal)."""
+    record = example_game()
+    nothing = {"type": "withdraw", "palaces": {}, "province_tile": False, "drafted": [], "score": 0}
+    events = [
+        {"seat": seat, **nothing, **turn}
+        if isinstance(turn, dict)
+        else {"seat": seat, "type": "play", "cards": [turn], "score": 0}
+        for seat, turn in turns
+    ]
+    del record["scores"]
+    edition = {**record["edition"], "rules": rules}
+    return record | {"edition": edition, "events": [record["events"][0], *events]}
+
+
+def test_a_withdrawal_says_why_each_symbol_wins_nothing_and_what_lapses():
+    bids = [(1, "red:mogul+elephant"), (2, "red:vizier+elephant"), (3, "red:general+mogul")]
+    more = [(1, {}), (2, {"prizes": ["vizier"]}), (3, "red:vizier+elephant"), (3, {})]
+    text = told(first_visit(*bids, *more, bans=[{"seat": 2, "ban": "elephant"}]))
+    assert "Mogul 1–1 with seat 3; a tie wins nothing. Elephant 1–1 with seat 2; a tie" in text
+    assert "Elephant: this edition does not let seat 2 win it." in text
+    assert "Vizier: already won by seat 2." in text
+    assert text.endswith("the general, monk, princess, mogul and elephant: they lapse, with the "
+                         "province tile.")  # fmt: skip
+    text = told(first_visit(bids[0], (2, "red:elephant+elephant"), (3, {}), (1, {})))
+    assert "Elephant 1–2, behind seat 2." in text
+
+
+def test_the_sources_of_every_withdrawal_sum_to_the_points_that_the_record_gives():
+    found = re.findall(r"Scores (\d+) points? \((.*?)\)", told(example_game()))
+    assert len(found) > 25
+    assert any("connections" in sources for _, sources in found)
+    for points, sources in found:
+        assert int(points) == sum(map(int, re.findall(r"\d+", sources)))
+
+
+def test_a_chain_takes_the_shortest_way_to_each_province_and_no_other_road():
+    homes = {"a1": "A", "a2": "A", "b1": "B", "b2": "B", "c1": "C", "d1": "D", "e1": "E"}
+    roads = [("a1", "b1"), ("b2", "b1"), ("c1", "b1"), ("c1", "b2"), ("c1", "d1"), ("d1", "e1")]
+    board = SimpleNamespace(cities=homes, roads=roads)
+    provinces, used = chain_from(board, "A", ["a1", "b1", "b2", "c1", "e1"])
+    assert (provinces, sorted(used)) == (["B", "C"], [("a1", "b1"), ("b1", "c1")])
+
+
+def test_a_seat_learns_of_drafts_and_gifts_what_its_strategy_would():
+    record = awkward_game()
+    for remembered in (True, False):
+        record["edition"]["rules"]["remember_drafts"] = remembered
+        text = " ".join(tell_game(record, 1).split())
+        assert ("Seat 2 is given white princess" in text) == remembered
+        assert ("Drafts green monk+elephant" in text) == remembered
+        assert ("Drafts 2 cards" in text) != remembered
+        assert "Drafts white monk" in text
+
+
+def test_an_altered_edition_is_named_with_its_changes():
+    record = example_game()
+    assert "Altered" not in tell_game(record)
+    record["edition"] |= {"name": "rich", "rules": {"taj_mahal_points": 9}}
+    assert "Edition “rich”: The Taj Mahal tile scores 4 → 9." in told(record)

@@ -1,8 +1,9 @@
-"""Where a record's events leave the cards and pieces. It follows them, and applies no rule."""
+"""Where a record's events leave the cards and pieces. It follows them, and checks no rule."""
 
+import copy
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from tajsim.simcore.edition import Edition, parse_card
 from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
@@ -11,6 +12,7 @@ Record = dict[str, Any]
 Event = dict[str, Any]
 
 TAJ_MAHAL = "Taj Mahal"
+TURNS = ("play", "withdraw")
 
 
 def read_card(text: str) -> str:
@@ -22,6 +24,15 @@ def read_cards(event: Event, key: str) -> list[str]:
     return [read_card(text) for text in event.get(key, ())]
 
 
+def is_special(card: str) -> bool:
+    return card.startswith("special:")
+
+
+def symbols_on(card: str, edition: Edition) -> list[str]:
+    face = card.partition(":")[2]
+    return list(edition.specials[face].symbols) if is_special(card) else face.split("+")
+
+
 def prizes_won(withdrawal: Event) -> list[str]:
     """A record without `prizes` shows them by its palaces and its province tile."""
     evident = [*withdrawal["palaces"], *(["elephant"] if withdrawal["province_tile"] else [])]
@@ -29,54 +40,78 @@ def prizes_won(withdrawal: Event) -> list[str]:
 
 
 @dataclass
-class Seat:
+class RecordedSeat:
     score: int
     hand: Counter[str]
     known: Counter[str] = field(default_factory=Counter)
     """The part of the hand that rivals have seen, counted by faces and not by copies."""
     played: list[list[str]] = field(default_factory=list)
+    """Each turn's cards in this visit. They are kept after a withdrawal, for the telling."""
     tokens: Counter[str] = field(default_factory=Counter)
     goods: Counter[str] = field(default_factory=Counter)
     withdrawn: bool = False
-
-    def take_openly(self, cards: list[str]) -> None:
-        self.hand.update(cards)
-        self.known.update(cards)
 
     def give_up(self, cards: list[str]) -> None:
         self.hand -= Counter(cards)
         self.known -= Counter(cards)
 
 
-class Position:
+class RecordedTable:
+    """Seats and visits count from 1, as in a record."""
+
     def __init__(self, record: Record, edition: Edition) -> None:
-        self.edition = edition
-        self.province_order: list[str] = record["setup"]["province_order"]
+        self.edition, self.rules = edition, edition.rules_for(record["players"])
+        visits = edition.visits(record["players"]) if hasattr(edition, "visits") else 99
+        order, tiles = record["setup"]["province_order"], edition.tiles.province
+        self.provinces: list[str] = [*order[:-1][: visits - 1], order[-1]]
+        self.province_tiles = [list(tile) for tile in (*tiles[:-1][: visits - 1], tiles[-1])]
         self.bonus_tiles = {**record["setup"]["bonus_tiles"], edition.board.capital: TAJ_MAHAL}
-        points = edition.rules_for(record["players"]).starting_points
         self.seats = [
-            Seat(points[index], Counter(map(read_card, hand)))
+            RecordedSeat(self.rules.starting_points[index], Counter(map(read_card, hand)))
             for index, hand in enumerate(record["hands"])
         ]
         self.visit = 0
         self.display: list[str] = []
         self.prize_winners: dict[str, int] = {}
         self.palaces: list[tuple[str, int, bool]] = []  # city, seat, whether it is the crown's
+        self.discarded: list[str] = []  # in the whole game, oldest first
+
+    def copy(self) -> Self:
+        shared = (self.edition, self.rules)
+        return copy.deepcopy(self, {id(part): part for part in shared})
 
     @property
     def province(self) -> str:
-        return self.province_order[self.visit - 1]
+        return self.provinces[self.visit - 1]
 
     @property
     def province_tile(self) -> list[str]:
-        return list(self.edition.tiles.province[self.visit - 1])
+        return self.province_tiles[self.visit - 1]
+
+    @property
+    def between_visits(self) -> bool:
+        return self.visit == 0 or all(seat.withdrawn for seat in self.seats)
 
     def holder(self, card: str) -> int | None:
         return next((n for n, seat in enumerate(self.seats, 1) if card in seat.hand), None)
 
+    def cities_of(self, seat: int) -> list[str]:
+        return [city for city, owner, _ in self.palaces if owner == seat]
+
+    def bids(self) -> dict[int, Counter[str]]:
+        """The symbols that each seat still in the visit has played."""
+        return {n: self.bid(n) for n, seat in enumerate(self.seats, 1) if not seat.withdrawn}
+
+    def bid(self, seat: int) -> Counter[str]:
+        cards = (card for cards in self.seats[seat - 1].played for card in cards)
+        return Counter(symbol for card in cards for symbol in symbols_on(card, self.edition))
+
     def follow(self, event: Event) -> None:
+        # A gift belongs to the visit that is about to open.
+        if event["type"] in ("visit", "gift") and self.between_visits:
+            self._begin_visit()
         if event["type"] == "visit":
-            self._begin_visit(event)
+            self.visit, self.display = event["number"], read_cards(event, "display")
             return
         seat = self.seats[event["seat"] - 1]
         seat.score = event.get("score", seat.score)
@@ -95,14 +130,19 @@ class Position:
             case "gift":
                 self._take_gift(seat, event)
 
-    def _begin_visit(self, event: Event) -> None:
-        self.visit = event["number"]
-        self.display = read_cards(event, "display")
-        self.prize_winners = {}
+    def _begin_visit(self) -> None:
+        self.visit += 1
+        self.discarded += self.display
+        self.display, self.prize_winners = [], {}
         for seat in self.seats:
-            seat.withdrawn = False
+            seat.withdrawn, seat.played = False, []
 
-    def _take_prizes(self, seat: Seat, event: Event) -> None:
+    def _take_openly(self, seat: RecordedSeat, card: str) -> None:
+        seat.hand[card] += 1
+        if self.rules.remember_drafts or is_special(card):
+            seat.known[card] += 1
+
+    def _take_prizes(self, seat: RecordedSeat, event: Event) -> None:
         for prize in prizes_won(event):
             self.prize_winners[prize] = event["seat"]
             if prize in COURTIERS:
@@ -111,31 +151,31 @@ class Position:
             self.palaces.append((city, event["seat"], prize == "mogul"))
             if prize != "mogul" and (tile := self.bonus_tiles.pop(city, None)) in GOODS:
                 seat.goods[tile] += 1
-        if event["province_tile"]:
+        if event["province_tile"] and event.get("unfinished") != "build":
             seat.goods.update(self.province_tile)
 
-    def _clear_and_draft(self, seat: Seat, event: Event) -> None:
-        for cards in seat.played:
-            group, _, name = cards[-1].partition(":")
-            if group == "special" and self.edition.specials[name].returns:
-                seat.take_openly(cards[-1:])
-        seat.played = []
+    def _clear_and_draft(self, seat: RecordedSeat, event: Event) -> None:
         seat.withdrawn = True
+        for card in (card for cards in seat.played for card in cards):
+            if not is_special(card):
+                self.discarded.append(card)
+            elif self.edition.specials[card.removeprefix("special:")].returns:
+                self._take_openly(seat, card)
         for card in read_cards(event, "drafted"):
             self.display.remove(card)
-            seat.take_openly([card])
+            self._take_openly(seat, card)
 
-    def _move_special(self, taker: Seat, card: str) -> None:
+    def _move_special(self, taker: RecordedSeat, card: str) -> None:
         for seat in self.seats:
             seat.give_up([card])
-        taker.take_openly([card])
+        self._take_openly(taker, card)
 
-    def _take_gift(self, seat: Seat, event: Event) -> None:
+    def _take_gift(self, seat: RecordedSeat, event: Event) -> None:
         card = event.get("card")
-        if card and card.startswith("special:"):
+        if card and is_special(card):
             self._move_special(seat, card)
         elif card:
-            seat.hand[read_card(card)] += 1
+            self._take_openly(seat, read_card(card))
         elif "good" in event:
             seat.goods[event["good"]] += 1
         elif "token" in event:

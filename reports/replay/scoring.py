@@ -1,0 +1,84 @@
+"""Why a withdrawal wins and scores what it does. The engine decides; this only explains."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tajsim.analyses.recorded import TAJ_MAHAL, Event, RecordedTable
+from tajsim.simcore.edition import Board, Rules
+from tajsim.simcore.words import GOODS
+
+Bids = Mapping[int, Mapping[str, int]]
+"""The symbols that each seat still in the visit has played."""
+
+
+class Contest(NamedTuple):
+    """How a seat stands for one prize."""
+
+    own: int
+    most: int  # that any rival shows
+    rivals: list[int]  # who show that many
+
+
+class Chain(NamedTuple):
+    provinces: list[str]  # reached, beside the one visited
+    roads: list[tuple[str, str]]
+
+
+def contest(bids: Bids, seat: int, symbol: str) -> Contest:
+    shown = {rival: bid.get(symbol, 0) for rival, bid in bids.items() if rival != seat}
+    most = max(shown.values(), default=0)
+    rivals = [rival for rival, count in shown.items() if count == most > 0]
+    return Contest(bids[seat].get(symbol, 0), most, rivals)
+
+
+def banned_prizes(rules: Rules, seat: int) -> set[str]:
+    return {"mogul" if ban.ban == "crown" else ban.ban for ban in rules.bans if ban.seat == seat}
+
+
+def chain_from(board: Board, province: str, palaces: Iterable[str]) -> Chain:
+    """The shortest ways, through cities with these palaces, to each province that they reach."""
+    home, owned = board.cities, set(palaces)
+    roads = [road for road in board.roads if owned.issuperset(road)]
+    reached = sorted(city for city in owned if home[city] == province)
+    came_from: dict[str, str] = {}
+    first_in: dict[str, str] = {}
+    for city in reached:  # which grows: a search by breadth
+        for start, end in (*roads, *(road[::-1] for road in roads)):
+            if start == city and end not in reached:
+                reached.append(end)
+                came_from[end] = city
+                first_in.setdefault(home[end], end)
+    used: dict[str, str] = {}
+    for city in first_in.values():
+        while city in came_from:
+            used[city], city = came_from[city], came_from[city]
+    return Chain(list(first_in), [(start, end) for end, start in used.items()])
+
+
+def goods_points(held: Mapping[str, int], gained: Sequence[str]) -> int:
+    """Each good scores 1, and 1 for each of its kind already held."""
+    return sum(n * held.get(good, 0) + n * (n + 1) // 2 for good, n in Counter(gained).items())
+
+
+def withdrawal_chain(event: Event, before: RecordedTable) -> Chain:
+    if not event["palaces"]:
+        return Chain([], [])
+    palaces = [*before.cities_of(event["seat"]), *event["palaces"].values()]
+    return chain_from(before.edition.board, before.province, palaces)
+
+
+def withdrawal_points(event: Event, before: RecordedTable) -> dict[str, int]:
+    """The points of a withdrawal, by what scores them."""
+    rules = before.rules
+    sites = [city for prize, city in event["palaces"].items() if prize != "mogul"]
+    tiles = [before.bonus_tiles[city] for city in sites if city in before.bonus_tiles]
+    goods = [tile for tile in tiles if tile in GOODS]
+    goods += before.province_tile if event["province_tile"] else []
+    return {
+        "palace": rules.palace_points * bool(event["palaces"]),
+        "connections": rules.connection_points * len(withdrawal_chain(event, before).provinces),
+        "bonus tiles": sum(int(tile) for tile in tiles if tile.startswith("+")),
+        TAJ_MAHAL: rules.taj_mahal_points * (TAJ_MAHAL in tiles),
+        "goods": goods_points(before.seats[event["seat"] - 1].goods, goods),
+    }
