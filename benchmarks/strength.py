@@ -3,7 +3,7 @@
 import click
 
 import tajsim
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PUBLISHED_COUNTS
 
 SEED = 2026
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
@@ -15,7 +15,7 @@ def percent(rate, low, high):
 
 
 def row(label, cell):
-    print(f"| {label} | {' | '.join(map(cell, PLAYER_COUNTS))} |", flush=True)
+    print(f"| {label} | {' | '.join(map(cell, PUBLISHED_COUNTS))} |", flush=True)
 
 
 def one_seat(strategy, rivals, games):

@@ -19,7 +19,7 @@ from tajsim.simcore.edition import load_edition
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.runs.games import Games, play_games
 from tajsim.simcore.strategy import Brain, Strategy
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PUBLISHED_COUNTS
 from tajsim.strategies.catalogue import BUILT_INS
 
 BUILT_IN = {each.name: each for each in BUILT_INS}
@@ -112,9 +112,12 @@ def main(players, generations, seed, pace, out):
         if out.exists():
             return tomllib.loads(out.read_text())
         weights = BUILT_IN["expert"].weights
-        return {each.name: {"values": list(each.defaults), "step": each.step} for each in weights}
+        return {
+            each.name: {"values": list(map(each.default, PUBLISHED_COUNTS)), "step": each.step}
+            for each in weights
+        }
 
-    column, started = PLAYER_COUNTS.index(players), time.process_time()
+    column, started = PUBLISHED_COUNTS.index(players), time.process_time()
     start = [current()[name] for name in NAMES]
     mean = np.array([entry["values"][column] for entry in start])
     steps = np.array([entry["step"] for entry in start])

@@ -3,18 +3,15 @@
 from functools import lru_cache
 
 from tajsim.simcore.edition import Edition, Gift, Setup, is_of_kind, parse_card
+from tajsim.simcore.edition.rules import CHOICES
 from tajsim.simcore.engine import state
 from tajsim.simcore.engine.state import FIRST_SPECIAL, FIRST_WHITE, NO_EXTRA, Cards, Rules
 from tajsim.simcore.engine.symbols import pack
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.words import COURTIERS, GOODS, GROUPS, MAX_GROUP_CARDS, START_PLAYERS, SYMBOLS
+from tajsim.simcore.words import COURTIERS, GOODS, GROUPS, MAX_GROUP_CARDS, SYMBOLS
 
-_PLAIN_RULES = (
-    *("starting_hand", "cards_drafted", "pass_cards", "palace_points", "connection_points"),
-    *("taj_mahal_points", "end_white_points", "end_special_points", "end_colour_points"),
-    *("end_tied_colours", "start_player_step", "palace_limit", "crown_first", "holder_hands_in"),
-    *("remember_drafts", "starting_points", "extra_cards"),
-)
+# The keys of `rules` that the engine has in another form. Every other is copied by its name.
+_TRANSLATED = ("visits", "tie_break", "bans", "gifts")
 
 
 def members(bits: int) -> list[int]:
@@ -129,12 +126,19 @@ class Box:
             if home[city[start]] != home[city[end]]:
                 neighbours[home[city[start]]] |= 1 << home[city[end]]
 
-        rules.visits = len(self.provinces)
-        for visit, goods in enumerate(self.edition.tiles.province):
+        self.province_tiles = self.edition.province_tiles(self.players)
+        rules.province_count, rules.visits = len(self.provinces), len(self.province_tiles)
+        for visit, goods in enumerate(self.province_tiles):
             rules.tile_goods[visit] = [goods.count(good) for good in GOODS]
             rules.goods_to_come[:visit] += rules.tile_goods[visit]
         last = self.edition.capital_province
-        order = setup.province_order or sorted(self.provinces, key=lambda name: name == last)
+        first = setup.province_order[:-1] if setup.province_order else ()
+        if setup.province_order and len(first) + 1 < rules.visits:
+            raise InputError(
+                f"the setup's province_order lists {len(first) + 1} provinces, "
+                f"but {self.players} players make {rules.visits} visits"
+            )
+        order = [*first, *(name for name in self.provinces if name not in (*first, last)), last]
         rules.order[: len(order)] = [self.provinces.index(name) for name in order]
         rules.order_pinned = setup.province_order is not None
 
@@ -148,11 +152,12 @@ class Box:
 
     def _fill_rules(self) -> None:
         rules, given = self.rules, self.edition.rules_for(self.players)
-        for key in _PLAIN_RULES:
-            setattr(rules, key, getattr(given, key))
+        for key, value in given:
+            if key not in _TRANSLATED:
+                # A record refuses a name that it lacks, so no key can be left behind.
+                setattr(rules, key, CHOICES[key].index(value) if key in CHOICES else value)
         rules.players = self.players
         rules.display_size = given.display_size(self.players)
-        rules.start_player = START_PLAYERS.index(given.start_player)
         for favour, seat in enumerate(reversed(given.tie_break), 1):
             rules.tie_break[seat - 1] = favour
 

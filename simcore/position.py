@@ -10,6 +10,7 @@ from tajsim.simcore.engine.legal import Moves
 from tajsim.simcore.engine.machine import Deal
 from tajsim.simcore.engine.state import (
     BUILD,
+    CLOCKWISE,
     DRAFT,
     FIRST_SPECIAL,
     NO_TILE,
@@ -62,6 +63,12 @@ class Position:
     def province_order(self) -> list[str]:
         return [self.box.provinces[each] for each in self.table.order[: self.rules.visits]]
 
+    def turn_order(self) -> list[int]:
+        players = self.box.players
+        if self.rules.turn_order != CLOCKWISE:
+            return list(self.table.turns[:players].tolist())
+        return [(self.table.starter + place) % players for place in range(players)]
+
     def bonus_tiles(self) -> dict[str, str]:
         tiles = zip(self.box.cities, self.table.tiles.tolist(), strict=False)
         return {city: tile_name(tile) for city, tile in tiles if tile != NO_TILE}
@@ -90,8 +97,9 @@ def view_of(position: Position, seat: int) -> dict[str, Any]:
         "to_draft": table.to_draft if table.phase == DRAFT else 0,
         "visit": table.visit + 1,
         "starter": table.starter + 1,
+        "turn_order": [each + 1 for each in position.turn_order()],
         "province": box.provinces[table.province],
-        "province_tile": list(box.edition.tiles.province[table.visit]),
+        "province_tile": list(box.province_tiles[table.visit]),
         "free_cities": [city for city in here if city not in occupied],
         "province_order": position.province_order(),
         "bonus_tiles": position.bonus_tiles(),

@@ -11,9 +11,9 @@ from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.faults import validated
 from tajsim.simcore.files import normalise, shown
 from tajsim.simcore.strategy import Strategy
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PLAYER_COUNTS, PUBLISHED_COUNTS
 from tajsim.strategies.catalogue import BUILT_INS, BuiltIn
-from tajsim.strategies.weights import Weight
+from tajsim.strategies.weights import Weight, always
 
 MAX_NUMBER = 1_000_000
 _SCRIPT_COST, _PLUGIN_COST, _PLAIN_PYTHON_COST = 2, 2, 5000  # see `Strategy.cost`
@@ -80,7 +80,8 @@ class Definition(Frozen):
 
     def strategy(self, name: str, *, plain_python: bool = False) -> Strategy:
         plain_python = plain_python and self.code is not None
-        cost = max(self.built_in.cost_with(self.values(players)) for players in PLAYER_COUNTS)
+        counts = {*PUBLISHED_COUNTS, *map(int, self.players)}
+        cost = max(self.built_in.cost_with(self.values(players)) for players in counts)
         cost += _SCRIPT_COST * bool(self.rules) + _PLUGIN_COST * bool(self.code)
         data = self.model_dump(mode="json", exclude_defaults=True)
         return Strategy(
@@ -98,15 +99,14 @@ class Definition(Frozen):
 
     def tunables(self) -> list[Weight]:
         """Its parameters and then its built-in's weights, with their present values."""
-        given = [self.values(players) for players in PLAYER_COUNTS]
+        given = {players: self.values(players) for players in PLAYER_COUNTS}
 
-        def now(name: str, defaults: Iterable[float]) -> tuple[float, float, float]:
-            three, four, five = (
-                values.get(name, default) for values, default in zip(given, defaults, strict=True)
-            )
-            return three, four, five
+        def now(name: str, defaults: Mapping[int, float]) -> dict[int, float]:
+            return {count: values.get(name, defaults[count]) for count, values in given.items()}
 
-        own = [_as_weight(name, each, now(name, [0] * 3)) for name, each in self.parameters.items()]
+        own = [
+            _as_weight(name, each, now(name, always(0))) for name, each in self.parameters.items()
+        ]
         return own + [
             weight._replace(defaults=now(weight.name, weight.defaults))
             for weight in self.built_in.weights
@@ -178,10 +178,10 @@ def _elements(values: Mapping[str, object], known: Iterable[str]) -> Iterable[tu
             yield from ((f"{name}[{index}]", each) for index, each in enumerate(elements))
 
 
-def _as_weight(name: str, parameter: Parameter, values: tuple[float, float, float]) -> Weight:
+def _as_weight(name: str, parameter: Parameter, values: dict[int, float]) -> Weight:
     whole, step = parameter.whole, parameter.step
     if whole is None:
-        whole = isinstance(parameter.value, int) and all(value == int(value) for value in values)
+        whole = isinstance(parameter.value, int) and all(each % 1 == 0 for each in values.values())
     if step is None:
         step = min(abs(parameter.value) / 3 or 0.5, (parameter.most - parameter.least) / 4)
         step = max(1, round(step)) if whole and step else step

@@ -16,7 +16,7 @@ from tajsim.simcore.edition import Edition, EditionSource
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.strategy import Strategy
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PUBLISHED_COUNTS
 from tajsim.strategies.loading import resolve, tunables
 
 # Tried where the study names no variants: a change to the turn order, a card, the board, passing.
@@ -84,7 +84,7 @@ def _counts(request: Request, listed: Sequence[int] | None, main: int | None) ->
     """Unless they are listed, every number of players that the edition can deal to."""
     counts = [request.players(listed[0] if main is None and listed else main)]
     counts += [request.players(count) for count in listed or ()]
-    for count in () if listed else PLAYER_COUNTS:
+    for count in () if listed else PUBLISHED_COUNTS:
         with suppress(InputError):
             counts.append(request.players(count))
     return tuple(dict.fromkeys(counts))

@@ -22,7 +22,7 @@ from tajsim.simcore.edition.rules import Gift, PlayerRules, Rules
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.faults import first_fault, refusal
 from tajsim.simcore.files import plain, shown
-from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS
+from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS, PLAYER_RANGE, PUBLISHED_COUNTS
 
 
 class Edition(Part):
@@ -50,15 +50,24 @@ class Edition(Part):
     def rules_for(self, players: int) -> Rules:
         """The rules in a game of that many players."""
         if players not in PLAYER_COUNTS:
-            raise InputError(f"the game is for 3, 4 or 5 players, not {shown(players)}")
+            raise InputError(f"the game is for {PLAYER_RANGE}, not {shown(players)}")
         if players not in self.players:
             return self.rules
         return Rules.model_validate(dict(self.rules) | self.players[players].rules)
 
+    def visits_for(self, players: int) -> int:
+        """The number of visits in a game of that many players."""
+        return self.rules_for(players).visits or len(self.board.provinces)
+
+    def province_tiles(self, players: int) -> tuple[tuple[str, ...], ...]:
+        """The goods on each visit's province tile. The last visit has the last tile."""
+        tiles = self.tiles.province
+        return (*tiles[: self.visits_for(players) - 1], tiles[-1])
+
     def check_players(self, players: int) -> None:
         """Refuse a number of players that this edition cannot deal to."""
-        rules = self.rules_for(players)
-        dealt = rules.starting_hand * players + sum(rules.extra_cards[:players])
+        self._check_rules(players)
+        dealt = sum(self.rules_for(players).dealt(players))
         cards = sum(sum(faces.values()) for faces in self.deck.values())
         if dealt > cards:
             raise InputError(
@@ -108,23 +117,35 @@ class Edition(Part):
 
     @model_validator(mode="after")
     def _rules_fit_the_components(self) -> Self:
-        gifts = {"rules.gifts": self.rules.gifts}
-        for players in PLAYER_COUNTS:
-            rules = self.rules_for(players)
-            gifts[f"players.{players}.rules.gifts"] = rules.gifts
-            if not 0 <= rules.display_size(players) <= MAX_DISPLAY:
-                raise InputError(
-                    f"with {players} players the display would hold {rules.display_size(players)} "
-                    "cards (cards_drafted * players - display_shortfall); "
-                    f"it must hold 0 to {MAX_DISPLAY}"
-                )
-        for key, given in gifts.items():
-            for number, gift in enumerate(given, 1):
-                self._check_gift(gift, f"{key}[{number}]")
+        for number, gift in enumerate(self.rules.gifts, 1):
+            self._check_gift(gift, f"rules.gifts[{number}]", len(self.board.provinces))
+        # An edition need not suit two players, unless it has a table for them or they sit down.
+        for players in sorted({*PUBLISHED_COUNTS, *self.players}):
+            self._check_rules(players)
         return self
 
-    def _check_gift(self, gift: Gift, key: str) -> None:
-        visits = len(self.board.provinces)
+    def _check_rules(self, players: int) -> None:
+        rules, provinces = self.rules_for(players), len(self.board.provinces)
+        own = self.players[players].rules if players in self.players else {}
+
+        def key(name: str) -> str:
+            return f"players.{players}.rules.{name}" if name in own else f"rules.{name}"
+
+        if not 0 <= rules.display_size(players) <= MAX_DISPLAY:
+            raise InputError(
+                f"with {players} players the display would hold {rules.display_size(players)} "
+                "cards (cards_drafted * players - display_shortfall); "
+                f"it must hold 0 to {MAX_DISPLAY}"
+            )
+        if rules.visits > provinces:
+            raise InputError(
+                f"{key('visits')}: the board has {provinces} provinces, "
+                f"so there cannot be {rules.visits} visits"
+            )
+        for number, gift in enumerate(rules.gifts, 1):
+            self._check_gift(gift, f"{key('gifts')}[{number}]", rules.visits or provinces)
+
+    def _check_gift(self, gift: Gift, key: str, visits: int) -> None:
         if gift.visit > visits:
             raise InputError(f"{key}.visit: the game has {visits} visits, not {gift.visit}")
         if gift.special is not None and gift.special not in self.specials:

@@ -27,10 +27,12 @@ from tajsim.simcore.words import (
     MAX_PROVINCES,
     MAX_SEATS,
     START_PLAYERS,
+    TURN_ORDERS,
 )
 
 MAX_DRAW = 8
 MAX_PALACE_LIMIT = 1000
+CHOICES = {"start_player": START_PLAYERS, "turn_order": TURN_ORDERS}
 GIFT_KINDS = ("special", "card", "good", "token", "points")
 
 HandCards = Annotated[int, between(0, MAX_GROUP_CARDS * len(DECK_GROUPS))]
@@ -66,7 +68,10 @@ class Ban(Part):
 
 
 class Rules(Part):
-    """The numbers and switches of the game. Every default is that of `standard@1`."""
+    """The numbers and switches of the game. Every default is that of `standard@1`.
+
+    Each reaches the engine under its own name: a number as it is, a word as its place in CHOICES.
+    """
 
     starting_hand: HandCards = 6
     cards_drafted: Annotated[int, between(0, MAX_DISPLAY)] = 2
@@ -88,6 +93,10 @@ class Rules(Part):
     holder_hands_in: Flag = True
     end_tied_colours: Flag = False
     remember_drafts: Flag = True
+    visits: Annotated[int, between(0, MAX_PROVINCES)] = 0  # 0: one for each province
+    hand_limit: HandCards = 0
+    turn_order: Annotated[str, one_of("turn order", TURN_ORDERS)] = "clockwise"
+    blind_draft: Flag = False
     gifts: Annotated[tuple[Gift, ...], Field(max_length=MAX_GIFTS)] = ()
     bans: Annotated[tuple[Ban, ...], Field(max_length=MAX_SEATS * len(BANS))] = ()
 
@@ -109,6 +118,11 @@ class Rules(Part):
     def display_size(self, players: int) -> int:
         """The number of cards turned up for each visit."""
         return self.cards_drafted * players - self.display_shortfall
+
+    def dealt(self, players: int) -> list[int]:
+        """The size of each seat's starting hand."""
+        hands = [self.starting_hand + extra for extra in self.extra_cards[:players]]
+        return [min(hand, self.hand_limit or hand) for hand in hands]
 
 
 class PlayerRules(Part):

@@ -21,6 +21,7 @@ from tajsim.simcore.files import (
     read_toml,
     shown,
 )
+from tajsim.simcore.words import MAX_CITIES, PLAYER_COUNTS
 
 
 class Setup(Part):
@@ -60,8 +61,10 @@ def load_setup(source: SetupSource, edition: Edition) -> Setup:
     )
 
 
-def _each_once(names: Iterable[str], known: Iterable[str], kind: str, where: str) -> list[str]:
-    """`names` as `known` spells them, provided that they are all of `known` in some order."""
+def _each_once(
+    names: Iterable[str], known: Iterable[str], kind: str, where: str, enough: int = MAX_CITIES
+) -> list[str]:
+    """`names` as `known` spells them, provided that they are all of `known`, or `enough` of it."""
     spelling = {folded(name): name for name in known}
     found: list[str] = []
     for name in names:
@@ -70,14 +73,18 @@ def _each_once(names: Iterable[str], known: Iterable[str], kind: str, where: str
         if spelling[folded(name)] in found:
             raise InputError(f"{where}: {kind} {name!r} is listed twice")
         found.append(spelling[folded(name)])
-    if missing := [name for name in spelling.values() if name not in found]:
+    missing = [name for name in spelling.values() if name not in found]
+    if missing and len(found) < enough:
+        if enough < len(spelling):
+            raise InputError(f"{where}: it lists {len(found)} of the {enough} that are visited")
         raise InputError(f"{where}: every {kind} must be listed; missing: {', '.join(missing)}")
     return found
 
 
 def _order(names: tuple[str, ...], edition: Edition, where: str) -> tuple[str, ...]:
     where = f"{where}: province_order"
-    order = _each_once(names, edition.board.provinces, "province", where)
+    visits = min(map(edition.visits_for, PLAYER_COUNTS))
+    order = _each_once(names, edition.board.provinces, "province", where, visits)
     if order[-1] != edition.capital_province:
         raise InputError(
             f"{where}: the last visit is to {edition.capital_province!r}, the province of "

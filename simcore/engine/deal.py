@@ -1,7 +1,7 @@
 """Setting up a game."""
 
 from tajsim.simcore.engine.chance import below
-from tajsim.simcore.engine.deck import pull_from_deck, shuffle, swap_in_deck, take_hidden
+from tajsim.simcore.engine.deck import pull_from_deck, room_for, shuffle, swap_in_deck, take_hidden
 from tajsim.simcore.engine.jit import kernel, subroutine
 from tajsim.simcore.engine.pointers import clear_record
 from tajsim.simcore.engine.scoring import award
@@ -39,12 +39,16 @@ def clear_table(rules: Rules, table: Table, secrets: Secrets) -> None:
 @kernel
 def lay_province_tiles(rules: Rules, table: Table, stream: Stream) -> None:
     """The last tile goes on the capital's province, the others at random."""
-    for visit in range(rules.visits):
+    last = rules.province_count - 1
+    for visit in range(rules.province_count):
         other = visit
-        if not rules.order_pinned and visit < rules.visits - 1:
+        if not rules.order_pinned and visit < last:
             other = below(stream, visit + 1)
         table.order[visit] = table.order[other]
         table.order[other] = rules.order[visit]
+    # A shorter game ends in the capital too.
+    table.order[last] = table.order[rules.visits - 1]
+    table.order[rules.visits - 1] = rules.order[last]
 
 
 @kernel
@@ -68,7 +72,7 @@ def deal_hands(
     rules: Rules, table: Table, secrets: Secrets, stream: Stream, spare: Secrets
 ) -> None:
     """Deal from `stream`, and shuffle the rest from the stream of later draws."""
-    for _ in range(rules.starting_hand):
+    for _ in range(room_for(rules, table, 0, rules.starting_hand)):
         for seat in range(rules.players):
             slot = _pick_next(secrets, table.deck_count, stream)
             table.deck_count -= 1
@@ -80,7 +84,7 @@ def deal_hands(
     # Extra cards are picked from the unshuffled rest, then pulled from the shuffled deck. So they
     # depend on `stream` alone, and a handicap leaves the rest of the deal as it was.
     for seat in range(rules.players):
-        for _ in range(rules.extra_cards[seat]):
+        for _ in range(room_for(rules, table, seat, rules.extra_cards[seat])):
             slot = _pick_next(spare, table.deck_count, stream)
             position = 0
             while secrets.deck[position] != slot:

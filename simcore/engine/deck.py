@@ -4,6 +4,7 @@ from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, holds, remove_card
 from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.journal import DREW, note
 from tajsim.simcore.engine.state import (
     FIRST_SPECIAL,
     MAX_DECK,
@@ -92,12 +93,21 @@ def take_openly(rules: Rules, table: Table, secrets: Secrets, seat: int, card: i
         note_hidden(rules, table, card, 1)
 
 
+@kernel
+def room_for(rules: Rules, table: Table, seat: int, count: int) -> int:
+    """How many of these cards the hand limit lets a seat take."""
+    if rules.hand_limit:
+        return max(min(count, rules.hand_limit - table.hand_size[seat]), 0)
+    return count
+
+
 @subroutine
 def draw(rules: Rules, table: Table, secrets: Secrets, seat: int, count: int) -> None:
-    for _ in range(count):
+    for _ in range(room_for(rules, table, seat, count)):
         card = top_card(rules, table, secrets)
         if card != NO_CARD:
             take_hidden(rules, table, secrets, seat, card)
+            note(rules, DREW, seat, card, 0)
 
 
 @kernel

@@ -4,7 +4,6 @@
 one. Between visits nobody decides, and the driver calls `go_on`.
 """
 
-from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import (
     DECISIONS_STREAM,
     DRAWS_STREAM,
@@ -15,11 +14,23 @@ from tajsim.simcore.engine.chance import (
     start_stream,
 )
 from tajsim.simcore.engine.deal import clear_table, deal_hands, lay_bonus_tiles, lay_province_tiles
+from tajsim.simcore.engine.house import house_rules
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.legal import WITHDRAW, card_of, extra_of
+from tajsim.simcore.engine.order import next_seat
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import end_game
-from tajsim.simcore.engine.state import BUILD, TURN, Mind, Rules, Secrets, Stream, Table
+from tajsim.simcore.engine.state import (
+    BUILD,
+    ON_PLAY,
+    ON_WITHDRAW,
+    TURN,
+    Mind,
+    Rules,
+    Secrets,
+    Stream,
+    Table,
+)
 from tajsim.simcore.engine.turn import (
     build,
     claim_prizes,
@@ -64,20 +75,13 @@ def take_seat(mind: Mind, seat: int, deal: Deal) -> None:
 
 
 @kernel
-def _pass_the_turn(table: Table) -> None:
-    """Clockwise, skipping those who have withdrawn. The last player left goes on alone."""
-    later = table.staying >> (table.seat + 1) << (table.seat + 1)
-    table.seat = bits.first(bits.either(later != 0, later, table.staying))
-    table.phase = TURN
-
-
-@kernel
 def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
     """Make a legal move, and carry on to the next decision or the end of the visit."""
     if table.phase == TURN:
         if move != WITHDRAW:
             play(rules, table, secrets, card_of(move), extra_of(move))
-            _pass_the_turn(table)
+            house_rules(rules, table, secrets, ON_PLAY)
+            table.seat = next_seat(rules, table, table.seat)
             return
         claim_prizes(rules, table)
     elif table.phase == BUILD:
@@ -89,11 +93,11 @@ def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
         if palace_is_due(rules, table):
             return
         score_withdrawal(rules, table)
-        clear_cards(rules, table, secrets)
+        clear_cards(rules, table, secrets, house_rules(rules, table, secrets, ON_WITHDRAW))
     if table.to_draft:
         return
     if table.staying:
-        _pass_the_turn(table)
+        table.seat, table.phase = next_seat(rules, table, table.seat), TURN
     else:
         close_visit(rules, table, secrets)
 

@@ -2,9 +2,11 @@
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import group_size, longest_colour
+from tajsim.simcore.engine.house import house_rules
 from tajsim.simcore.engine.jit import kernel, subroutine
 from tajsim.simcore.engine.state import (
     COLOUR_COUNT,
+    GAME_ENDS,
     GAME_OVER,
     GOOD_COUNT,
     GOOD_TILE,
@@ -107,6 +109,7 @@ def _standing(rules: Rules, table: Table, seat: int) -> int:
 def end_game(rules: Rules, table: Table, secrets: Secrets) -> None:
     for seat in range(rules.players):
         award(table, seat, HAND, hand_points(rules, secrets.hands[seat]))
+    house_rules(rules, table, secrets, GAME_ENDS)
     best = _standing(rules, table, 0)
     for seat in range(rules.players):
         best = max(best, _standing(rules, table, seat))

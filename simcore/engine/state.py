@@ -11,6 +11,7 @@ from tajsim.simcore.words import (
     MAX_DISPLAY,
     MAX_GIFTS,
     MAX_GROUP_CARDS,
+    MAX_HOUSE_RULES,
     MAX_PROVINCES,
     MAX_SEATS,
 )
@@ -25,6 +26,8 @@ TURN, BUILD, DRAFT, BETWEEN_VISITS, GAME_OVER = range(5)
 VIZIER, GENERAL, MONK, PRINCESS, MOGUL, ELEPHANT = range(6)
 GOODS, PALACES, CONNECTIONS, BONUS, SPECIAL, HAND, START = range(7)
 ROTATE, TRAILING, LEADING = range(3)
+CLOCKWISE = ROTATE
+VISIT_OPENS, ON_PLAY, ON_WITHDRAW, VISIT_ENDS, GAME_ENDS = range(5)
 COURTIER_COUNT, SYMBOL_COUNT, COLOUR_COUNT, GOOD_COUNT, SOURCE_COUNT = 4, 6, 4, 4, 7
 COURTIER_PRIZES, PALACE_PRIZES, ALL_PRIZES = 0b1111, 0b11111, 0b111111
 
@@ -64,13 +67,17 @@ class Gift(Record):
 
 
 class Rules(Record):
-    """An edition for one number of players, with any pinned setup. Constant during a game."""
+    """An edition for one number of players, with any pinned setup. Constant during a game.
+
+    Each key of the edition's `rules` arrives in the field of its name. See `box`.
+    """
 
     players: int
-    visits: int
+    visits: int  # those that are played, which may be fewer than `province_count`
     starting_hand: int
     cards_drafted: int
-    display_size: int
+    display_shortfall: int
+    display_size: int  # in a blind draft, how many cards are drawn in its place
     pass_cards: int
     palace_points: int
     connection_points: int
@@ -85,6 +92,9 @@ class Rules(Record):
     crown_first: int
     holder_hands_in: int
     remember_drafts: int
+    hand_limit: int  # 0 for none
+    blind_draft: int
+    turn_order: int
     tie_break: Array = array(int, MAX_SEATS)  # higher wins a tie; 0 if not listed
     starting_points: Array = array(int, MAX_SEATS)
     extra_cards: Array = array(int, MAX_SEATS)
@@ -94,6 +104,11 @@ class Rules(Record):
     may_pass: Array = array(int, MAX_SEATS)
     gift_count: int
     gifts: Array = array(Gift, MAX_GIFTS)
+
+    house_events: int  # the set of events that have a house rule
+    house_interpreter: int  # addresses, which mean nothing in another process
+    house_program: int
+    journal: int
 
     deck_size: int
     deck: Array = array(int16, MAX_DECK)  # every slot in use, bar the special cards'
@@ -110,11 +125,12 @@ class Rules(Record):
     special_returns: Array = array(int, COURTIER_COUNT)
 
     capital: int
+    province_count: int
     cities_of: Array = array(int, MAX_PROVINCES)
     province_of: Array = array(int8, MAX_CITIES)
     roads: Array = array(int, MAX_CITIES)
     neighbours: Array = array(int, MAX_PROVINCES)
-    tile_goods: Array = array(int8, MAX_PROVINCES, GOOD_COUNT)
+    tile_goods: Array = array(int8, MAX_PROVINCES, GOOD_COUNT)  # by visit
     goods_to_come: Array = array(int8, MAX_PROVINCES, GOOD_COUNT)  # on the tiles after each
     order: Array = array(int8, MAX_PROVINCES)  # the capital's province is last
     order_pinned: int
@@ -132,7 +148,10 @@ class Table(Record):
     visit: int
     province: int
     starter: int
-    order: Array = array(int8, MAX_PROVINCES)
+    next_starter: int  # from 1: the seat that a house rule made the starter of the visit below
+    next_starter_visit: int
+    turns: Array = array(int8, MAX_SEATS)  # the seats in order, unless that is clockwise
+    order: Array = array(int8, MAX_PROVINCES)  # by visit; then the provinces that are not visited
     tiles: Array = array(int16, MAX_CITIES)  # those still on the board
 
     score: Array = array(int, MAX_SEATS)
@@ -158,6 +177,7 @@ class Table(Record):
     specials_played: Array = array(int8, MAX_SEATS)
     played_count: Array = array(int, MAX_SEATS)  # coloured and white cards, this visit
     played: Array = array(int16, MAX_SEATS, 2 * MAX_GROUP_CARDS + COURTIER_COUNT + 1)
+    blind_cards: int  # what is left to draw in a blind draft, where the display is empty
     display_count: int
     display: Array = array(int16, MAX_DISPLAY)
 
@@ -171,6 +191,7 @@ class Table(Record):
     maybe_in_deck: Array = array(int8, CARD_SLOTS)  # shuffled in and not turned up since
     gifted: Array = array(int16, MAX_GIFTS)  # the card that each gift turned out to be
     score_after_gift: Array = array(int32, MAX_GIFTS)
+    applied: Array = array(int16, MAX_HOUSE_RULES)  # how often each house rule has
 
 
 class Secrets(Record):

@@ -2,8 +2,8 @@
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, group_of, remove_card
-from tajsim.simcore.engine.deck import discard, draw, lay_down, take_openly
-from tajsim.simcore.engine.jit import kernel
+from tajsim.simcore.engine.deck import discard, draw, lay_down, room_for, take_openly
+from tajsim.simcore.engine.jit import kernel, subroutine
 from tajsim.simcore.engine.legal import prize_to_build, prizes_in_hand
 from tajsim.simcore.engine.scoring import award, connections, gain_goods
 from tajsim.simcore.engine.state import (
@@ -117,11 +117,20 @@ def score_withdrawal(rules: Rules, table: Table) -> None:
             gain_goods(table, seat, good, rules.tile_goods[table.visit, good])
 
 
+@subroutine
+def _alter_draft(rules: Rules, table: Table, secrets: Secrets) -> None:
+    """A hand limit shortens the draft, and a blind one is drawn from the deck at once."""
+    table.to_draft = room_for(rules, table, table.seat, table.to_draft)
+    blind = room_for(rules, table, table.seat, min(rules.cards_drafted, table.blind_cards))
+    table.blind_cards -= blind
+    draw(rules, table, secrets, table.seat, blind)
+
+
 @kernel
-def clear_cards(rules: Rules, table: Table, secrets: Secrets) -> None:
-    """Step 5, up to the draft."""
+def clear_cards(rules: Rules, table: Table, secrets: Secrets, taken_back: int) -> None:
+    """Step 5, up to the draft. A house rule may have taken back the last of the played cards."""
     seat = table.seat
-    for position in range(table.played_count[seat]):
+    for position in range(table.played_count[seat] - taken_back):
         discard(table, table.played[seat, position])
     specials = table.specials_played[seat] + 0
     while specials:
@@ -135,6 +144,8 @@ def clear_cards(rules: Rules, table: Table, secrets: Secrets) -> None:
         draw(rules, table, secrets, seat, rules.pass_cards)
     table.to_build = 0
     table.to_draft = min(rules.cards_drafted, table.display_count)
+    if rules.hand_limit | rules.blind_draft:
+        _alter_draft(rules, table, secrets)
     table.phase = DRAFT
 
 

@@ -1,8 +1,17 @@
 """How a visit opens and closes."""
 
 from tajsim.simcore.engine.cards import holds
-from tajsim.simcore.engine.deck import discard, pull_from_deck, take_openly, top_card, turn_up
+from tajsim.simcore.engine.deck import (
+    discard,
+    pull_from_deck,
+    room_for,
+    take_openly,
+    top_card,
+    turn_up,
+)
+from tajsim.simcore.engine.house import house_rules
 from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.order import fix_order
 from tajsim.simcore.engine.scoring import award, gain_goods
 from tajsim.simcore.engine.state import (
     ALL_PRIZES,
@@ -13,12 +22,12 @@ from tajsim.simcore.engine.state import (
     GIFT_GOOD,
     GIFT_SPECIAL,
     GIFT_TOKEN,
-    LEADING,
     NO_CARD,
     NOBODY,
-    ROTATE,
     START,
     TURN,
+    VISIT_ENDS,
+    VISIT_OPENS,
     Gift,
     Rules,
     Secrets,
@@ -39,6 +48,8 @@ def win_special(rules: Rules, table: Table, secrets: Secrets, seat: int, courtie
 
 @kernel
 def _give_card(rules: Rules, table: Table, secrets: Secrets, gift: Gift) -> int:
+    if not room_for(rules, table, gift.seat, 1):
+        return NO_CARD
     for position in range(table.deck_count):
         if holds(gift.faces, rules.card_at[secrets.deck[position]]):
             card = pull_from_deck(rules, table, secrets, position)
@@ -68,27 +79,12 @@ def give_gifts(rules: Rules, table: Table, secrets: Secrets) -> None:
 
 
 @kernel
-def starting_seat(rules: Rules, table: Table, visit: int) -> int:
-    """The start moves clockwise. Under altered rules, that only settles ties in score."""
-    in_rotation = visit * rules.start_player_step % rules.players
-    if rules.start_player == ROTATE or visit == 0:
-        return in_rotation
-    sign = 1 if rules.start_player == LEADING else -1
-    starter = in_rotation
-    for step in range(1, rules.players):
-        seat = (in_rotation + step) % rules.players
-        if sign * table.score[seat] > sign * table.score[starter]:
-            starter = seat
-    return starter
-
-
-@kernel
 def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     table.visit += 1
     table.province = table.order[table.visit]
     if rules.gift_count:
         give_gifts(rules, table, secrets)
-    table.seat = table.starter = starting_seat(rules, table, table.visit)
+    fix_order(rules, table)
     table.open_prizes = ALL_PRIZES
     table.staying = (1 << rules.players) - 1
     table.withdrawn_count = 0
@@ -96,7 +92,8 @@ def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
         table.colour[seat] = ANY_COLOUR
         table.plays[seat] = table.played_count[seat] = 0
         table.specials_played[seat] = table.won[seat] = table.place[seat] = 0
-    for _ in range(rules.display_size):
+    table.blind_cards = rules.blind_draft * rules.display_size
+    for _ in range(rules.display_size - table.blind_cards):
         card = top_card(rules, table, secrets)
         if card == NO_CARD:
             break
@@ -104,6 +101,7 @@ def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
         table.display[table.display_count] = card
         table.display_count += 1
     table.phase = TURN
+    house_rules(rules, table, secrets, VISIT_OPENS)
 
 
 @subroutine
@@ -120,6 +118,7 @@ def _hand_in_tokens(rules: Rules, table: Table, secrets: Secrets, courtier: int)
 @kernel
 def close_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     """Prizes lapse, tokens buy special cards, and what is left of the display is discarded."""
+    house_rules(rules, table, secrets, VISIT_ENDS)
     table.open_prizes = 0
     for courtier in range(COURTIER_COUNT):
         most = 0

@@ -42,6 +42,7 @@ class Encoding:
         self.cities = _places(sorted(edition.board.cities))
         self._provinces = _places(sorted(edition.board.provinces))
         self._fortresses = sorted(edition.board.fortresses)
+        self._by_score = edition.rules_for(len(any_view["seats"])).turn_order != "clockwise"
 
         coloured = [card for card in deck if not card.startswith("white:")]
         extras = [(), *((card,) for card in self.cards if card not in coloured)]
@@ -83,8 +84,8 @@ class Encoding:
         yield "to_draft", [view["to_draft"]]
         yield "open_prizes", _counts(view["open_prizes"], _SYMBOLS)
         yield "province", _counts([view["province"]], self._provinces)
-        order = view["province_order"]
-        yield "province_order", [order.index(province) + 1 for province in self._provinces]
+        visits = {province: visit for visit, province in enumerate(view["province_order"], 1)}
+        yield "province_order", [visits.get(province, 0) for province in self._provinces]
         yield "province_tile", _counts(view["province_tile"], _GOODS)
         yield "free_cities", _counts(view["free_cities"], self.cities)
         tiles = [view["bonus_tiles"].get(city, "") for city in self._fortresses]
@@ -106,6 +107,8 @@ class Encoding:
         facts = view["seats"][seat - 1]
         for role in ("to_move", "starter"):
             yield role, [view[role] == seat]
+        if self._by_score:
+            yield "turn_order", [view["turn_order"].index(seat) + 1]
         for name in ("staying", "score", "hand_size", "palaces_built"):
             yield name, [facts[name]]
         yield "colour", _counts([facts["colour"]], _COLOURS)

@@ -16,7 +16,7 @@ from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.numbers import MAX_GAMES
 from tajsim.simcore.strategy import Strategy
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PLAYER_COUNTS, PLAYER_RANGE
 
 PURPOSES = ("report", "tune", "select", "confirm")
 
@@ -69,7 +69,7 @@ class Arm(BaseModel):
     def _can_be_played(self) -> Self:
         sizes, takers = set(map(len, self.tables)), set().union(*self.tables)
         if len(sizes) != 1 or not sizes <= set(PLAYER_COUNTS):
-            raise ValueError("the tables must all seat 3, 4 or 5 players")
+            raise ValueError(f"the tables must all seat {PLAYER_RANGE}")
         if not takers <= set(range(len(self.lineup))):
             raise ValueError("a table seats a strategy that is not in the line-up")
         if not all(0 < strategy.cost < 1e15 for strategy in self.lineup):

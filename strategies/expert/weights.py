@@ -4,11 +4,11 @@ import tomllib
 from importlib.resources import files
 
 from tajsim.strategies.expert.meanings import MEANINGS
-from tajsim.strategies.weights import Weight
+from tajsim.strategies.weights import Weight, as_published
 
 _TUNED = tomllib.loads(files(__package__).joinpath("tuned.toml").read_text("utf-8"))
 
 WEIGHTS = tuple(
-    Weight(name, meaning, tuple(_TUNED[name]["values"]), _TUNED[name]["step"], -1000, 1000)
+    Weight(name, meaning, as_published(_TUNED[name]["values"]), _TUNED[name]["step"], -1000, 1000)
     for name, meaning in MEANINGS.items()
 )

@@ -4,6 +4,7 @@ from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import uniform
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import prize_to_build
+from tajsim.simcore.engine.order import place_in_turn
 from tajsim.simcore.engine.scoring import bonus_tile_points, connections, province_tile_points
 from tajsim.simcore.engine.state import BUILD, Mind, Rules, Table
 from tajsim.strategies.facts.kinds import Courtier, Good, Symbol
@@ -42,7 +43,7 @@ def seat(table: Table) -> int:
 @kernel
 def turn_order(rules: Rules, table: Table) -> int:
     """1 if I start this visit, 2 if I come next, and so on."""
-    return (table.seat - table.starter + rules.players) % rules.players + 1
+    return place_in_turn(rules, table, table.seat) + 1
 
 
 @kernel

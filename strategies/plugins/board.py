@@ -2,6 +2,7 @@
 
 from tajsim.simcore.engine import scoring
 from tajsim.simcore.engine.jit import kernel
+from tajsim.simcore.engine.order import place_in_turn
 from tajsim.simcore.engine.state import CARD_TILE, GOOD_TILE, POINTS_TILE, Rules, Table
 from tajsim.strategies.facts.kinds import City, Good, Province, Seat, Visit
 from tajsim.strategies.plugins.sequences import Cities, Provinces
@@ -15,11 +16,11 @@ def province_at(table: Table, visit: Visit) -> Province:
 
 @kernel
 def visit_to(rules: Rules, table: Table, province: Province) -> Visit:
-    """The visit to a province."""
-    visit = 0
-    while visit < rules.visits - 1 and table.order[visit] != province:
-        visit += 1
-    return visit
+    """The visit to a province; NOTHING if a shorter game leaves it out."""
+    for visit in range(rules.visits):
+        if table.order[visit] == province:
+            return visit
+    return -1
 
 
 @kernel
@@ -104,3 +105,21 @@ def connection_points(rules: Rules) -> int:
 def pass_cards(rules: Rules) -> int:
     """How many cards passing draws."""
     return rules.pass_cards
+
+
+@kernel
+def hand_limit(rules: Rules) -> int:
+    """The most coloured and white cards that a hand may hold; 0 if there is no limit."""
+    return rules.hand_limit
+
+
+@kernel
+def blind_draft(rules: Rules) -> bool:
+    """There is no display: a player who withdraws draws from the deck instead."""
+    return rules.blind_draft != 0
+
+
+@kernel
+def turn_order_of(rules: Rules, table: Table, seat: Seat) -> int:
+    """1 if the seat starts this visit, 2 if it comes next, and so on."""
+    return place_in_turn(rules, table, seat) + 1

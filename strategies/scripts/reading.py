@@ -19,7 +19,7 @@ from tajsim.simcore.files import (
     shown,
     tidy,
 )
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PLAYER_COUNTS, PLAYER_RANGE
 from tajsim.strategies.definition import MAX_NUMBER, Definition, Parameter, Rule, check_value
 
 SCRIPT_FORMAT, MAX_NAME_LENGTH = 1, 200
@@ -61,7 +61,7 @@ class Script(_Values):
         for count, table in self.players.items():
             with _at(f"{where}: players.{count[:20]}"):
                 if count not in map(str, PLAYER_COUNTS):
-                    raise InputError("the game is for 3, 4 or 5 players")
+                    raise InputError(f"the game is for {PLAYER_RANGE}")
                 for values in (table.weights, table.parameters):
                     definition = definition.with_values(values, int(count))
         if len(self.rules) + len(extended.rules) > MAX_SCRIPT_RULES:

@@ -6,6 +6,7 @@ from numpy import float32
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import EXTRAS, group_size, slots_in_group, symbols_in
 from tajsim.simcore.engine.jit import Array, Float32, Record, array, kernel, subroutine
+from tajsim.simcore.engine.order import starting_seat
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import hand_points, province_tile_points
 from tajsim.simcore.engine.state import (
@@ -25,7 +26,6 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.symbols import ahead_in, count_of, most_of_each
-from tajsim.simcore.engine.visit import starting_seat
 from tajsim.simcore.words import MAX_GROUP_CARDS, MAX_SEATS
 from tajsim.strategies.search.roads import Roads, survey_roads
 

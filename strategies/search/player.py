@@ -21,6 +21,7 @@ from tajsim.strategies.search.evaluation import Network, evaluate
 from tajsim.strategies.search.playouts import Playout, give_whims, play_out
 from tajsim.strategies.search.race import Race, add_sample, drop_laggards, leader
 from tajsim.strategies.search.weights import WEIGHTS
+from tajsim.strategies.weights import nearest_published
 
 _FIRST_LOOK, _LOOK_EVERY = 8, 4
 _TAKEN = -1e30
@@ -40,7 +41,8 @@ class Model(Record):
 def _load(players: int) -> Model:
     model = Model.new()
     model.expert = EXPERT.mind({}, players)
-    with files(__package__).joinpath(f"network-{players}.npz").open("rb") as file:
+    network = f"network-{nearest_published(players)}.npz"
+    with files(__package__).joinpath(network).open("rb") as file:
         for name, values in np.load(file).items():
             getattr(model.network, name)[:] = values
     return model

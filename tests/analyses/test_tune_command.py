@@ -9,7 +9,7 @@ from tajsim.analyses.tuning import weights_to_tune
 from tajsim.analyses.tuning.optimiser import Optimiser, plan
 from tajsim.simcore.runs.arm import first_deal
 from tajsim.strategies.loading import resolve, tunables
-from tajsim.strategies.weights import Weight
+from tajsim.strategies.weights import Weight, always
 
 # Only `rest` = 1 lets it play every visit, and nothing reads `idle`.
 SLEEPER = """format = 1
@@ -35,10 +35,10 @@ def optimise(weights, fitness, deals):
 
 def test_a_planted_optimum_is_found_through_noise_on_every_scale():
     weights = [
-        Weight("small", "", (0.001,) * 3, 0.001),
-        Weight("large", "", (500,) * 3, 100),
-        Weight("whole", "", (9,) * 3, 2, 1, 12, whole=True),
-        Weight("capped", "", (0,) * 3, 1, -1, 1.5),
+        Weight("small", "", always(0.001), 0.001),
+        Weight("large", "", always(500), 100),
+        Weight("whole", "", always(9), 2, 1, 12, whole=True),
+        Weight("capped", "", always(0), 1, -1, 1.5),
     ]
     best, steps = np.array([0.004, 200, 4, 3]), np.array([0.001, 100, 1, 1])
     rng = np.random.default_rng(1)
@@ -53,7 +53,7 @@ def test_a_planted_optimum_is_found_through_noise_on_every_scale():
 
 @pytest.mark.parametrize("whole", [False, True])
 def test_one_weight_is_enough_even_from_its_bound(whole):
-    weight = Weight("only", "", (0,) * 3, 1, 0, 100, whole)
+    weight = Weight("only", "", always(0), 1, 0, 100, whole)
     found, _ = optimise([weight], lambda x: -abs(x[0] - 7), 100_000)
     assert found == pytest.approx([7], abs=0.1)
 
@@ -76,12 +76,12 @@ def test_tuning_wakes_a_sleeper_within_its_budget_and_reports_on_fresh_deals(sle
     run = tajsim.tune(sleeper, games=12_000, out="better.toml", run="run", **QUICK)
     (better,) = resolve(["better.toml"])
     values = {weight.name: weight.defaults for weight in tunables(better, 4)}
-    assert values["idle"] == (0.5,) * 3
-    assert values["rest"][::2] == (9, 9)
+    assert values["idle"] == always(0.5)
+    assert [values["rest"][players] for players in (2, 3, 5)] == [9, 9, 9]
     assert run.weights[["name", "before", "after"]].values.tolist() == [
-        ["rest", 9, values["rest"][1]]
+        ["rest", 9, values["rest"][4]]
     ]
-    assert values["rest"][1] <= 5
+    assert values["rest"][4] <= 5
     assert (run.verdict, run.gain["low"] > 0.05) == ("better", True)
 
     games = run.games

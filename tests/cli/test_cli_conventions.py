@@ -99,7 +99,7 @@ def test_replay_prints_a_record_a_line_with_the_stored_scores(command):
         ("random --set rules.startng_hand=5", "starting_hand"),
         ("random " * 6, "to 5 players, but 6 strategies"),
         ("random random random --players 4", "3 strategies were given for 4 players"),
-        ("random --players 6", "from 3 to 5"),
+        ("random --players 6", "from 2 to 5"),
         ("random --set tiles.bonus.+2=9", "fortresses"),
         ("random --edition absent.toml", "absent.toml: no such file"),
         ("random --setup absent.toml", "absent.toml: no such file"),

@@ -20,7 +20,7 @@ FOUR_CITIES = "{{{0}1=[0,0],{0}2=[0,1],{0}3=[1,0],{0}4=[1,1]}}"
         ),
         ("starting_hand=7", "did you mean 'rules.starting_hand'?"),
         ("players.5.rules.pas_cards=1", "players.5.rules.pas_cards: unknown key 'pas_cards'; did"),
-        ("players.6.rules.pass_cards=1", "the choices are: 3, 4, 5"),
+        ("players.6.rules.pass_cards=1", "the choices are: 2, 3, 4, 5"),
         ("rules.pass_cards", "KEY=VALUE"),
         ("rules.pass_cards=", "KEY=VALUE"),
         ("rules.tie_break=1,2", "[list, in, brackets]"),
@@ -119,5 +119,5 @@ def test_a_small_deck_is_refused_only_for_the_tables_that_it_cannot_serve():
     edition.check_players(3)
     with pytest.raises(InputError, match=r"4 players take 27 cards .* the deck has 20"):
         edition.check_players(4)
-    with pytest.raises(InputError, match="3, 4 or 5 players"):
-        edition.check_players(2)
+    with pytest.raises(InputError, match="2 to 5 players"):
+        edition.check_players(1)

@@ -27,7 +27,7 @@ def referee(arm, deals, seed):
         assert (game["scores"], game["wins"]) == (scores.tolist(), (wins / 60).tolist())
 
 
-@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_standard_games(players):
     for strategy in ("random@1", "greedy@1"):
         referee(arm_of([strategy] * players), 50, seed=players)
@@ -43,9 +43,24 @@ def test_games_at_the_limits(name, players):
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
-@given(editions(), st.integers(3, 5), st.integers(0, 2**63 - 1))
+@given(editions(), st.integers(2, 5), st.integers(0, 2**63 - 1))
 def test_games_of_any_edition(edition, players, seed):
     referee(mixed(players, edition), 2, seed)
+
+
+DESIGNERS_KEYS = [("visits", 9), ("visits", 1), ("hand_limit", 7), ("hand_limit", 2)]
+DESIGNERS_KEYS += [("turn_order", "trailing"), ("turn_order", "leading"), ("blind_draft", True)]
+
+
+@pytest.mark.parametrize(("key", "value"), DESIGNERS_KEYS)
+def test_each_of_a_designers_keys_alone(key, value):
+    for players in (2, 5):
+        arm = mixed(players, {"extends": "standard", "rules": {key: value}})
+        referee(arm, 2, seed=players)
+    game = record(arm)
+    del game["edition"]["rules"]
+    with pytest.raises(Foul):
+        check_greedy(game, [])
 
 
 def test_the_referee_would_notice_another_rule_or_strategy():
@@ -64,7 +79,7 @@ class Reporter(Referee):
         super().__init__(game)
         self.rows, self.totals = {}, {}
 
-    def start_seat(self, visit):
+    def order_of_turns(self, visit):
         self.visit = visit
         for player in self.players:
             held = {name for group, name in player.hand if group == "special"}
@@ -72,7 +87,7 @@ class Reporter(Referee):
                 "hand_size": player.hand.total() - len(held),
                 "specials_held": held,
             }
-        return super().start_seat(visit)
+        return super().order_of_turns(visit)
 
     def judge_turn(self, visit, player, cards):
         if cards is None:

@@ -148,7 +148,7 @@ FAULTS = [
     (SCRIPT.replace("greedy", "greedy@9"), "which has greedy@1"),
     (SCRIPT.replace("greedy", "me.toml"), "extends itself"),
     (HEAD + '[rules]\ndo = "pass"', "double brackets"),
-    (HEAD + "[players.6.weights]", "3, 4 or 5 players"),
+    (HEAD + "[players.6.weights]", "2 to 5 players"),
     (HEAD.replace("greedy", "expert") + "[weights]\ngood_taste = 2", "did you mean 'goods_taste'"),
     (HEAD + RULE * 129, "limit of 128"),
     (HEAD + "[parameters]\n" + "".join(f"p{n} = 1\n" for n in range(257)), "limit of 256"),

@@ -3,7 +3,15 @@
 from boards import largest_board
 from hypothesis import strategies as st
 
-from tajsim.simcore.words import BANS, COLOURS, COURTIERS, GOODS, START_PLAYERS, SYMBOLS
+from tajsim.simcore.words import (
+    BANS,
+    COLOURS,
+    COURTIERS,
+    GOODS,
+    START_PLAYERS,
+    SYMBOLS,
+    TURN_ORDERS,
+)
 
 SEATS = range(1, 6)
 DECK = ["deck.red", "deck.yellow", "deck.green", "deck.violet", "deck.white"]
@@ -135,7 +143,9 @@ _RULES = {
     **dict.fromkeys(["taj_mahal_points", "start_player_step"], _small),
     **dict.fromkeys(["end_white_points", "end_special_points", "end_colour_points"], _small),
     **dict.fromkeys(["crown_first", "holder_hands_in", "end_tied_colours"], _flag),
-    "remember_drafts": _flag,
+    **dict.fromkeys(["remember_drafts", "blind_draft"], _flag),
+    "hand_limit": st.sampled_from([0, 1, 4, 7]),
+    "turn_order": st.sampled_from(TURN_ORDERS),
     "start_player": st.sampled_from(START_PLAYERS),
     "tie_break": st.lists(_seats, unique=True),
     "palace_limit": st.sampled_from([0, 1, 4, 9]),
@@ -169,13 +179,19 @@ def editions(draw):
     things = [{"card": "any"}, {"card": "violet"}, {"good": "tea"}, {"points": 4}]
     things += [*({"token": each} for each in COURTIERS), *({"special": each} for each in specials)]
     drafted, hand = draw(st.sampled_from([2, 0, 1, 4])), min(draw(st.integers(0, 8)), cards // 5)
+    visits = draw(st.integers(1, provinces))
     rules = draw(st.fixed_dictionaries({}, optional=_RULES)) | {
+        "visits": visits,
         "starting_hand": hand,
         "extra_cards": [min(draw(_small), cards // 5 - hand) for _ in SEATS],
         "cards_drafted": drafted,
-        "display_shortfall": draw(st.integers(-3, 3 * drafted)),
+        "display_shortfall": draw(st.integers(-3, 2 * drafted)),
         "gifts": [
-            {"seat": draw(_seats), "visit": chance.randint(1, provinces), **chance.choice(things)}
+            {
+                "seat": draw(_seats),
+                "visit": chance.randint(1, visits),
+                **chance.choice(things),
+            }
             for _ in range(draw(st.integers(0, 8)))
         ],
     }

@@ -12,7 +12,7 @@ from tajsim.analyses.lab.measures import estimates, together
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.trial import Outcomes, Trial
-from tajsim.simcore.words import PLAYER_COUNTS
+from tajsim.simcore.words import PUBLISHED_COUNTS
 
 # With a tenth of its usual playouts, `search` is nearly as strong and plays many more games.
 RUNGS = ("random", "greedy", "expert", "search:playouts=100")
@@ -26,7 +26,7 @@ COLUMNS = [
 def ladder_trials(arm: Arm, rungs: Lineup, games: int) -> list[Trial]:
     """Games go by the inverse root of their cost, which gives the least error for the time."""
     arms = []
-    for players in PLAYER_COUNTS:
+    for players in sorted({arm.players, *PUBLISHED_COUNTS}):
         with suppress(InputError):
             arm.edition.check_players(players)
             fields: dict[str, Any] = {"edition": arm.edition, "setup": arm.setup}

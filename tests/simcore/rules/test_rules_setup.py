@@ -45,9 +45,9 @@ def test_the_board_has_12_provinces_of_4_cities_but_5_in_agras_and_16_fortresses
     assert len(game.view(1)["bonus_tiles"]) == 16
 
 
-@pytest.mark.parametrize("players", [2, 6])
-def test_the_game_is_for_three_to_five(players):
-    with pytest.raises(InputError, match="from 3 to 5"):
+@pytest.mark.parametrize("players", [1, 6])
+def test_the_game_is_for_two_to_five(players):
+    with pytest.raises(InputError, match="from 2 to 5"):
         Game(players)
 
 

@@ -18,6 +18,10 @@ RULE_DEFAULTS = {
     "crown_first": False,
     "holder_hands_in": True,
     "end_tied_colours": False,
+    "visits": 0,
+    "hand_limit": 0,
+    "turn_order": "clockwise",
+    "blind_draft": False,
     "bans": [],
     "gifts": [],
 }
@@ -89,7 +93,9 @@ class Edition:
                 for face, count in faces.items()
             }
         )
-        self.province_tiles = data["tiles"]["province"]
+        tiles = data["tiles"]["province"]
+        self.visits = self.rules["visits"] or len(tiles)
+        self.province_tiles = tiles[: self.visits - 1] + tiles[-1:]
         self.bonus_tiles = +Counter(data["tiles"].get("bonus", {}))
 
         board = data["board"]

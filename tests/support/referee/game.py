@@ -21,7 +21,8 @@ class Game:
         try:
             for number in range(1, len(self.province_order) + 1):
                 self.give_gifts(number)
-                Visit(self, number, self.start_seat(number)).check()
+                self.order = self.order_of_turns(number)
+                Visit(self, number).check()
                 self.hand_in_tokens()
             if self.events_read < len(self.record["events"]):
                 self.events_read += 1
@@ -42,13 +43,14 @@ class Game:
     def set_up(self):
         record = self.record
         expect("format", record["format"], 1)
-        if record["players"] not in (3, 4, 5):
-            raise Foul(f"the game is for 3 to 5 players, not {record['players']}")
+        if record["players"] not in (2, 3, 4, 5):
+            raise Foul(f"the game is for 2 to 5 players, not {record['players']}")
         self.edition = edition = edition_of(record)
         self.rules = rules = edition.rules
 
         self.province_order = order = record["setup"]["province_order"]
-        expect("provinces visited", sorted(order), sorted(edition.cities))
+        expect("provinces visited", sorted(order), sorted(edition.cities.keys() & order))
+        expect("number of provinces visited", len(order), edition.visits)
         expect("last province", order[-1], edition.province_of[edition.capital])
         tiles = record["setup"]["bonus_tiles"]
         expect("cities with a bonus tile", sorted(tiles), sorted(edition.fortresses))
@@ -61,19 +63,21 @@ class Game:
         for index, player in enumerate(self.players):
             hand = read_cards(record["hands"][index])
             due = max(rules["starting_hand"] + by_seat(rules["extra_cards"], index), 0)
-            self.deck.draw(hand, due, f"cards dealt to seat {player.seat}")
-            player.hand.update(hand)
+            player.draw(self.deck, hand, due, f"cards dealt to seat {player.seat}")
             player.points["start"] = by_seat(rules["starting_points"], index)
 
     def clockwise(self, first):
         return self.players[first - 1 :] + self.players[: first - 1]
 
-    def start_seat(self, visit):
+    def order_of_turns(self, visit):
         rotated = (visit - 1) * self.rules["start_player_step"] % len(self.players) + 1
+        if self.rules["turn_order"] != "clockwise":
+            sign = {"trailing": 1, "leading": -1}[self.rules["turn_order"]]
+            return sorted(self.clockwise(rotated), key=lambda player: sign * player.score)
         if visit == 1 or self.rules["start_player"] == "rotate":
-            return rotated
+            return self.clockwise(rotated)
         pick = {"trailing": min, "leading": max}[self.rules["start_player"]]
-        return pick(self.clockwise(rotated), key=lambda player: player.score).seat
+        return self.clockwise(pick(self.clockwise(rotated), key=lambda player: player.score).seat)
 
     def give_gifts(self, visit):
         for gift in self.rules["gifts"]:
@@ -103,6 +107,9 @@ class Game:
                 player.points["start"] += gift[kind]
 
     def give_card(self, player, kind, text):
+        if not player.room_for(1):
+            expect("gift to a full hand", text, None)
+            return
         if text is None:
             if any(is_of_kind(card, kind) for card in self.deck.cards):
                 raise Foul(f"no card was given, though the deck holds one of the kind {kind}")

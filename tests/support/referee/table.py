@@ -73,6 +73,18 @@ class Player:
     def holds(self, group):
         return sum(count for card, count in self.hand.items() if card[0] == group)
 
+    @property
+    def hand_size(self):
+        return self.hand.total() - self.holds("special")
+
+    def room_for(self, cards):
+        limit = self.edition.rules["hand_limit"]
+        return min(cards, limit - self.hand_size) if limit else cards
+
+    def draw(self, deck, cards, due, what="cards drawn"):
+        deck.draw(cards, self.room_for(due), what)
+        self.hand.update(cards)
+
     def objection(self, cards):
         """Why these cards from the hand may not be played together now, if there is a reason."""
         if not 1 <= len(cards) <= 2 or cards[0][0] not in COLOURS:

@@ -11,14 +11,14 @@ def read_cards(texts):
 
 
 class Visit:
-    def __init__(self, game, number, first):
+    def __init__(self, game, number):
         self.game = game
         self.edition = game.edition
         self.rules = game.edition.rules
         self.number = number
         self.province = game.province_order[number - 1]
         self.goods = game.edition.province_tiles[number - 1]
-        self.queue = game.clockwise(first)
+        self.queue = list(game.order)
         self.open_prizes = set(SYMBOLS)
         self.occupied = set()  # by a courtier's palace; the crown palace blocks nobody
         self.display = Counter()
@@ -28,7 +28,8 @@ class Visit:
         expect("visit number", event["number"], self.number)
         cards = read_cards(event["display"])
         size = self.rules["cards_drafted"] * len(self.queue) - self.rules["display_shortfall"]
-        self.game.deck.draw(cards, max(size, 0), "cards in the display")
+        self.blind_cards = size if self.rules["blind_draft"] else 0
+        self.game.deck.draw(cards, max(size - self.blind_cards, 0), "cards in the display")
         self.display.update(cards)
 
         while self.queue:
@@ -58,8 +59,7 @@ class Visit:
         if not self.edition.effect(cards, "any_colour"):
             player.colour = cards[0][0]
         player.points["special"] += self.edition.effect(cards, "points")
-        self.game.deck.draw(drawn, self.edition.effect(cards, "draw"), "cards drawn")
-        player.hand.update(drawn)
+        player.draw(self.game.deck, drawn, self.edition.effect(cards, "draw"))
 
     def to_beat(self, player):
         """For each prize that the player to move may win, the most that a rival still in shows."""
@@ -85,13 +85,22 @@ class Visit:
         if "elephant" in won:
             player.gain_goods(self.goods)
 
-        # Whoever played nothing won no tile, so there is only one reason to draw.
-        due = tiles.count("card") if player.played else self.rules["pass_cards"]
         drawn = read_cards(event["drawn"])
-        self.game.deck.draw(drawn, due, "cards drawn")
-        player.hand.update(drawn)
+        self.draw_next(player, drawn, tiles.count("card"))
+        passed = not player.played
         self.discard(player)
+        self.draw_next(player, drawn, passed * self.rules["pass_cards"])
+        blind = player.room_for(min(self.rules["cards_drafted"], self.blind_cards))
+        self.blind_cards -= blind
+        player.draw(self.game.deck, drawn, blind)
         self.draft(player, read_cards(event["drafted"]))
+
+    def draw_next(self, player, drawn, due):
+        """Take the first of a withdrawal's drawn cards off that list, and into the hand."""
+        deck = self.game.deck
+        count = min(player.room_for(due), deck.cards.total() + deck.discards.total())
+        player.draw(deck, drawn[:count], due)
+        del drawn[:count]
 
     def build(self, player, won, palaces):
         """Place the palaces, score them and their bonus tiles, and return the tiles."""
@@ -143,7 +152,7 @@ class Visit:
         player.clear_played()
 
     def draft(self, player, cards):
-        due = min(self.rules["cards_drafted"], self.display.total())
+        due = player.room_for(min(self.rules["cards_drafted"], self.display.total()))
         expect("number of cards drafted", len(cards), due)
         for card in cards:
             on_offer = list(self.display)
