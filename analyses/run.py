@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.estimate import OF_DEALS, estimate
+from tajsim.analyses.estimate import GAMES_INDEX, OF_DEALS, estimate, keys_of
 from tajsim.analyses.experiment import Experiment
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.runs.ledger import Ledger
@@ -37,7 +37,6 @@ class Run:
         self.command = experiment.command
         self.arms = [arm for outcome in self._outcomes.values() for arm in outcome.arms]
         self.seeds = [ledger.manifest.seed for ledger, _ in parts]
-        self.folders: list[Path] = [store.folder for _, store in parts if store]
         self.partial = not all(ledger.complete for ledger, _ in parts)
         facts, self.tables, self.files = experiment.findings(self._outcomes)
         self.facts: dict[str, Any] = {
@@ -61,6 +60,11 @@ class Run:
     def __repr__(self) -> str:
         return f"<{self.command} of {self.facts['games']:,} games: {', '.join(self.tables)}>"
 
+    @property
+    def folders(self) -> list[Path]:
+        """Where its games are stored, as seen from the current folder."""
+        return [store.folder for _, store in self._parts if store]
+
     def to_json(self) -> str:
         """The document that `--json` prints. A missing or infinite value is null."""
         tables = {name: table.to_dict("records") for name, table in self.tables.items()}
@@ -69,7 +73,8 @@ class Run:
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game and seat."""
-        return self._read("games")
+        games = self._read("games")
+        return games.set_axis(games.index.astype(GAMES_INDEX))
 
     @cached_property
     def deals(self) -> pd.DataFrame:
@@ -81,16 +86,28 @@ class Run:
     @cached_property
     def visits(self) -> pd.DataFrame:
         """A row for each game, visit and seat, if the run was played with `detail="visits"`."""
-        return self._read("visits").rename_axis(_VISIT_INDEX)
+        visits = self._read("visits").rename_axis(_VISIT_INDEX)
+        gained = visits.filter(regex="^points_").sum(axis=1)
+        seats = [visits[key] for key in ("seed", "arm", "game", "seat") if key in visits]
+        return visits.assign(score=gained.groupby(seats).cumsum())
 
-    def estimate(self, metric: Any, by: Any = None) -> pd.DataFrame:
-        """The mean of a value for each row of `games` (or of `visits`), with a 95% interval.
+    def estimate(
+        self, metric: Any, by: Any = None, *, rows: pd.DataFrame | None = None
+    ) -> pd.DataFrame:
+        """The mean of a value, with a 95% interval. All the rows of a deal are one observation.
 
-        `metric` is a column's name or a Series, which may cover only some rows. `by` is a column's
-        name, a Series or a list of those. All the rows of a deal count as one observation.
+        Args:
+            metric: A column's name, or a Series for some or all rows of `games` or `visits`, or
+                one with a value for each game, as from `games.groupby("game")`.
+            by: What to group by: a column's name, a Series, or a list of those.
+            rows: Your own table, such as a merge of `games` and `deals`, that those come from.
         """
-        of_visits = isinstance(metric, pd.Series) and metric.index.name == _VISIT_INDEX
-        rows = self.visits if of_visits else self.games
+        if rows is None:
+            labels = [metric.index.name, *keys_of(metric)] if isinstance(metric, pd.Series) else []
+            rows = self.visits if {_VISIT_INDEX, "visit"} & set(labels) else self.games
+        needed = ["seed"] * (len(self._parts) > 1) + ["arm", "deal"]
+        if not (isinstance(rows, pd.DataFrame) and {*needed} <= {*rows} and rows.index.is_unique):
+            raise InputError(f"rows must be a table with the columns {needed}, and a unique index")
         arms = self._parts[0][0].manifest.arms
         first = rows["arm"].map({n: arm.first_deal for n, arm in enumerate(arms, 1)})
         block = rows["arm"].map({n: arm.deals_per_observation for n, arm in enumerate(arms, 1)})

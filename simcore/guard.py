@@ -5,11 +5,14 @@ raises, so a clash is refused before any game is played. Outside `guarding`, not
 """
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tajsim.simcore.errors import InputError
 
@@ -54,6 +57,7 @@ class _Places:
 
 
 _noted: ContextVar[_Places | None] = ContextVar("places", default=None)
+_opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
 
 
 @contextmanager
@@ -73,6 +77,33 @@ def note_input(path: FilePath, what: str) -> None:
         noted.inputs.setdefault(real, what)
         for output in noted.outputs:
             _check_spared(real, what, output)
+
+
+@contextmanager
+def noting_reads(reader: str) -> Iterator[None]:
+    """Protect whatever files a user's own code opens for reading in this block."""
+    _listen_for_opening()
+    opened: list[str] = []
+    token = _opened.set(opened)
+    try:
+        yield
+    finally:
+        _opened.reset(token)
+    for path in filter(os.path.isfile, dict.fromkeys(opened)):
+        note_input(path, f"a file that {reader} reads")
+
+
+@cache
+def _listen_for_opening() -> None:
+    """Python cannot remove the hook, so only those who use plug-ins get it."""
+
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and (opened := _opened.get()) is not None:
+            path, _, flags = details
+            if isinstance(path, str | bytes | os.PathLike) and not flags & os.O_WRONLY:
+                opened.append(os.fsdecode(path))
+
+    sys.addaudithook(hear)
 
 
 def note_output(path: FilePath, *, is_folder: bool = False, names: Sequence[str] = ()) -> None:

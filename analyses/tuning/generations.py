@@ -1,6 +1,7 @@
 """Tuning as a step of any design: generations of candidates, each on common deals."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 import numpy as np
 from scipy.special import expit
@@ -63,6 +64,11 @@ def fitness_sums(played: Sequence[Games]) -> dict[str, Array]:
     return {"fitness": np.array(fitness), "wins": ratio_sums(wins.sum(axis=(1, 2)), wins[0].size)}
 
 
+def _values_in(strategy: Strategy, names: Sequence[str], players: int) -> Values:
+    values = {each.name: each.default(players) for each in tunables(strategy, players)}
+    return tuple(values.get(name, 0) for name in names)
+
+
 def tune_strategy(
     runner: Runner,
     strategy: Strategy,
@@ -90,6 +96,13 @@ def tune_strategy(
     def altered(values: Values, name: str) -> Strategy:
         return with_values(strategy, dict(zip(names, values, strict=True)), players, name=name)
 
+    def as_begun(label: str, candidates: list[Values]) -> list[Values]:
+        """A run that another machine began, and drew other candidates for, keeps those."""
+        stored = [_values_in(arm.lineup[0], names, players) for arm in runner.arms_begun(label)]
+        if stored in ([], list(dict.fromkeys(candidates))):
+            return candidates
+        return list(islice(cycle(stored), len(candidates)))
+
     def judge(label: str, candidates: Sequence[Values], offset: int, deals: int) -> list[float]:
         """Equal candidates are played once, which leaves more deals for each."""
         distinct = list(dict.fromkeys(candidates))
@@ -109,10 +122,13 @@ def tune_strategy(
         (outcome,) = runner.play(Trial(label, arms, deals // len(arms), fitness_sums))
         return [outcome.sums["fitness"][distinct.index(values)] for values in candidates]
 
-    optimiser = Optimiser(weights, players, population, (runner.seed, part))
+    optimiser = Optimiser(weights, players, population, (runner.seed, part), runner.tuning_version)
     deals = searching // generations
     for number in range(generations):
-        optimiser.tell(judge(f"{GENERATION} {number + 1}", optimiser.ask(), number * deals, deals))
-    finalists = [optimiser.result(way) for way in _FINALISTS]
+        label, drawn = f"{GENERATION} {number + 1}", optimiser.ask()
+        if (candidates := as_begun(label, drawn)) != drawn:
+            optimiser.adopt(candidates)
+        optimiser.tell(judge(label, candidates, number * deals, deals))
+    finalists = as_begun(PLAYOFF, [optimiser.result(way) for way in _FINALISTS])
     best = finalists[int(np.argmax(judge(PLAYOFF, finalists, searching, playoff)))]
     return strategy if best == finalists[0] else altered(best, strategy.name)

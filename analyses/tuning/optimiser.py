@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tajsim.analyses.stats.intervals import Floats
+from tajsim.simcore.runs.manifest import TUNING_VERSION
 from tajsim.strategies.weights import Weight
 
 Values = tuple[float, ...]  # one for each weight
@@ -35,9 +36,14 @@ class Optimiser:
     """A point is the distance from the starting values, in each weight's own steps."""
 
     def __init__(
-        self, weights: Sequence[Weight], players: int, population: int, seed: Sequence[int]
+        self,
+        weights: Sequence[Weight],
+        players: int,
+        population: int,
+        seed: Sequence[int],
+        version: int = TUNING_VERSION,
     ) -> None:
-        from cmaes import CMA
+        from tajsim.analyses.tuning.sampling import CMA, PortableCMA
 
         self._start = np.array([weight.default(players) for weight in weights], dtype=float)
         self._steps = np.array([step_of(weight, players) for weight in weights])
@@ -49,7 +55,8 @@ class Optimiser:
         origin, own_seed = np.zeros(len(weights)), int(self._rng.integers(2**32))
         # A whole step in each of a hundred weights at once would only wreck the strategy.
         spread = min((_FEW_WEIGHTS / len(weights)) ** (1 / 3), 1.0)
-        self._cma = CMA(origin, spread, seed=own_seed, population_size=population)
+        kind = CMA if version == 1 else PortableCMA
+        self._cma = kind(origin, spread, seed=own_seed, population_size=population)
         self._points: list[Floats] = []
         self._means: list[Floats] = []
 
@@ -59,6 +66,10 @@ class Optimiser:
         self._points = [self._cma.ask().clip(*bounds) for _ in range(self._cma.population_size)]
         # Rounding at random keeps trying the next whole number, however narrow the search gets.
         return [self._values(point, self._rng.random(len(point))) for point in self._points]
+
+    def adopt(self, candidates: Sequence[Values]) -> None:
+        """Take these in place of the candidates of the last `ask`."""
+        self._points = [(np.array(each) - self._start) / self._steps for each in candidates]
 
     def tell(self, fitness: Sequence[float]) -> None:
         """How well each candidate of the last `ask` did. More is better."""

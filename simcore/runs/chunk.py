@@ -9,7 +9,7 @@ from tajsim.simcore.runs.sums import Sums, as_sums, to_bytes
 from tajsim.simcore.runs.trial import Trial
 from tajsim.simcore.strategy import Loader
 
-SUMS_KEY, SEED_KEY = "tajsim.sums", "tajsim.seed"
+SUMS_KEY, SEED_KEY, MARK_KEY = "tajsim.sums", "tajsim.seed", "tajsim.mark"
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Chunk:
     seed: int
     load: Loader
     stored: bool
+    mark: str = ""
 
     def play(self, stop: threading.Event | None = None) -> Played:
         trial = self.trial
@@ -44,9 +45,10 @@ class Chunk:
         if self.stored:
             from tajsim.simcore.runs.rows import encode_table
 
+            notes = {MARK_KEY: self.mark.encode()}
             for table in ["visits"] * stores_visits + ["deals"]:
-                files[table] = encode_table(table, self.numbers, played, {})
+                files[table] = encode_table(table, self.numbers, played, notes)
             # The sums travel inside the games, so that the two cannot disagree after a kill.
-            notes = {SUMS_KEY: base64.b64encode(to_bytes(sums)), SEED_KEY: b"%d" % self.seed}
+            notes |= {SUMS_KEY: base64.b64encode(to_bytes(sums)), SEED_KEY: b"%d" % self.seed}
             files["games"] = encode_table("games", self.numbers, played, notes)
         return Played(trial.label, self.start, self.stop, sums, files)

@@ -1,5 +1,6 @@
 """The account of a run: its trials, which deals of each are played, and their sums."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -38,8 +39,9 @@ class Ledger:
             first = len(manifest.arms) + 1
             manifest.arms.extend(trial.arms)
             arms = tuple(range(first, len(manifest.arms) + 1))
+            visits, mark = trial.stores_visits, self._mark(trial, first)
             manifest.trials.append(
-                TrialEntry(label=trial.label, arms=arms, deals=0, visits=trial.stores_visits)
+                TrialEntry(label=trial.label, arms=arms, deals=0, visits=visits, mark=mark)
             )
             self.numbers[trial.label] = len(manifest.trials)
         entry = self.entry(trial.label)
@@ -51,6 +53,14 @@ class Ledger:
                 "would be played now"
             )
         entry.deals = max(entry.deals, trial.deals)
+
+    def _mark(self, trial: Trial, first_arm: int) -> str:
+        """It is stored and never worked out again, as a later release may spell arms otherwise."""
+        facts = (self.manifest.command, self.manifest.seed, trial.label, first_arm)
+        digest = hashlib.sha256(ascii(facts).encode())
+        for arm in trial.arms:
+            digest.update(arm.model_dump_json().encode())
+        return digest.hexdigest()[:16]
 
     def add(self, played: Played) -> None:
         number = self.numbers[played.label]

@@ -14,6 +14,8 @@ from tajsim.simcore.numbers import MAX_SEED
 from tajsim.simcore.runs.arm import Arm
 
 RUN_FORMAT = 1
+# How tuning draws its candidates. Runs that lack the key drew them in the first way.
+TUNING_VERSION = 2
 MANIFEST = "run.json"
 
 
@@ -22,11 +24,13 @@ class TrialEntry(BaseModel):
     arms: tuple[int, ...] = Field(min_length=1)  # numbers, from 1
     deals: int = Field(ge=0, lt=10**13)
     visits: bool = False
+    mark: str = ""  # what its chunks carry, to tell them from those of another run
 
 
 class Manifest(BaseModel):
     format: int = RUN_FORMAT
     rules_version: int = RULES_VERSION
+    tuning_version: int = TUNING_VERSION
     seed: int = Field(ge=0, le=MAX_SEED)
     command: str
     finished: bool = False
@@ -74,7 +78,7 @@ def read_manifest(folder: Path) -> Manifest:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is damaged: it is not JSON ({error})") from None
     check_format(data.get("format") if isinstance(data, dict) else None, str(path), RUN_FORMAT)
-    manifest = validated(Manifest, data, f"{path} is damaged")
+    manifest = validated(Manifest, {"tuning_version": 1} | data, f"{path} is damaged")
     numbers = [arm for trial in manifest.trials for arm in trial.arms]
     labels = {trial.label for trial in manifest.trials}
     if numbers != list(range(1, len(manifest.arms) + 1)) or len(labels) != len(manifest.trials):

@@ -12,6 +12,7 @@ from typing import Self
 
 from tajsim.simcore.engine.batch import play_visits
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.chunk import Chunk
 from tajsim.simcore.runs.ledger import Ledger
 from tajsim.simcore.runs.store import Store
@@ -39,6 +40,15 @@ class Runner:
     @property
     def seed(self) -> int:
         return self._ledger.manifest.seed
+
+    @property
+    def tuning_version(self) -> int:
+        return self._ledger.manifest.tuning_version
+
+    def arms_begun(self, label: str) -> tuple[Arm, ...]:
+        """The arms that the run already has under this label, if any."""
+        ledger, label = self._ledger, "/".join((*self._parts, label))
+        return ledger.manifest.arms_of(ledger.entry(label)) if label in ledger.numbers else ()
 
     @property
     def outcomes(self) -> Outcomes:
@@ -93,10 +103,12 @@ class Runner:
     def _chunks(self, trials: Sequence[Trial]) -> Iterator[Chunk]:
         stored = self._store is not None
         for trial in trials:
-            numbers = self._ledger.entry(trial.label).arms
+            entry = self._ledger.entry(trial.label)
             for gap in list(self._ledger.gaps(trial.label)):
                 for start, stop in trial.chunks(*gap):
-                    yield Chunk(trial, numbers, start, stop, self.seed, self._load, stored)
+                    yield Chunk(
+                        trial, entry.arms, start, stop, self.seed, self._load, stored, entry.mark
+                    )
 
     def _report(self, trial: Trial, fresh: int) -> None:
         """Stored deals count as progress, but not towards the games a second."""

@@ -17,10 +17,10 @@ from filelock import FileLock, Timeout
 
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.files import FilePath
-from tajsim.simcore.guard import note_input
+from tajsim.simcore.guard import note_input, real_path
 from tajsim.simcore.outputs import check_writable, write_atomic
 from tajsim.simcore.progress import watcher
-from tajsim.simcore.runs.chunk import SEED_KEY, SUMS_KEY, Played
+from tajsim.simcore.runs.chunk import MARK_KEY, SEED_KEY, SUMS_KEY, Played
 from tajsim.simcore.runs.manifest import MANIFEST, Manifest
 from tajsim.simcore.runs.sums import Sums, from_bytes, merge
 from tajsim.simcore.shell import command_line
@@ -56,12 +56,25 @@ class Store:
             raise InputError("the name of the run's folder is empty")
         if "\0" in str(folder):
             raise InputError(f"no folder can be named {str(folder)!r}")
-        self.folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's can raise)
-        self._lock = FileLock(self.folder / _LOCK, timeout=0, thread_local=False)
+        self._typed = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's can raise)
+        self._real = real_path(folder)
+        self._lock = FileLock(self._real / _LOCK, timeout=0, thread_local=False)
         self._is_new = False
         self._made: list[Path] = []
         for name in (MANIFEST, *TABLES):
             note_input(self.folder / name, f"the stored games of {self.folder}")
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:
+        """A pickled run knows its folder, but takes no lock along."""
+        return Store, (self._real,)
+
+    @property
+    def folder(self) -> Path:
+        """As it was typed, for as long as that leads to it: the current folder may change."""
+        with suppress(OSError):
+            if real_path(self._typed) == self._real:
+                return self._typed
+        return self._real
 
     @property
     def how_to_go_on(self) -> str:
@@ -146,12 +159,19 @@ class Store:
 
     def listing(self) -> dict[Span, dict[str, Path]]:
         """Every chunk's files by table, unchecked, in order."""
+        return self._survey()[0]
+
+    def _survey(self) -> tuple[dict[Span, dict[str, Path]], set[Span]]:
+        """The listing, and the chunks that have two files in a table: one of them is a stray."""
         chunks: dict[Span, dict[str, Path]] = {}
+        doubled = set()
         for table in TABLES:
             for path in (self.folder / table).glob("*.parquet"):
                 if name := _FILE.fullmatch(path.name):
-                    chunks.setdefault(Span(*map(int, name.groups()[:3])), {})[table] = path
-        return dict(sorted(chunks.items()))
+                    span = Span(*map(int, name.groups()[:3]))
+                    if chunks.setdefault(span, {}).setdefault(table, path) != path:
+                        doubled.add(span)
+        return dict(sorted(chunks.items())), doubled
 
     def files_of(self, spans: set[Span]) -> list[dict[str, Path]]:
         return [files for span, files in self.listing().items() if span in spans]
@@ -159,7 +179,8 @@ class Store:
     def inspect(self, manifest: Manifest) -> Contents:
         """Check each chunk, and merge the sums of the sound ones."""
         contents = Contents({}, {}, [])
-        chunks = {span: files for span, files in self.listing().items() if "games" in files}
+        listing, doubled = self._survey()
+        chunks = {span: files for span, files in listing.items() if "games" in files}
         reached = Span(0, 0, 0)
         watcher().begin("Checking the stored games", len(chunks))
         try:
@@ -170,7 +191,8 @@ class Store:
                 trial = manifest.trials[span.trial - 1]
                 overlaps = span.trial == reached.trial and span.start < reached.stop
                 whole = "deals" in files and ("visits" in files or not trial.visits)
-                sums = _sums_if_sound(files, manifest.seed) if whole and not overlaps else None
+                fits = whole and not overlaps and span not in doubled
+                sums = _sums_if_sound(files, manifest.seed, trial.mark) if fits else None
                 if sums is None:
                     contents.damaged.append(files["games"])
                 elif span.stop <= trial.deals:
@@ -212,18 +234,23 @@ def read_games(path: Path, arm: int) -> "pd.DataFrame | None":
     return rows[rows["arm"] == arm].set_index("game")
 
 
-def _sums_if_sound(files: dict[str, Path], seed: int) -> Sums | None:
+def _sums_if_sound(files: dict[str, Path], seed: int, mark: str) -> Sums | None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     data = {table: _read_checked(path) for table, path in files.items()}
     if None in data.values():
         return None
-    notes = pq.read_metadata(pa.BufferReader(data["games"])).metadata
-    played_with = int(notes.get(SEED_KEY.encode(), seed))
+    notes = {
+        table: pq.read_metadata(pa.BufferReader(each)).metadata or {}
+        for table, each in data.items()
+    }
+    played_with = int(notes["games"].get(SEED_KEY.encode(), seed))
     if played_with != seed:
         raise InputError(
             f"{files['games']} belongs to another run: its seed is {played_with}, and the seed in "
             f"{MANIFEST} is {seed}. To pool runs, keep them apart and name each to `tajsim analyse`"
         )
-    return from_bytes(base64.b64decode(notes[SUMS_KEY.encode()]))
+    if any(each.get(MARK_KEY.encode(), b"") != mark.encode() for each in notes.values()):
+        return None
+    return from_bytes(base64.b64decode(notes["games"][SUMS_KEY.encode()]))

@@ -3,6 +3,7 @@
 from itertools import count
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from commands import EXPERIMENTS, experiment
 from running import assert_same_rows, chunks_of
@@ -25,6 +26,8 @@ KEYS = {
     **dict.fromkeys(("whatif", "worth", "robustness"), _EFFECTS),
     "rebalance": {"starting_points": ""},
 }
+# These have tables after half their games. The others lack whole parts then.
+IN_ONE_PART = {"simulate", "compare", "tournament"}
 
 
 def test_no_command_is_left_out():
@@ -35,7 +38,9 @@ def test_no_command_is_left_out():
 
 
 @pytest.mark.parametrize("name", KEYS)
-def test_its_json_survives_an_interruption_and_damage(command, name):
+def test_its_json_survives_an_interruption_and_damage(command, name, request):
+    if name in IN_ONE_PART:
+        request.getfixturevalue("small_chunks")
     unbroken = command(*experiment(name, "--run", "unbroken", "--jobs", 1)).json
     assert unbroken["seed"] == 1
     for key, inner in KEYS[name].items():
@@ -58,7 +63,12 @@ def test_its_json_survives_an_interruption_and_damage(command, name):
     assert (stopped.status, stopped.out) == (130, "")
     assert "tajsim resume r" in stopped.err
     partial = command("analyse", "r", "--json")
-    assert partial.status == 2 or partial.json["partial"]
+    if name not in IN_ONE_PART:
+        assert "its tables need games" in partial.refusal()
+    else:
+        assert partial.json["partial"]
+        assert partial.json["games"] == len(pd.read_parquet("r/games").query("seat == 1"))
+        assert 0 < partial.json["games"] < unbroken["games"]
     assert "r is partial" in partial.err
     assert command("resume", "r", "--json").json == unbroken
     assert_same_rows("r", "unbroken")

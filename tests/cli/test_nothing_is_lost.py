@@ -72,6 +72,21 @@ def test_resume_clears_its_own_drafts_and_nothing_else(command, unbroken):
     assert all(path.exists() for path in mine)
 
 
+@pytest.mark.parametrize("table", ["games", "visits"])
+@pytest.mark.parametrize("beside_its_own", [True, False])
+def test_a_chunk_of_another_edition_is_left_out_and_played_again(
+    command, simulate, unbroken, table, beside_its_own
+):
+    simulate("other", 297, "--set", "rules.palace_points=50")
+    if not beside_its_own:
+        chunks_of("r", table)[0].unlink()
+    shutil.copy(chunks_of("other", table)[0], f"r/{table}")
+    found = command("analyse", "r", "--json").json
+    assert (found["games"], found["partial"]) == (198, True)
+    assert command("resume", "r", "--json").json == unbroken
+    assert_same_rows("r", "unbroken")
+
+
 def test_a_chunk_of_another_run_is_refused(command, simulate, unbroken):
     simulate("other", 297, seed=4)
     for table in store.TABLES:
