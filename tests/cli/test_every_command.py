@@ -67,7 +67,8 @@ def test_its_json_survives_an_interruption_and_damage(command, name, request):
         assert "its tables need games" in partial.refusal()
     else:
         assert partial.json["partial"]
-        assert partial.json["games"] == len(pd.read_parquet("r/games").query("seat == 1"))
+        stored = len(pd.read_parquet("r/games").query("seat == 1"))
+        assert partial.json["games"] == (stored / 2 if name == "compare" else stored)  # in each arm
         assert 0 < partial.json["games"] < unbroken["games"]
     assert "r is partial" in partial.err
     assert command("resume", "r", "--json").json == unbroken
