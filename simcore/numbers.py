@@ -9,6 +9,7 @@ from tajsim.simcore.errors import InputError
 MAX_SEED = 2**63 - 1
 # Each purpose has a range of deals of its own, this many wide.
 MAX_GAMES = 10**12
+MAX_NUMBER = 1_000_000  # in a condition, or as a parameter
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:

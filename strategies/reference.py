@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from tajsim.simcore.conditions.parsing import WOULD_WITHDRAW
+from tajsim.simcore.facts.listing import FACTS
 from tajsim.simcore.words import PLAYER_COUNTS
 from tajsim.strategies.catalogue import BuiltIn
-from tajsim.strategies.facts.listing import FACTS
 from tajsim.strategies.finding import find
 from tajsim.strategies.plans import Plan
 from tajsim.strategies.plugins.accessors import OTHERS, OWN_ACCESSORS
 from tajsim.strategies.scripts.actions import ACTIONS
-from tajsim.strategies.scripts.conditions import WOULD_WITHDRAW
 from tajsim.strategies.scripts.reading import read_script
 from tajsim.strategies.scripts.writing import script_text
 from tajsim.strategies.specs import find_registered, parse_spec, registered

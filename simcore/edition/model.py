@@ -47,6 +47,11 @@ class Edition(Part):
         """The province that is visited last."""
         return self.board.cities[self.board.capital]
 
+    @property
+    def won_with(self) -> dict[str, str]:
+        """The courtier whose tokens buy each special card."""
+        return {name: card.won_with for name, card in self.specials.items()}
+
     def rules_for(self, players: int) -> Rules:
         """The rules in a game of that many players."""
         if players not in PLAYER_COUNTS:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from tajsim.simcore.engine.state import MEMORY_CELLS
 from tajsim.simcore.errors import unknown
+from tajsim.simcore.facts.getters import Getter, getters_in
+from tajsim.simcore.facts.kinds import Kind
+from tajsim.simcore.facts.listing import FACTS
 from tajsim.strategies.definition import Definition
-from tajsim.strategies.facts.getters import Getter, getters_in
-from tajsim.strategies.facts.kinds import Kind
-from tajsim.strategies.facts.listing import FACTS
 from tajsim.strategies.plugins import board, options, public
 
 # The extended built-in has the first half of `Mind.memory`.

@@ -3,8 +3,8 @@
 from tajsim.simcore.engine import legal
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.state import BUILD, CARD_SLOTS, TURN, Table
+from tajsim.simcore.facts.kinds import CARD, CITY, MOVE, POSITION_SHIFT
 from tajsim.simcore.words import MAX_CITIES
-from tajsim.strategies.facts.kinds import CARD, CITY, MOVE, POSITION_SHIFT
 from tajsim.strategies.plugins.constants import WITHDRAW
 from tajsim.strategies.plugins.sequences import draft_at
 

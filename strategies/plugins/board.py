@@ -4,7 +4,7 @@ from tajsim.simcore.engine import scoring
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.order import place_in_turn
 from tajsim.simcore.engine.state import CARD_TILE, GOOD_TILE, POINTS_TILE, Rules, Table
-from tajsim.strategies.facts.kinds import City, Good, Province, Seat, Visit
+from tajsim.simcore.facts.kinds import City, Good, Province, Seat, Visit
 from tajsim.strategies.plugins.sequences import Cities, Provinces
 
 

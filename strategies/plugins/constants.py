@@ -2,7 +2,7 @@
 
 from tajsim.simcore.engine import state
 from tajsim.simcore.engine.legal import EXTRA_SHIFT
-from tajsim.strategies.facts import kinds
+from tajsim.simcore.facts import kinds
 
 
 def _all(kind: kinds.Kind) -> tuple[int, ...]:

@@ -9,8 +9,8 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, overload, register_model
 
-from tajsim.strategies.facts.getters import RECORDS
-from tajsim.strategies.facts.kinds import Kind
+from tajsim.simcore.facts.getters import RECORDS
+from tajsim.simcore.facts.kinds import Kind
 from tajsim.strategies.plugins.sequences import Walk
 
 _INLINE = {"forceinline": True}

@@ -7,7 +7,7 @@ from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.pointers import call_decision
 from tajsim.simcore.engine.state import BUILD, DRAFT, NO_EXTRA, TURN, Cards, Mind, Rules, Table
 from tajsim.simcore.engine.symbols import ahead_in
-from tajsim.strategies.facts.kinds import CITY, MOVE, Answer, Card, Count, Extra, Move, Symbol
+from tajsim.simcore.facts.kinds import CITY, MOVE, Answer, Card, Count, Extra, Move, Symbol
 from tajsim.strategies.plugins.constants import WITHDRAW
 from tajsim.strategies.plugins.sequences import (
     CardList,

@@ -19,12 +19,12 @@ from tajsim.simcore.engine.jit import Record, entry
 from tajsim.simcore.engine.legal import EXTRA_SHIFT
 from tajsim.simcore.engine.state import NO_EXTRA, Cards, Mind, Rules, Table
 from tajsim.simcore.errors import unknown
+from tajsim.simcore.facts import kinds
+from tajsim.simcore.facts.getters import RECORDS, Getter
+from tajsim.simcore.facts.kinds import NOTHING, POSITION_SHIFT, Kind
 from tajsim.simcore.handles import handle_on
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.definition import Definition
-from tajsim.strategies.facts import kinds
-from tajsim.strategies.facts.getters import RECORDS, Getter
-from tajsim.strategies.facts.kinds import NOTHING, POSITION_SHIFT, Kind
 from tajsim.strategies.plugins import accessors
 from tajsim.strategies.plugins.accessors import ACCESSORS, FIRST_CELL, parameter_slots
 from tajsim.strategies.plugins.answers import as_move

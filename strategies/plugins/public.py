@@ -18,7 +18,7 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.symbols import count_of
-from tajsim.strategies.facts.kinds import (
+from tajsim.simcore.facts.kinds import (
     Card,
     Courtier,
     Good,

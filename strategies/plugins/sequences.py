@@ -9,9 +9,9 @@ from tajsim.simcore.engine.cards import EXTRAS, coloured_slots
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import play_of, required_colour
 from tajsim.simcore.engine.state import FIRST_WHITE, NO_EXTRA, Cards, Rules, Table
-from tajsim.strategies.facts import kinds
-from tajsim.strategies.facts.getters import Getter
-from tajsim.strategies.facts.kinds import POSITION_SHIFT
+from tajsim.simcore.facts import kinds
+from tajsim.simcore.facts.getters import Getter
+from tajsim.simcore.facts.kinds import POSITION_SHIFT
 
 Words = tuple[int, int, int]  # as in `Cards`
 

@@ -22,8 +22,8 @@ from numba.np.arrayobj import populate_array
 
 from tajsim.simcore.engine.state import Mind, Rules
 from tajsim.simcore.errors import unknown
-from tajsim.strategies.facts.getters import RECORDS, Getter
-from tajsim.strategies.facts.kinds import NOTHING, Kind
+from tajsim.simcore.facts.getters import RECORDS, Getter
+from tajsim.simcore.facts.kinds import NOTHING, Kind
 from tajsim.strategies.plugins import accessors
 from tajsim.strategies.plugins.accessors import ACCESSORS, CELLS, FIRST_CELL, Slot
 from tajsim.strategies.plugins.items import Items, encoded, make_items

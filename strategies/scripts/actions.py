@@ -6,14 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from tajsim.simcore.engine import state
-from tajsim.simcore.engine.state import BUILD, DRAFT, MAX_DECK, TURN
-from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import normalise, shown
-from tajsim.simcore.words import COLOURS, GOODS, SYMBOLS
-from tajsim.strategies.facts.kinds import SPECIAL
-from tajsim.strategies.scripts import program as op
-from tajsim.strategies.scripts.conditions import (
+from tajsim.simcore.conditions.parsing import (
     MAX_LENGTH,
     Step,
     Steps,
@@ -21,6 +14,14 @@ from tajsim.strategies.scripts.conditions import (
     parse_number,
     words_for,
 )
+from tajsim.simcore.conditions.steps import NUMBER
+from tajsim.simcore.engine import state
+from tajsim.simcore.engine.state import BUILD, DRAFT, MAX_DECK, TURN
+from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.facts.kinds import SPECIAL
+from tajsim.simcore.files import normalise, shown
+from tajsim.simcore.words import COLOURS, GOODS, SYMBOLS
+from tajsim.strategies.scripts import program as op
 
 # How each is written, and what it does.
 ACTIONS = {
@@ -67,7 +68,7 @@ class Action(NamedTuple):
     targets: int = 0
     symbols: int = 0
     special: str = ""
-    most_cards: Steps = (Step(op.NUMBER, MAX_DECK),)
+    most_cards: Steps = (Step(NUMBER, MAX_DECK),)
 
 
 _FIXED = {

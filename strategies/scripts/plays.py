@@ -29,8 +29,8 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.symbols import ahead_in, count_of
-from tajsim.strategies.facts.reach import most_in_colour
-from tajsim.strategies.facts.standing import wins_special
+from tajsim.simcore.facts.reach import most_in_colour
+from tajsim.simcore.facts.standing import wins_special
 from tajsim.strategies.scripts.program import WINS_SPECIAL
 
 UNDECIDED = -2

@@ -1,17 +1,8 @@
 """A script's rules as the data that the interpreter reads."""
 
-from numpy import int32
-
+from tajsim.simcore.conditions.steps import MAX_STEPS, PackedStep
 from tajsim.simcore.engine.jit import Array, Record, array
 from tajsim.simcore.engine.state import MAX_SCRIPT_RULES, SYMBOL_COUNT
-
-MAX_STEPS = 250  # in one condition or number
-
-# Steps work on a stack of numbers; 0 is false. AND and OR skip `argument` steps once decided.
-END, NUMBER, FACT, WOULD_WITHDRAW, AND, OR, NOT, TRUTH, ABS = range(9)
-ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, AT_MOST, MORE, AT_LEAST, EQUAL, UNEQUAL = range(
-    9, 21
-)
 
 AS_USUAL, WITHDRAW_NOW, PASS, FIGHT, STAY_IN, PLAY_SPECIAL = range(6)
 FOR_CONNECTIONS, FOR_LATER, FOR_TILE, DRAFT_CARD, AT_RANDOM = range(6, 11)
@@ -20,13 +11,6 @@ FOR_CONNECTIONS, FOR_LATER, FOR_TILE, DRAFT_CARD, AT_RANDOM = range(6, 11)
 WINS_SPECIAL = 1 << SYMBOL_COUNT
 # Beyond the groups, a draft's may have the longest colour.
 LONGEST_COLOUR = 1 << 6
-
-
-class Step(Record):
-    operation: int32
-    argument: int32
-    fact: int
-    number: float
 
 
 class Order(Record):
@@ -44,4 +28,4 @@ class Program(Record):
     otherwise: Array = array(int, 3)  # the addresses of the extended strategy's decisions
     starts: Array = array(int, 4)  # of each phase's orders
     orders: Array = array(Order, MAX_SCRIPT_RULES)
-    steps: Array = array(Step, 2 * MAX_SCRIPT_RULES * (MAX_STEPS + 1))
+    steps: Array = array(PackedStep, 2 * MAX_SCRIPT_RULES * (MAX_STEPS + 1))

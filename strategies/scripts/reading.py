@@ -123,7 +123,7 @@ def with_parameters(definition: Definition, new: dict[str, Parameter]) -> Defini
 
 def _declared(extended: Definition, table: dict[str, Any]) -> Definition:
     """A name that the extended strategy has is set; any other is declared."""
-    from tajsim.strategies.scripts.conditions import check_parameter_name
+    from tajsim.simcore.conditions.parsing import check_parameter_name
 
     inherited = {normalise(name): name for name in extended.parameters}
     arrays = {name.partition("[")[0] for name in inherited}
@@ -141,8 +141,8 @@ def _declared(extended: Definition, table: dict[str, Any]) -> Definition:
 
 
 def _rule(table: dict[str, Any], definition: Definition, where: str) -> Rule:
+    from tajsim.simcore.conditions.parsing import parse_condition
     from tajsim.strategies.scripts.actions import parse_action
-    from tajsim.strategies.scripts.conditions import parse_condition
 
     table = normalise_keys(table, where, _key)
     for key in table.keys() & (Script.model_fields.keys() - {"name"}):

@@ -7,11 +7,11 @@ from deciding import decided, holds
 from hypothesis import given, settings, strategies as st
 from positions import position
 
+from tajsim.simcore.conditions import steps as op
+from tajsim.simcore.conditions.parsing import parse_condition
 from tajsim.simcore.errors import InputError
-from tajsim.strategies.facts.listing import FACTS
-from tajsim.strategies.scripts import program as op
+from tajsim.simcore.facts.listing import FACTS
 from tajsim.strategies.scripts.actions import ACTIONS, parse_action
-from tajsim.strategies.scripts.conditions import parse_condition
 
 seeded = settings(max_examples=250, derandomize=True, database=None, deadline=None)
 KNOWN = {"visit": 5, "players": 3, "score": 11, "hand_size": 2, "palaces": 0}

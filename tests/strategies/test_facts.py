@@ -7,7 +7,7 @@ from deciding import holds, seen
 from positions import position
 
 from tajsim import strategies as names
-from tajsim.strategies.facts.listing import FACTS
+from tajsim.simcore.facts.listing import FACTS
 from tajsim.strategies.plugins.accessors import OWN_ACCESSORS
 
 
@@ -48,7 +48,7 @@ rival_tile_points = 3; tokens(monk) = 1; wins_special(monk) = 1; wins_special(vi
 palaces = 3; best_connections = 2; best_bonus = 3; building(monk) = 0
 cards_played = 1; rivals_in = 2; rivals_to_come = 0; alone = 0; open_prizes = 6; is_open(mogul) = 1
 shown(elephant) = 1; rival_shown(elephant) = 2; lead(elephant) = -1; lead(monk) = 1
-leading(monk) = 1; leading(elephant) = 0; prizes_led = 1
+leading(monk) = 1; leading(elephant) = 0; prizes_led = 1; won(monk) = 0; prizes_won = 0
 can_take(elephant) = 1; can_take(vizier) = 0; can_take(monk) = 0
 is_free(general) = 1; is_free(elephant) = 0; free_prizes = 2; prize_is_free = 1
 reach(elephant) = 4; reach(vizier) = 0; rival_reach(elephant) = 2; rival_hand = 2
@@ -82,6 +82,7 @@ def test_facts_while_building_and_drafting():
     assert holds(scene, "building(monk) and not building(mogul)")
     scene.move("build B2")
     assert holds(scene, "drafts_left = 2 and goods(tea) = 3 and score = 10 + 3 + 1 + 2")
+    assert holds(scene, "won(monk) and not won(elephant) and prizes_won = 1")
 
 
 def test_no_prize_is_free_until_every_rival_has_had_a_turn():
@@ -92,6 +93,7 @@ def test_no_prize_is_free_until_every_rival_has_had_a_turn():
 # An expression on a view, and what it prints as.
 ACCESSED = {
     "view.may_withdraw": "True",
+    "view.hand_limit, view.blind_draft, view.turn_order_of(3)": "(0, False, 3)",
     "len(view.plays)": "6",  # two red cards, each alone or with either extra
     "view.extras": "(white:elephant, special:points, NO_EXTRA)",
     "sorted(map(str, view.playable()))": "['red:elephant+elephant', 'red:general+mogul']",

@@ -5,10 +5,10 @@ import shlex
 from pathlib import Path
 
 from tajsim import strategies
+from tajsim.simcore.conditions.parsing import parse_condition
 from tajsim.strategies.finding import find
 from tajsim.strategies.plugins.accessors import ACCESSORS, OTHERS
 from tajsim.strategies.scripts.actions import parse_action
-from tajsim.strategies.scripts.conditions import parse_condition
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL, SCRIPTS, PLUGINS = (

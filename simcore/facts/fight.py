@@ -18,8 +18,8 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.symbols import ahead_in, count_of
-from tajsim.strategies.facts.kinds import Symbol
-from tajsim.strategies.facts.reach import most_in_colour, most_in_one_play, most_on_one_card
+from tajsim.simcore.facts.kinds import Symbol
+from tajsim.simcore.facts.reach import most_in_colour, most_in_one_play, most_on_one_card
 
 
 @kernel
@@ -94,6 +94,18 @@ def leading(rules: Rules, table: Table, symbol: Symbol) -> bool:
 def prizes_led(rules: Rules, table: Table) -> int:
     """How many prizes withdrawing now would win me."""
     return bits.count(prizes_in_hand(rules, table, table.seat))
+
+
+@kernel
+def won(table: Table, symbol: Symbol) -> bool:
+    """I have withdrawn from this visit, and won this prize."""
+    return table.won[table.seat] >> symbol & 1 != 0
+
+
+@kernel
+def prizes_won(table: Table) -> int:
+    """How many prizes I won on withdrawing from this visit; 0 until then."""
+    return bits.count(table.won[table.seat])
 
 
 @kernel

@@ -7,7 +7,7 @@ from tajsim.simcore.engine.legal import prize_to_build
 from tajsim.simcore.engine.order import place_in_turn
 from tajsim.simcore.engine.scoring import bonus_tile_points, connections, province_tile_points
 from tajsim.simcore.engine.state import BUILD, Mind, Rules, Table
-from tajsim.strategies.facts.kinds import Courtier, Good, Symbol
+from tajsim.simcore.facts.kinds import Courtier, Good, Symbol
 
 
 @kernel

@@ -10,7 +10,7 @@ from numba import types
 
 from tajsim.simcore.engine.jit import Entry, signature_of
 from tajsim.simcore.engine.state import Cards, Mind, Rules, Table
-from tajsim.strategies.facts.kinds import Kind
+from tajsim.simcore.facts.kinds import Kind
 
 RECORDS = {"rules": Rules, "table": Table, "hand": Cards, "mind": Mind}
 

@@ -4,7 +4,7 @@ from tajsim.simcore.engine import cards as card_sets, scoring
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.state import ANY_COLOUR, COURTIER_COUNT, Cards, Rules, Table
 from tajsim.simcore.engine.symbols import count_of
-from tajsim.strategies.facts.kinds import Group, Special, Symbol
+from tajsim.simcore.facts.kinds import Group, Special, Symbol
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Every fact. To add one, write its kernel in one of these modules: its docstring is its entry."""
 
-from tajsim.strategies.facts import fight, holdings, standing
-from tajsim.strategies.facts.getters import getters_in
+from tajsim.simcore.facts import fight, holdings, standing
+from tajsim.simcore.facts.getters import getters_in
 
 FACTS = getters_in(standing, fight, holdings)

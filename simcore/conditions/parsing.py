@@ -1,17 +1,17 @@
-"""The parser of conditions and numbers. It makes steps for the interpreter, and runs nothing."""
+"""The parser of conditions and numbers. It makes steps for `evaluation`, and runs nothing."""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from tajsim.simcore.conditions import steps as op
+from tajsim.simcore.conditions.steps import MAX_STEPS
 from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.facts.kinds import SPECIAL, Kind
+from tajsim.simcore.facts.listing import FACTS
 from tajsim.simcore.files import normalise, shown
-from tajsim.strategies.definition import MAX_NUMBER
-from tajsim.strategies.facts.kinds import SPECIAL, Kind
-from tajsim.strategies.facts.listing import FACTS
-from tajsim.strategies.scripts import program as op
-from tajsim.strategies.scripts.program import MAX_STEPS
+from tajsim.simcore.numbers import MAX_NUMBER
 
 MAX_LENGTH, MAX_DEPTH = 1000, 16
 WOULD_WITHDRAW = "would_withdraw"
@@ -24,6 +24,8 @@ _TRUTHS = {"true": 1.0, "always": 1.0, "false": 0.0}
 _JOINERS = ("and", "or", "not", "unless")
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*"}
 _TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[^\W\d]\w*|[<>=!]=|<>|\S")
+# Scripts that are older than these facts may have parameters of the same names, which come first.
+_YOUNGER_FACTS = {"won", "prizes_won"}
 _ALSO_CALLED = {"crown": "mogul", "purple": "violet", "princesses": "princess"}
 
 
@@ -55,7 +57,7 @@ def parse_number(text: str, parameters: tuple[str, ...]) -> Steps:
 def check_parameter_name(name: str) -> None:
     if not re.fullmatch(r"[^\W\d]\w{0,79}", name):
         raise InputError(f"a name must be like keep_cards, not {shown(name)}")
-    if name in (*FACTS, WOULD_WITHDRAW, *_FUNCTIONS, *_TRUTHS, *_JOINERS):
+    if name in {*FACTS, WOULD_WITHDRAW, *_FUNCTIONS, *_TRUTHS, *_JOINERS} - _YOUNGER_FACTS:
         raise InputError(f"{name} already means something in a condition; choose another name")
 
 
@@ -191,7 +193,7 @@ class _Parser:
         return self.named(self.waiting.pop())
 
     def named(self, name: str) -> Steps:
-        if name in self.parameters:
+        if name in self.parameters and not (name in FACTS and self.waiting[-1:] == ["("]):
             return (Step(op.NUMBER, name=name),)
         if name in _TRUTHS:
             return (Step(op.NUMBER, 1 - _TRUTHS[name]), Step(op.NOT))

@@ -1,0 +1,1 @@
+"""The language of conditions and sums, which scripts and house rules share."""

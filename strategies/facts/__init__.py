@@ -1,1 +1,0 @@
-"""The named facts about a game, which scripts and plug-ins share."""
