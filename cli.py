@@ -62,6 +62,10 @@ def _games(text: str, name: str = "--games") -> Decorator:
 
 
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+_in_full = click.option(
+    "--all", "in_full", is_flag=True, help="Show every measure of `whatif`, not only the news."
+)
+_detail = _value("--detail", "visits", "Also store a row for each visit and seat.")
 _lineup = click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
 _players = _value("--players", "P", "2 to 5 [default: the line-up's, or 4].", type=int)
 _setup = _value("--setup", "FILE", "Pin the province order, the bonus tiles or both.")
@@ -107,7 +111,7 @@ def _given(options: dict[str, Any], *names: str) -> dict[str, Any]:
 def _present(function: str, *arguments: str, **options: Any) -> None:
     from tajsim.reports.commands import present
 
-    output = _given(options, "as_json", "tables", "format")
+    output = _given(options, "as_json", "tables", "format", "in_full")
     present(
         lambda: getattr(tajsim, function)(*arguments, **_given(options)), command=function, **output
     )
@@ -141,7 +145,7 @@ def cli() -> None:
 @_players
 @_value("--seating", "rotate|fixed", "Play each deal in every rotation, or once as listed.")
 @_setup
-@_value("--detail", "visits", "Also store a row for each visit and seat.")
+@_detail
 @_playing
 @_tables()
 def simulate(strategies: tuple[str, ...], **options: Any) -> None:
@@ -160,6 +164,7 @@ def simulate(strategies: tuple[str, ...], **options: Any) -> None:
 @cli.command()
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
 @_json
+@_in_full
 @_tables()
 def analyse(runs: tuple[str, ...], **options: Any) -> None:
     """Show the tables of stored runs again.
@@ -180,6 +185,7 @@ def analyse(runs: tuple[str, ...], **options: Any) -> None:
 @_machines
 @_trust
 @_json
+@_in_full
 @_tables()
 def resume(folder: str, **options: Any) -> None:
     """Finish, repair or extend a stored run.
@@ -191,7 +197,7 @@ def resume(folder: str, **options: Any) -> None:
     """
     from tajsim.reports.commands import present, resume_and_deliver
 
-    output = _given(options, "as_json", "tables", "format")
+    output = _given(options, "as_json", "tables", "format", "in_full")
     present(lambda: resume_and_deliver(folder, **_given(options)), **output)
 
 
@@ -330,7 +336,7 @@ def tournament(strategies: tuple[str, ...], **options: Any) -> None:
 @cli.command()
 @_lineup
 @_games("In all.")
-@_flag("--ladder", "Add the other numbers of players, and players from random to search.")
+@_flag("--ladder", "Add the other numbers of players, and players from random to master.")
 @_games("The ladder's own budget.", "--ladder-games")
 @_players
 @_setup
@@ -353,11 +359,13 @@ def fairness(strategies: tuple[str, ...], **options: Any) -> None:
 @_lineup
 @_value("--vary", "KEY=V1,V2", "Values of a key; repeat it for a grid.", multiple=True)
 @_value("--variant", "FILE", "An edition to try; repeat it.", multiple=True)
-@_games("In each arm.")
+@_games("Under each edition, at each table of players.")
 @_retune
 @_players
 @_setup
+@_detail
 @_playing
+@_in_full
 @_tables()
 def whatif(strategies: tuple[str, ...], **options: Any) -> None:
     """What does this rule change do?
@@ -412,7 +420,7 @@ def robustness(strategies: tuple[str, ...], **options: Any) -> None:
 @_games("In all.")
 @_value("--out", "FILE.toml", "The edition to write.")
 @_value("--vary", "KEY[=V1,V2]", "Search this key instead of handicaps; repeat it.", multiple=True)
-@_value("--goal", "GOAL", "What to even out: seats, plans, or METRIC=TARGET [default: seats].")
+@_value("--goal", "GOAL", "What to even: seats, plans, cards or METRIC=TARGET [default: seats].")
 @_retune
 @_players
 @_playing

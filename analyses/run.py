@@ -72,8 +72,8 @@ class Run:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row for each game and seat."""
-        games = self._read("games")
+        """A row for each game and seat. Where editions are compared, `variant` names each."""
+        games = self._labelled(self._read("games"))
         return games.set_axis(games.index.astype(GAMES_INDEX))
 
     @cached_property
@@ -86,7 +86,7 @@ class Run:
     @cached_property
     def visits(self) -> pd.DataFrame:
         """A row for each game, visit and seat, if the run was played with `detail="visits"`."""
-        visits = self._read("visits").rename_axis(_VISIT_INDEX)
+        visits = self._labelled(self._read("visits")).rename_axis(_VISIT_INDEX)
         gained = visits.filter(regex="^points_").sum(axis=1)
         seats = [visits[key] for key in ("seed", "arm", "game", "seat") if key in visits]
         return visits.assign(score=gained.groupby(seats).cumsum())
@@ -115,6 +115,12 @@ class Run:
         if "seed" in rows:
             observations["seed"] = rows["seed"]
         return estimate(rows, observations, metric, by)
+
+    def _labelled(self, rows: pd.DataFrame) -> pd.DataFrame:
+        if not hasattr(self._experiment, "arm_labels"):
+            return rows
+        labels = pd.DataFrame.from_dict(self._experiment.arm_labels(self._outcomes), "index")
+        return rows.join(labels, on="arm")
 
     def _read(self, table: str) -> pd.DataFrame:
         import pyarrow.parquet as pq

@@ -54,6 +54,15 @@ class Simulation(Experiment):
         return self.model_copy(update={"games": games})
 
 
+def stores_visits(detail: str | None, options: Options) -> bool:
+    """What `--detail` asks for."""
+    if detail not in (None, *DETAILS):
+        raise InputError(unknown("detail", str(detail), DETAILS))
+    if detail and options.get("run") is None:
+        watcher().warn("The rows for each visit are kept only in a stored run: add --run FOLDER.")
+    return bool(detail)
+
+
 def simulate(
     *strategies: object,
     games: int = 10_000,
@@ -76,10 +85,7 @@ def simulate(
     request = Request(options)
     if seating not in SEATINGS:
         raise InputError(unknown("seating", str(seating), SEATINGS))
-    if detail not in (None, *DETAILS):
-        raise InputError(unknown("detail", str(detail), DETAILS))
-    if detail and options.get("run") is None:
-        watcher().warn("The rows for each visit are kept only in a stored run: add --run FOLDER.")
+    visits = stores_visits(detail, options)
     arm = Arm.seated(
         request.seats(strategies, players),
         rotate=seating == "rotate",
@@ -87,7 +93,7 @@ def simulate(
         edition=request.edition,
         setup=load_setup(setup, request.edition),
     )
-    run = request.conduct(Simulation(arm=arm, games=count_of_games(games), visits=bool(detail)))
+    run = request.conduct(Simulation(arm=arm, games=count_of_games(games), visits=visits))
     for rule in run.tables["rules"].query("fired == 0").itertuples():
         watcher().warn(f"Rule {rule.rule} of {rule.strategy} never fired: {rule.text}")
     return run

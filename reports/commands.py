@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.shell import command_line
 
 if TYPE_CHECKING:
     from tajsim.analyses.run import Run
@@ -21,10 +22,9 @@ def present(
     tables: str | None = None,
     format: str = "",
     command: str = "",
+    in_full: bool = False,
 ) -> None:
-    from tajsim.reports.blocks import describe
     from tajsim.reports.export import check_export, export
-    from tajsim.reports.terminal import show
 
     check_export(tables, format, command)
     # What a plug-in prints must not spoil the JSON.
@@ -34,12 +34,24 @@ def present(
         if as_json:
             print(run.to_json())
         else:
-            show(describe(run))
+            _tell(run, in_full)
     finally:
         # A closed pipe must not cost the files.
         if tables is not None:
             export(run, tables, format)
             watcher().note(f"Tables and figures are in {tables}.")
+
+
+def _tell(run: "Run", in_full: bool) -> None:
+    from tajsim.reports.blocks import describe
+    from tajsim.reports.terminal import show
+    from tajsim.reports.views.whatif import in_brief
+
+    show(in_brief(run) if run.command == "whatif" and not in_full else describe(run))
+    if arguments := run.facts.get("check_with_master"):
+        # Not through `show`, which would break a long command into lines.
+        line = "".join(char if char.isprintable() else "?" for char in command_line(*arguments))
+        print(f"\nStronger players may find otherwise. To check with master:\n{line}")
 
 
 def resume_and_deliver(folder: str, **options: Any) -> "Run":

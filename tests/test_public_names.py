@@ -20,7 +20,7 @@ CALLABLES = [name for name in tajsim.__all__ if not name.endswith("Error")]
 def test_a_command_is_a_function_that_takes_its_options(name):
     assert name in tajsim.__all__, "declare it in __init__.py"
     flags = [each.opts[0] for each in cli.commands[name].params if each.opts[0][:2] == "--"]
-    keywords = {flag[2:].replace("-", "_") for flag in flags} - {"json"}
+    keywords = {flag[2:].replace("-", "_") for flag in flags} - {"json", "all"}
     assert keywords <= inspect.signature(getattr(tajsim, name)).parameters.keys()
 
 

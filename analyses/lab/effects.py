@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.lab.measures import MEASURES, estimates
+from tajsim.analyses.lab.measures import MEASURES, beside_first, estimates
 from tajsim.analyses.stats.intervals import Estimate, rate_interval
 from tajsim.analyses.stats.moments import Joint, bonferroni_level, bound_if_few, contrast, select
 from tajsim.analyses.stats.spreads import spread, spread_change
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.sums import Sums
 
 
 def within(found: Estimate, least: float, most: float) -> Estimate:
@@ -72,42 +73,67 @@ def of_arm(sums: Array, number: int) -> Joint:
     return select(joint, np.arange(len(joint.values) // 2, len(joint.values)))
 
 
+def was_played(sums: Array, number: int) -> bool:
+    """Whether that edition had any arm, in the sums that `against_first` made for a measure."""
+    return bool(np.split(sums[number][0, 2::2], 2)[1].any())
+
+
 def metrics_of(arm: Arm, measure: str) -> list[str]:
     kind = MEASURES[measure]
     metrics = kind.metrics(arm)
-    return [*metrics, kind.spread] if kind.spread and len(metrics) > 1 else metrics
+    return [*metrics, kind.spread.key] if kind.spread and len(metrics) > 1 else metrics
 
 
-def comparisons(arm: Arm, measure: str) -> int:
-    return len(metrics_of(arm, measure))
-
-
-def effect_rows(arm: Arm, measure: str, moments: Array, strict: float) -> list[dict[str, Any]]:
-    """`strict` is the level of the adjusted intervals."""
-    is_rate, joint = MEASURES[measure].is_rate, estimates(moments)
-    before, after = np.split(np.arange(len(joint.values)), 2)
-    unit, values = np.eye(len(joint.values)), levels(joint, is_rate)
-    moved = [paired(joint, unit[after] - unit[before], is_rate, each) for each in (0.95, strict)]
-    fractions = [Fraction(int(y), int(n) or 1) for y, n in moments[0, 1:].reshape(-1, 2)]
-    found: list[tuple[Estimate, ...]] = [
-        (
-            one_of(values, old)._replace(estimate=fractions[old]),
-            one_of(values, new)._replace(estimate=fractions[new]),
-            *(one_of(each, old) for each in moved),
-        )
-        for old, new in zip(before, after, strict=True)
-    ]
-    if MEASURES[measure].is_fixed:
-        found = [tuple(Estimate(*[each.estimate] * 3) for each in row) for row in found]
-    metrics = metrics_of(arm, measure)
-    if len(metrics) > len(found):
-        spreads = [rate_spread(select(joint, side)) for side in (before, after)]
-        moved = [spread_change(joint, after, before, bound=2, level=x) for x in (0.95, strict)]
-        found.append((*spreads, *(within(each, -1, 1) for each in moved)))
+def paired_metrics(measure: str, before: Arm, after: Arm, sums: Sums, number: int) -> list[str]:
+    """Those that both editions have. `number` is the second's, in the sums of `against_first`."""
+    if not MEASURES[measure].fit and not was_played(sums[measure], number):
+        return []
     return [
-        {"metric": metric, **_row(*each), "is_rate": is_rate}
-        for metric, each in zip(metrics, found, strict=True)
+        metric for metric in metrics_of(after, measure) if metric in metrics_of(before, measure)
     ]
+
+
+def effect_rows(
+    measure: str, before: Arm, after: Arm, sums: Sums, number: int, strict: float
+) -> list[dict[str, Any]]:
+    """A row for each of `paired_metrics`. `strict` is the level of the adjusted intervals."""
+    kind, joint = MEASURES[measure], beside_first(measure, sums, number)
+    half, unit = len(joint.values) // 2, np.eye(len(joint.values))
+    olds = {metric: place for place, metric in enumerate(kind.metrics(before))}
+    news = {metric: place for place, metric in enumerate(kind.metrics(after), half)}
+    values = levels(joint, kind.is_rate)
+    if kind.fit:
+        values, exact = within(values, 0, 1), list(joint.values.clip(0, 1))
+    else:
+        totals = sums[measure][number][0, 1:].reshape(-1, 2)
+        exact = [Fraction(int(total), int(count) or 1) for total, count in totals]
+
+    rows = []
+    for metric in paired_metrics(measure, before, after, sums, number):
+        if metric in olds:
+            old, new = olds[metric], news[metric]
+            found = [one_of(values, each)._replace(estimate=exact[each]) for each in (old, new)]
+            found += [paired(joint, unit[new] - unit[old], kind.is_rate, x) for x in (0.95, strict)]
+        else:
+            found = _spreads(joint, list(olds.values()), list(news.values()), strict)
+        if kind.is_fixed:
+            found = [Estimate(*[each.estimate] * 3) for each in found]
+        rows.append({"metric": metric, **_row(*found), "is_rate": kind.metric.is_percent})
+    return rows
+
+
+def _spreads(joint: Joint, before: list[int], after: list[int], strict: float) -> list[Estimate]:
+    """The spread before, that after, and the change at both levels."""
+
+    def change(level: float) -> Estimate:
+        if len(before) == len(after):
+            return within(spread_change(joint, after, before, bound=2, level=level), -1, 1)
+        both = bonferroni_level(2, level)
+        old, new = (rate_spread(select(joint, side), both) for side in (before, after))
+        return Estimate(new.estimate - old.estimate, new.low - old.high, new.high - old.low)
+
+    ends = [rate_spread(select(joint, side)) for side in (before, after)]
+    return [*ends, change(0.95), change(strict)]
 
 
 def exactly(row: dict[str, Any]) -> dict[str, Any]:

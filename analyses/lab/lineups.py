@@ -1,12 +1,10 @@
-"""The tables that the lab sets beside the user's own, and the size of a default budget."""
+"""The tables that the lab sets beside the user's own."""
 
 from collections.abc import Sequence
 from itertools import permutations
 from math import ceil
 from typing import Any
 
-from tajsim.analyses.experiment import Experiment
-from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.loading import resolve
@@ -14,8 +12,6 @@ from tajsim.strategies.loading import resolve
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
 # Microseconds of play. With the reductions and the rest, it takes two cores about two minutes.
 DEFAULT_WORK = 160e6
-# A slow strategy takes longer than that, sooner than give nothing but noise.
-_FEWEST_GAMES, _PROBE_GAMES = 1_000, 1_000_000
 
 Lineup = tuple[Strategy, ...]
 
@@ -63,12 +59,3 @@ def game_cost(arm: Arm) -> float:
 def share_of(arm: Arm, games: float) -> int:
     """The deals that make this many games, and at least one observation."""
     return arm.deals_for(max(ceil(round(games, 6)), 1))
-
-
-def budget(games: int | None, experiment: Experiment) -> int:
-    """The games asked for, or else a round number that makes the default amount of work."""
-    if games is not None:
-        return count_of_games(games)
-    probe = experiment.model_copy(update={"games": _PROBE_GAMES})
-    fitting = _PROBE_GAMES * DEFAULT_WORK / probe.work()
-    return max(int(float(f"{fitting:.2g}")), _FEWEST_GAMES)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ class Variant(BaseModel):
 
     name: str
     edition: Edition
+    values: dict[str, Any] = {}
 
 
 def with_rules(edition: Edition, players: int, **rules: Any) -> Edition:
@@ -47,6 +49,8 @@ def with_ban(edition: Edition, players: int, seat: int, ban: str) -> Edition:
 
 def _with_one_more(edition: Edition, players: int, key: str, entry: dict[str, Any]) -> Edition:
     entries = edition.rules_for(players).model_dump(mode="json", exclude_none=True)[key]
+    if key == "bans":  # A ban said twice is one ban, so there is always room.
+        entries = list({str(each): each for each in entries if each != entry}.values())
     try:
         return with_rules(edition, players, **{key: [*entries, entry]})
     except InputError as error:
@@ -70,7 +74,8 @@ def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[V
             altered = edition.altered(dict(zip(keys, values, strict=True)))
         except InputError as error:
             raise InputError(f"variant {name}: {str(error).removeprefix('--set: ')}") from None
-        variants.append(Variant(name=name, edition=altered))
+        cells = dict(zip(axes, map(_cell, values), strict=True))
+        variants.append(Variant(name=name, edition=altered, values=cells))
     return variants
 
 
@@ -108,7 +113,7 @@ def checked(variants: Sequence[Variant], players: int) -> tuple[Variant, ...]:
         while name in named or name == BASELINE:
             copy += 1
             name = f"{variant.name} ({copy})"
-        named[name] = Variant(name=name, edition=variant.edition)
+        named[name] = variant.model_copy(update={"name": name})
     return tuple(named.values())
 
 
@@ -197,6 +202,13 @@ def spelt(key: str) -> Key:
 def _several(given: Any) -> list[Any]:
     is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
     return [given] if is_one else list(given)
+
+
+def _cell(value: Any) -> bool | int | str:
+    """A value as one cell of a table."""
+    if isinstance(value, bool):
+        return value
+    return int(value) if isinstance(value, Integral) else _text(value)
 
 
 def _text(value: Any) -> str:

@@ -1,15 +1,31 @@
 """`whatif`: what a rule change does, beside the edition in force on the same deals."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Self, Unpack
 
+import pandas as pd
+
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
-from tajsim.analyses.lab.lineups import Lineup, budget, names
-from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
-from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid, overridden
+from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
+from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
+from tajsim.analyses.lab.effects import levels, of_arm, was_played
+from tajsim.analyses.lab.expected import is_expected
+from tajsim.analyses.lab.lineups import Lineup, names
+from tajsim.analyses.lab.measures import BASIC, CARDS, LINEUP, MeasureKeys, all_measures
+from tajsim.analyses.lab.sweep import Sweep, tables_of
+from tajsim.analyses.lab.variants import (
+    Variant,
+    Vary,
+    changes,
+    checked,
+    from_file,
+    grid,
+    overridden,
+)
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
+from tajsim.analyses.simulate import stores_visits
 from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, load_setup
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.progress import watcher
@@ -18,7 +34,7 @@ from tajsim.simcore.runs.trial import Outcomes
 
 
 class WhatIf(Experiment):
-    """`lineup` has a strategy for each player. `games` is for each arm."""
+    """`lineup` has a strategy for each player. `games` is for each edition at each table."""
 
     command: ClassVar[str] = "whatif"
 
@@ -30,11 +46,28 @@ class WhatIf(Experiment):
     skill: Lineup = ()
     setup: Setup = Setup()
     retune: Retune | None = None
+    measures: MeasureKeys = BASIC
+    visits: bool = False
+    flags: Flags = None
+
+    @classmethod
+    def of(cls, lineup: Lineup, edition: Edition, variants: Sequence[Variant], games: int) -> Self:
+        """With every measure, and the side tables that suit the line-up."""
+        return cls(
+            lineup=lineup,
+            edition=edition,
+            variants=tuple(variants),
+            games=games,
+            plans=plans_for(lineup),
+            skill=skill_for(lineup),
+            measures=all_measures(),
+        )
 
     def sweep(self) -> Sweep:
         fields = {"edition": self.edition, "setup": self.setup}
-        tables = tables_of(self.lineup, self.plans, self.skill, **fields)
-        return Sweep([table.playing(self.games) for table in tables], self.variants, self.retune)
+        tables = tables_of(self.lineup, self.plans, self.skill, self.measures, **fields)
+        panels = [table.playing(self.games) for table in tables]
+        return Sweep(panels, self.variants, self.retune, self.visits)
 
     def design(self, runner: Runner) -> None:
         self.sweep().play(runner)
@@ -49,8 +82,18 @@ class WhatIf(Experiment):
             "skill": names(self.skill),
             "games_in_each_arm": own.games // len(own.arms),
             **adaptation(self.lineup, self.retune),
+            "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
-        return Findings(facts, {"effects": sweep.effects(outcomes), "variants": sweep.listing()})
+        effects = sweep.effects(outcomes)
+        made = {v.name: changes(self.edition, v.edition, len(self.lineup)) for v in self.variants}
+        expected = list(map(is_expected, effects["metric"], effects["variant"].map(made)))
+        tables = {"effects": effects.assign(expected=expected), "variants": sweep.listing()}
+        if CARDS in outcomes:
+            tables["cards"] = _cards_table(sweep, outcomes)
+        return Findings(facts, tables)
+
+    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
+        return self.sweep().arm_labels(outcomes)
 
     def work(self) -> float:
         return self.sweep().work
@@ -61,8 +104,23 @@ class WhatIf(Experiment):
     def can_pool(self) -> bool:
         return self.retune is None
 
+    def pooled_with(self, others: Sequence[Self]) -> Self:
+        shared = (key for key in self.measures if all(key in each.measures for each in others))
+        return self.model_copy(update={"measures": tuple(shared)})
+
     def extended(self, games: int) -> Self:
         return self.model_copy(update={"games": games})
+
+
+def _cards_table(sweep: Sweep, outcomes: Outcomes) -> pd.DataFrame:
+    """Each edition's own special cards. `effects` has only those that the baseline has too."""
+    rows, sums = [], outcomes[CARDS].sums["cards"]
+    for number, each in enumerate(sweep.editions):
+        if was_played(sums, number):
+            rates = zip(*levels(of_arm(sums, number), is_rate=True), strict=True)
+            cards = zip(each.edition.specials, rates, strict=False)
+            rows += [(each.name, card, *rate) for card, rate in cards]
+    return pd.DataFrame(rows, columns=["variant", "card", "win_rate", "low", "high"])
 
 
 def whatif(
@@ -74,18 +132,21 @@ def whatif(
     retune_games: int | None = None,
     players: int | None = None,
     setup: SetupSource = None,
+    detail: str | None = None,
     **options: Unpack[Options],
 ) -> Run:
     """Play variants of the edition in force on the same deals as it, and tabulate what changes.
 
-    The tables are `effects` and `variants`.
+    The tables are `effects`, `variants` and `cards`.
 
     Args:
         vary: "KEY=V1,V2", several of those for a grid, or a mapping of keys to lists of values.
         variant: An edition to try, or a list of them.
-        games: The number of games in each arm.
+        games: The number of games under each edition, at each table of players.
+        detail: "visits" also stores a row for each visit and seat.
     """
     request = Request(options)
+    visits = stores_visits(detail, options)
     lineup, edition = request.seats(strategies, players), request.edition
     sources = variant if isinstance(variant, list | tuple) else [] if variant is None else [variant]
     given = [*grid(edition, vary or ()), *(from_file(each, edition, options) for each in sources)]
@@ -103,15 +164,10 @@ def whatif(
             f"rules.{key} has no effect with {count} players, because players.{count}.rules.{key} "
             "overrides it. Vary that instead."
         )
-    experiment = WhatIf(
-        lineup=lineup,
-        edition=edition,
-        variants=variants,
-        games=1,
-        plans=lineups.plans(),
-        skill=lineups.skill_pair(),
-        setup=pinned,
-    )
-    games = budget(games, experiment)
-    sizes = {"games": games, "retune": retuning(retune, retune_games, lineup, len(lineup), games)}
-    return request.conduct(experiment.model_copy(update=sizes))
+    experiment = WhatIf.of(lineup, edition, variants, 1)
+    games = budget(games, experiment, lineup)
+    tuning = retuning(retune, retune_games, lineup, count, games)
+    asked = {"vary": vary, "variant": sources, "setup": setup, "retune": bool(tuning)}
+    rest = {"games": games, "retune": tuning, "setup": pinned, "visits": visits}
+    rest["flags"] = flags_of(options, count, **asked)
+    return request.conduct(experiment.model_copy(update=rest))

@@ -96,5 +96,5 @@ def _candidates(run: Run) -> Figure:
     reference_line(axes, goal["target"] + goal["tolerance"])
     if goal["is_rate"]:
         as_percent(axes, "x")
-    axes.set_xlabel(label(goal["metric"]).capitalize())
+    axes.set_xlabel(label(goal["metric"], run.skill).capitalize())
     return figure

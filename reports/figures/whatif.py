@@ -25,7 +25,7 @@ def charts(run: Run) -> Iterator[Chart]:
     if len(names) <= _MOST_IN_FULL:
         for number, name in enumerate(names, 1):
             rows = run.effects[run.effects["variant"] == name]
-            draw = partial(_one_variant, finding(run, name, most=1), scored(rows))
+            draw = partial(_one_variant, finding(run, name, most=1), scored(rows), run.skill)
             yield Chart(f"variant-{number}", draw, rows, caption)
         return
     present = [metric for metric in KEY_METRICS if metric in set(run.effects["metric"])]
@@ -40,9 +40,9 @@ def charts(run: Run) -> Iterator[Chart]:
 
 
 @styled()
-def _one_variant(title: str, rows: pd.DataFrame) -> Figure:
+def _one_variant(title: str, rows: pd.DataFrame, skill: list[str]) -> Figure:
     sides = [rows[rows["is_rate"]], rows[~rows["is_rate"]]]
-    labels = [[label(metric) for metric in side["metric"]] for side in sides]
+    labels = [[label(metric, skill) for metric in side["metric"]] for side in sides]
     figure = titled(title, max(rows_height(each, 28, 0.175) for each in labels) + 0.3)
     row = panels(figure, ["Rates", "Means"])
     for axes, side, words, is_rate in zip(row, sides, labels, (True, False), strict=True):

@@ -11,7 +11,7 @@ from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.changes import CLEAR_OR_NOT, change_rows, reference_line
 from tajsim.reports.figures.marks import as_percent, interval_rows, panels, rows_height, titled
 from tajsim.reports.figures.style import styled
-from tajsim.reports.views.worth import bans_finding, beliefs_finding, gifts_finding
+from tajsim.reports.views.worth import bans_finding, beliefs_finding, gifts_finding, point_note
 from tajsim.reports.wording import who_played
 
 
@@ -21,7 +21,9 @@ def charts(run: Run) -> Iterator[Chart]:
     parts = {"gifts": (gifts_finding, ~banned), "bans": (bans_finding, banned)}
     for name, (finding, rows) in parts.items():
         table = run.components[rows].sort_values("win_rate", ascending=False)
-        yield Chart(name, partial(_components, finding(run), table), table, f"{who} {CLEAR_OR_NOT}")
+        caption = f"{who} {CLEAR_OR_NOT} {point_note(run) if name == 'gifts' else ''}".rstrip()
+        if len(table):
+            yield Chart(name, partial(_components, finding(run), table), table, caption)
     tested = run.beliefs.dropna(subset="estimate")
     if len(tested):
         caption = (

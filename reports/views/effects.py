@@ -1,11 +1,22 @@
 """The lab's metrics and changes in words, for all of its commands."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from tajsim.analyses.lab.measures import (
+    CARDS,
+    CARELESS,
+    COUNT,
+    LINEUP,
+    PLANS,
+    POINTS,
+    RATE,
+    SHARE,
+    SKILL,
+    metric_of,
+)
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Text
 from tajsim.reports.wording import (
@@ -19,53 +30,28 @@ from tajsim.reports.wording import (
     who_played,
 )
 
-_LABELS = {
-    r"seat_(\d)_win_rate": "seat {}'s win rate",
-    r"seat_(\d)_score": "seat {}'s score",
-    r"strategy_(.*)_win_rate": "{}'s win rate",
-    r"plan_(.*)_win_rate": "{} among the plans",
-    "points_bonus": "points for bonus tiles",
-    "points_special": "points for special cards",
-    "points_hand": "points for the last hand",
-    "points_start": "starting points",
-    r"points_(.*)": "points for {}",
-    "seat_spread": "best seat less worst",
-    "plan_spread": "best plan less worst",
-    "skill": "expert against greedy",
-    "ties": "tied games",
-    "leader_after_4_wins": "early leader wins",
-    "leader_after_8_wins": "late leader wins",
-    "fight_length": "length of fights",
-    "decisions": "decisions a game",
+_USUAL_SIZES = {RATE: 0.25, SHARE: 0.1, POINTS: 10, COUNT: 1}
+_SIDES = {
+    LINEUP: "the line-up",
+    PLANS: "the plans' table",
+    SKILL: "the test of skill",
+    CARDS: "the test of the cards",
+    CARELESS: "the test of decisions",
 }
-# Where the label of a row would not read as the subject of a sentence.
-_SUBJECTS = {
-    r"plan_(.*)_win_rate": "{}'s win rate among the plans",
-    "seat_spread": "the gap between the best and worst seats",
-    "plan_spread": "the gap between the best and worst plans",
-    "skill": "expert's win rate against greedy",
-    "mean_score": "the mean score",
-    "winning_margin": "the winning margin",
-    "leader_after_4_wins": "the early leader's win rate",
-    "leader_after_8_wins": "the late leader's win rate",
-    "fight_length": "the length of fights",
-}
-_SIDES = {"plans": "the plans' table", "skill": "the test of skill"}
 
 
-def _worded(metric: str, words: Mapping[str, str]) -> str | None:
-    for pattern, text in words.items():
-        if match := re.fullmatch(pattern, metric, re.DOTALL):
-            return text.format(*match.groups())
-    return None
+def label(metric: str, skill: Sequence[str] = ()) -> str:
+    """`skill` names the two players whom that metric compares."""
+    return metric_of(metric, skill).label
 
 
-def label(metric: str) -> str:
-    return _worded(metric, _LABELS) or metric.replace("_", " ")
+def subject(metric: str, skill: Sequence[str] = ()) -> str:
+    return metric_of(metric, skill).subject
 
 
-def subject(metric: str) -> str:
-    return _worded(metric, _SUBJECTS) or label(metric)
+def meanings(metrics: Iterable[str]) -> str:
+    """What a reader needs to be told about these metrics."""
+    return " ".join(dict.fromkeys(filter(None, (metric_of(each).meaning for each in metrics))))
 
 
 def _scaled(row: Any, *columns: str) -> list[float]:
@@ -88,24 +74,31 @@ def starred(row: Any) -> str:
     return change(row) + (" *" if row.clear else "  ")
 
 
-def moved(row: Any) -> str:
+def moved(row: Any, skill: Sequence[str] = ()) -> str:
     """`raises the mean score from 41.2 to 42.2`, in digits enough to show the change."""
     low, high = _scaled(row, "low", "high")
     reach = max(high - low, abs(low + high) / 20)
-    is_gap = row.metric.endswith("_spread")
+    is_gap = row.metric.endswith("_spread") or row.metric == "drama"
     before, after = (
         point(figure, 0, reach, unit="%" * (row.is_rate and not is_gap))
         for figure in _scaled(row, "baseline", "value")
     )
     verb = "raises" if row.estimate > 0 else "lowers"
-    return f"{verb} {subject(row.metric)} from {before} to {after}" + " percentage points" * is_gap
+    what = subject(row.metric, skill)
+    return f"{verb} {what} from {before} to {after}" + " percentage points" * is_gap
 
 
-def weightiest(effects: pd.DataFrame) -> pd.DataFrame:
-    """The clear changes, largest first. A rate counts beside 25%, and a mean beside its size."""
+def weight(row: Any) -> float:
+    """How large a change is: beside the baseline, or beside a usual size if that is small."""
+    unit = metric_of(row.metric).unit
+    return float(abs(row.estimate) / max(abs(row.baseline) * (unit != RATE), _USUAL_SIZES[unit]))
+
+
+def weightiest(effects: pd.DataFrame, least: float = 0.0) -> pd.DataFrame:
+    """The clear changes whose `weight` is at least that, largest first."""
     clear = effects[effects["clear"]]
-    size = clear["baseline"].abs().clip(lower=10).where(~clear["is_rate"], 0.25)
-    return clear.loc[(clear["estimate"].abs() / size).sort_values(ascending=False).index]
+    weights = pd.Series(list(map(weight, clear.itertuples())), clear.index, dtype=float)
+    return clear.loc[weights[weights >= least].sort_values(ascending=False).index]
 
 
 def gap(found: Mapping[str, float]) -> str:
@@ -145,6 +138,6 @@ def adaptation(run: Run) -> str:
         parts.append(f"Unadapted, with nothing to tune: {listed(run.nothing_to_tune)}.")
     sides = run.effects[run.effects["table"] != run.effects["table"].iloc[0]]
     for standing, tables in sides.groupby("adaptation")["table"]:
-        how = "take the new weights" if standing == "retuned" else "are unadapted"
+        how = "are adapted too" if standing == "retuned" else "are unadapted"
         parts.append(f"The players of {listed([_SIDES[each] for each in tables.unique()])} {how}.")
     return " ".join(parts)

@@ -4,7 +4,16 @@ from collections.abc import Mapping
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import gap, label, level, played, rate_cell, starred, subject
+from tajsim.reports.views.effects import (
+    change,
+    gap,
+    label,
+    level,
+    meanings,
+    played,
+    rate_cell,
+    subject,
+)
 from tajsim.reports.wording import interval, listed, number
 
 _VERDICTS = {
@@ -19,10 +28,10 @@ def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [Text(f"{finding(run)} {_verdict(run)}", strong=True), played(run)]
     if run.changed:
         rows = [(setting,) for setting in run.settings]
-        note = "--out FILE.toml writes it as an edition."
+        note = "" if run._experiment.destinations() else "--out FILE.toml writes it as an edition."
         if any(not setting.startswith("players.") for setting in run.settings):
             note += " Keys outside `rules` apply to every number of players."
-        blocks.append(Grid("The fix", ("Setting",), rows, note))
+        blocks.append(Grid("The fix", ("Setting",), rows, note.strip()))
     if "candidates" in run.tables:
         blocks.append(_candidates(run))
     blocks.append(_seats(run))
@@ -57,7 +66,7 @@ def figure_of(run: Run, found: Mapping[str, float]) -> str:
 
 
 def finding(run: Run) -> str:
-    metric, after = subject(run.goal["metric"]), figure_of(run, run.after)
+    metric, after = subject(run.goal["metric"], run.skill), figure_of(run, run.after)
     if run.changed:
         before = figure_of(run, run.before)
         return f"With {fix_in_words(run)}, {metric} goes from {before} to {after}, on fresh deals."
@@ -109,15 +118,18 @@ def _candidates(run: Run) -> Grid:
         for row in run.candidates.itertuples()
     ]
     note = "On the deals that chose among them, which flatter the chosen one."
-    return Grid("Candidates", ("Edition", label(run.goal["metric"]).capitalize()), rows, note)
+    return Grid(
+        "Candidates", ("Edition", label(run.goal["metric"], run.skill).capitalize()), rows, note
+    )
 
 
 def _side_effects(run: Run) -> Grid:
     clear = run.effects[run.effects["clear"] & ~run.effects["metric"].str.startswith("seat_")]
     rows = [
-        (label(row.metric), level(row, "baseline"), level(row, "value"), starred(row)[:-2])
+        (label(row.metric, run.skill), level(row, "baseline"), level(row, "value"), change(row))
         for row in clear.itertuples()
     ]
-    note = "Only the changes that are clear. Those of rates are in percentage points."
+    note = "Only the changes that are clear. Those of rates are in percentage points. "
+    note = (note + meanings(clear["metric"])).rstrip()
     headers = ("Metric", "Before", "After", "Change")
     return Grid("What else changes", headers, rows or [("nothing", "", "", "")], note)

@@ -1,14 +1,22 @@
 """What each variant changes."""
 
+from typing import Any
+
 import pandas as pd
 
+from tajsim.analyses.lab.measures import CARDS
+from tajsim.analyses.lab.variants import BASELINE
 from tajsim.analyses.run import Run
+from tajsim.reports import blocks
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import (
+    change,
     label,
     level,
+    meanings,
     moved,
     played,
+    rate_cell,
     side_tables,
     starred,
     weightiest,
@@ -17,6 +25,8 @@ from tajsim.reports.wording import counted, listed
 
 KEY_METRICS = ("seat_spread", "plan_spread", "skill", "leader_after_4_wins", "mean_score")
 _SIDE_BY_SIDE, _MOST_IN_FULL, _MOST_TOLD = 2, 8, 3
+_MOST_SURPRISES, _MOST_EXPECTED = 5, 3
+_SLIGHT = 0.03  # see `effects.weight`: under a percentage point, or a third of a point
 _NOTE = (
     "Changes of rates are in percentage points. "
     "* Still clear of 0 after allowing for all {:,} comparisons."
@@ -24,22 +34,35 @@ _NOTE = (
 
 
 def describe(run: Run) -> list[Text | Grid]:
+    """Every measure of every variant, or the chief ones of many."""
     names = list(run.variants["variant"])
-    blocks: list[Text | Grid] = [Text(" ".join(sentences(run)), strong=True), _who(run)]
-    explained = run.variants[[row.changes != row.variant for row in run.variants.itertuples()]]
+    opening = [*(Text(each, strong=True) for each in sentences(run)), _who(run)]
     if len(names) > _MOST_IN_FULL:
-        return [*blocks, _overview(run)]
-    if any("=" not in name for name in explained["variant"]):
-        rows = [(row.variant, row.changes or "nothing") for row in run.variants.itertuples()]
-        blocks.append(Grid("Variants", ("Variant", "What it changes"), rows, labels=2))
+        return [*opening, _overview(run)]
     groups = [names[start : start + _SIDE_BY_SIDE] for start in range(0, len(names), _SIDE_BY_SIDE)]
     grids = [_in_full(run, group) for group in groups]
-    note = (
-        f"{_NOTE.format(len(run.effects))} The early and late leaders are those after a third and "
-        "two thirds of the visits (4 and 8 of 12). A fight's length is the most cards that one "
-        "player plays in a visit."
-    )
-    return [*blocks, *grids[:-1], grids[-1]._replace(note=note)]
+    note = f"{_NOTE.format(len(run.effects))} {meanings(run.effects['metric'])}"
+    return [*opening, *_listing(run), *grids[:-1], grids[-1]._replace(note=note), *_new_cards(run)]
+
+
+def in_brief(run: Run) -> list[Text | Grid]:
+    """For a terminal: only the largest clear changes of each variant."""
+    told, names = blocks.describe(run), list(run.variants["variant"])
+    if len(names) > _MOST_IN_FULL:
+        return told
+    shown = [_news(run, name) for name in names]
+    grids = [
+        _largest(run, name, rows) for name, rows in zip(names, shown, strict=True) if len(rows)
+    ]
+    metrics = pd.concat(shown)["metric"]
+    rest = "--all shows every measure."
+    if grids:
+        rest = (
+            f"These changes stay clear of 0 after allowing for all {len(run.effects):,} "
+            f"comparisons. Those of rates are in percentage points. {meanings(metrics)} {rest}"
+        )
+    opening = [block for block in told if isinstance(block, Text)]
+    return [*opening, *_listing(run), *grids, *_new_cards(run), Text(" ".join(rest.split()))]
 
 
 def sentences(run: Run) -> list[str]:
@@ -47,22 +70,77 @@ def sentences(run: Run) -> list[str]:
     names = list(run.variants["variant"])
     if len(names) <= _MOST_TOLD:
         return [finding(run, name) for name in names]
-    ranked = list(weightiest(run.effects)["variant"].unique())
+    clear = weightiest(run.effects, _SLIGHT).sort_values("expected", kind="stable")
+    ranked = list(clear["variant"].unique())
     count = f"Of {len(names)} variants, {len(ranked) or 'none'} clearly changed the game."
     return [count, *(finding(run, name) for name in ranked[: _MOST_TOLD - 1])]
 
 
 def finding(run: Run, name: str, most: int = 3) -> str:
     """What one variant does."""
-    rows = run.effects[run.effects["variant"] == name]
-    clear = weightiest(rows)
     if not run.variants.set_index("variant").loc[name, "changes"]:
         return f"With {run.players} players, {name} is the same game as the baseline."
-    if clear.empty:
-        return f"In {counted(run.games_in_each_arm, 'game')}, {name} changes nothing clearly."
-    # The seats and the plans move together, so each is told once.
-    told = clear[~clear["metric"].str.extract("^(seat|plan|.*)")[0].duplicated()].head(most)
-    return f"The variant {name} {listed([moved(row) for row in told.itertuples()])}."
+    news = _news(run, name)
+    games = counted(run.games_in_each_arm, "game")
+    if news.empty:
+        is_slight = run.effects.loc[run.effects["variant"] == name, "clear"].any()
+        return f"In {games}, {name} changes nothing {'by much' if is_slight else 'clearly'}."
+
+    def told(rows: pd.DataFrame, count: int) -> str:
+        # The seats, the plans, the cards and the points move together, so each is told once.
+        families = rows["metric"].str.extract("^(seat|plan|card|points|leader|.*)")[0]
+        chosen = rows[~families.duplicated()].head(count)
+        return listed([moved(row, run.skill) for row in chosen.itertuples()])
+
+    surprises, plain = news[~news["expected"]], news[news["expected"]]
+    if surprises.empty:
+        return (
+            f"As one would expect, the variant {name} {told(plain, min(most, 2))}. "
+            + f"No side effect stands out in {games}." * (most > 1)
+        ).rstrip()
+    sentence = f"The variant {name} {told(surprises, max(most - 1, 1))}."
+    if most > 1 and len(plain):
+        sentence += f" As one would expect, it {told(plain, 1)}."
+    return sentence
+
+
+def _news(run: Run, name: str) -> pd.DataFrame:
+    """Its largest clear changes: first the side effects, and then those that go without saying."""
+    clear = weightiest(run.effects[run.effects["variant"] == name], _SLIGHT)
+    surprises, plain = clear[~clear["expected"]], clear[clear["expected"]]
+    # Whoever changes a special card wants to know how strong it then is.
+    plain = plain.sort_values("table", key=lambda table: table != CARDS, kind="stable")
+    return pd.concat([surprises.head(_MOST_SURPRISES), plain.head(_MOST_EXPECTED)])
+
+
+def _largest(run: Run, name: str, news: pd.DataFrame) -> Grid:
+    rows = [
+        (
+            label(row.metric, run.skill) + " (as expected)" * row.expected,
+            *(level(row, "baseline"), level(row, "value"), change(row)),
+        )
+        for row in news.itertuples()
+    ]
+    return Grid(f"What {name} changes most", ("Metric", "Before", "After", "Change"), rows)
+
+
+def _listing(run: Run) -> list[Grid]:
+    """What each variant changes, unless their names say it."""
+    if all("=" in row.variant for row in run.variants.itertuples()):
+        return []
+    rows = [(row.variant, row.changes or "nothing") for row in run.variants.itertuples()]
+    return [Grid("Variants", ("Variant", "What it changes"), rows, labels=2)]
+
+
+def _new_cards(run: Run) -> list[Grid]:
+    """The special cards that the baseline lacks, so that they have no change to show."""
+    if "cards" not in run.tables:
+        return []
+    old = run.cards.loc[run.cards["variant"] == BASELINE, "card"]
+    new = run.cards[~run.cards["card"].isin(old)]
+    rows = [(row.variant, row.card, rate_cell(row)) for row in new.itertuples()]
+    grid = Grid("New special cards", ("Variant", "Card", "Win rate with it"), rows, labels=2)
+    return [grid] * bool(rows)
 
 
 def _who(run: Run) -> Text:
@@ -91,22 +169,31 @@ def _in_full(run: Run, names: list[str]) -> Grid:
     effects = scored(run.effects[run.effects["variant"].isin(names)])
     rows = []
     for metric, group in effects.groupby("metric", sort=False):
-        found = list(group.itertuples())
-        cells = [cell for row in found for cell in (level(row, "value"), starred(row))]
-        rows.append((label(str(metric)), level(found[0], "baseline"), *cells))
+        found = {row.variant: row for row in group.itertuples()}
+        cells = [cell for name in names for cell in _cells(found.get(name))]
+        before = level(next(iter(found.values())), "baseline")
+        rows.append((label(str(metric), run.skill), before, *cells))
     keys, short = _shortened(names)
     headers = ("Metric", "Baseline", *(text for name in short for text in (name, "Change")))
     return Grid(f"Before and after{keys}", headers, rows)
 
 
+def _cells(row: Any) -> tuple[str, str]:
+    """A variant may lack a metric, as it does that of a special card which it takes out."""
+    return (level(row, "value"), starred(row)) if row else ("", "")
+
+
 def _overview(run: Run) -> Grid:
     effects = run.effects[run.effects["metric"].isin(KEY_METRICS)]
-    groups = [list(group.itertuples()) for _, group in effects.groupby("variant", sort=False)]
-    keys, short = _shortened([found[0].variant for found in groups])
-    rows = [
-        ("baseline", *(level(row, "baseline") for row in groups[0])),
-        *((name, *map(starred, found)) for name, found in zip(short, groups, strict=True)),
+    firsts = list(effects.drop_duplicates("metric").itertuples())
+    found = {(row.variant, row.metric): row for row in effects.itertuples()}
+    names = list(run.variants["variant"])
+    keys, short = _shortened(names)
+    rows = [("baseline", *(level(row, "baseline") for row in firsts))]
+    rows += [
+        (text, *(_cells(found.get((name, row.metric)))[1] for row in firsts))
+        for name, text in zip(names, short, strict=True)
     ]
-    headers = ("Variant", *(label(row.metric).capitalize() for row in groups[0]))
+    headers = ("Variant", *(label(row.metric, run.skill).capitalize() for row in firsts))
     note = f"{_NOTE.format(len(run.effects))} --out or --json gives every metric."
     return Grid(f"Changes from the baseline{keys}", headers, rows, note)

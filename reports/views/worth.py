@@ -16,6 +16,7 @@ def describe(run: Run) -> list[Text | Grid]:
         _components(run, f"Given to seat {run.seat} before visit {run.visit}", banned=False),
         _components(run, f"Forbidden to seat {run.seat} all game", banned=True),
     ]
+    blocks = [block for block in blocks if isinstance(block, Text) or block.rows]
     return [*blocks, _beliefs(run)] if len(run.beliefs) else blocks
 
 
@@ -71,8 +72,26 @@ def _components(run: Run, title: str, *, banned: bool) -> Grid:
         )
         for row in run.components[(run.components["kind"] == "ban") == banned].itertuples()
     ]
-    note = "* Still clear of 0 after allowing for all the comparisons." * banned
-    return Grid(title, ("What", "Win rate, percentage points", "Points"), rows, note)
+    note = "* Still clear of 0 after allowing for all the comparisons."
+    headers = ("What", "Win rate, percentage points", "Final score")
+    return Grid(title, headers, rows, note if banned else point_note(run))
+
+
+def point_note(run: Run) -> str:
+    """Why a gift of one point need not add one point to the final score."""
+    for row in run.components.query("kind == 'points'").itertuples():
+        if row.points_high < 1:
+            return (
+                f"One point adds only {point(row.points, row.points_low, row.points_high)} to the "
+                "final score, because these players play to the scores: rivals turn on a leader, "
+                "and a leader spends cards differently. Every gift is measured net of that."
+            )
+        if row.points_low < row.points_high:
+            return (
+                "The final score is measured after the players have answered the gift, so even one "
+                "point need not add exactly 1."
+            )
+    return ""
 
 
 def _beliefs(run: Run) -> Grid:
@@ -90,4 +109,4 @@ def _beliefs(run: Run) -> Grid:
         "players. These intervals are widened so that all of them hold together."
     )
     headers = ("Belief", "Verdict", "Metric", "Needs", "Found")
-    return Grid("What players believe", headers, rows, note, labels=3)
+    return Grid("What players believe", headers, rows, note, labels=3, name="beliefs")

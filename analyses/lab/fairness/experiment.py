@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab import lineups
+from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
+from tajsim.analyses.lab.defaults import budget, plans_for
 from tajsim.analyses.lab.effects import as_fact, rate_spread, seats_table
 from tajsim.analyses.lab.fairness import setups
 from tajsim.analyses.lab.fairness.features import (
@@ -16,7 +17,7 @@ from tajsim.analyses.lab.fairness.features import (
 )
 from tajsim.analyses.lab.fairness.ladder import LADDER_GAMES, RUNGS, ladder_table, ladder_trials
 from tajsim.analyses.lab.fairness.sources import held_trials, sources_table
-from tajsim.analyses.lab.lineups import Lineup, budget, field_arm, game_cost, names, share_of
+from tajsim.analyses.lab.lineups import Lineup, field_arm, game_cost, names, share_of
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.thresholds import FAIR_SPREAD, evenness
 from tajsim.analyses.request import Options, Request
@@ -43,6 +44,7 @@ class Fairness(Experiment):
     setup: Setup = Setup()
     rungs: Lineup = ()
     ladder_games: int = LADDER_GAMES
+    flags: Flags = None
 
     @property
     def arm(self) -> Arm:
@@ -75,6 +77,7 @@ class Fairness(Experiment):
             "threshold": FAIR_SPREAD,
             "verdict": evenness(spread),
             "setup_gap": chosen[1],
+            "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
         tables = {
             "seats": seats_table(joint),
@@ -141,10 +144,11 @@ def fairness(
         lineup=lineup,
         edition=request.edition,
         games=1,
-        plans=lineups.plans(),
+        plans=plans_for(lineup),
         setup=load_setup(setup, request.edition),
+        flags=flags_of(options, len(lineup), setup=setup),
     )
-    update: dict[str, Any] = {"games": budget(games, experiment)}
+    update: dict[str, Any] = {"games": budget(games, experiment, lineup)}
     if ladder or ladder_games is not None:
         own = lineup[:1] if len(set(lineup)) == 1 else ()
         rungs = request.strategies([*RUNGS, *own])

@@ -29,12 +29,13 @@ def setup_features(games: Games) -> Array:
     arm, box = games.arm, games.arm.box
     visits = games.orders.shape[1]
     homes = [box.provinces.index(arm.edition.board.cities[city]) for city in box.fortresses]
-    visit_of = np.empty_like(games.orders)
+    # A shorter game never reaches some provinces.
+    visit_of = np.full((len(games), len(box.provinces)), visits, games.orders.dtype)
     np.put_along_axis(visit_of, games.orders.astype(np.intp), np.arange(visits), axis=1)
-    reached = visit_of[:, homes]
+    reached = visit_of[:, np.array(homes, np.intp)]
     early = reached < max(round(visits / 3), 1)
     step = arm.edition.rules_for(arm.players).start_player_step
-    opener = reached * step % arm.players
+    opener = np.where(reached < visits, reached * step % arm.players, -1)
 
     found = np.empty((len(games), arm.players, len(FEATURES)))
     found[..., 0] = games.neighbours[:, None]
@@ -111,8 +112,10 @@ def _varying(arm: Arm) -> list[int]:
     """The features that differ from deal to deal, and that mean something under these rules."""
     tiles, rules = arm.edition.tiles.bonus, arm.edition.rules_for(arm.players)
     shuffled = arm.setup.province_order is None and len(arm.edition.board.provinces) > 2
+    shuffled &= arm.edition.visits_for(arm.players) > 1
     tiles_move = shuffled or (arm.setup.bonus_tiles is None and len(tiles) > 1)
     rotates = rules.start_player == "rotate" and rules.start_player_step % arm.players != 0
+    rotates &= rules.turn_order == "clockwise"
     varies = (
         shuffled,
         tiles_move and any(tile != "card" and not tile.startswith("+") for tile in tiles),

@@ -65,7 +65,7 @@ def confirmed_setups(outcomes: Outcomes) -> tuple[pd.DataFrame, dict[str, float]
     for arm, side in zip(outcome.arms, sides, strict=True):
         seats, file = select(joint, side), f"{arm.name.replace(' ', '-')}-setup.toml"
         extremes = (int(seats.values.argmax()) + 1, int(seats.values.argmin()) + 1)
-        near = neighbours_in(arm.edition.board, arm.setup.province_order or ())
+        near = neighbours_in(arm.edition, arm.players, arm.setup.province_order or ())
         rows.append((arm.name, *map(float, rate_spread(seats)), *extremes, near, file))
         files[file] = setup_toml(arm.setup)
     gap = spread_change(joint, sides[1], sides[0], bound=2)
@@ -84,7 +84,9 @@ def _extremes(played: Sequence[Games]) -> dict[str, Array]:
 
 def _setup(arm: Arm, row: Array) -> Setup:
     box = arm.box
-    order, tiles = np.split(row[1:].astype(int), [len(box.provinces)])
+    visited, tiles = np.split(row[1:].astype(int), [arm.edition.visits_for(arm.players)])
+    # A setup lists every province. In a shorter game those just before the capital's are left out.
+    order = [*visited[:-1], *np.setdiff1d(range(len(box.provinces)), visited), visited[-1]]
     return Setup(
         province_order=tuple(box.provinces[province] for province in order),
         bonus_tiles=dict(zip(box.fortresses, map(tile_name, tiles), strict=True)),

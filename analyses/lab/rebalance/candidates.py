@@ -65,11 +65,15 @@ def candidates_table(goal: Goal, sweep: Sweep, outcomes: Outcomes) -> pd.DataFra
     """
     effects = sweep.effects(outcomes)
     rows = effects[effects["metric"] == goal.metric]
+    if rows.empty:
+        raise InputError(f"--goal: none of the editions of --vary has the metric {goal.metric}")
     first, arm = rows.iloc[0], sweep.panels[0].arm
-    editions = [each.edition for each in sweep.editions]
+    # One that lacks the metric, as it does without that special card, is no candidate.
+    names = [BASELINE, *rows["variant"]]
+    editions = [each.edition for each in sweep.editions if each.name in names]
     table = pd.DataFrame(
         {
-            "variant": [BASELINE, *rows["variant"]],
+            "variant": names,
             "value": [first["baseline"], *rows["value"]],
             "low": [first["baseline_low"], *rows["value_low"]],
             "high": [first["baseline_high"], *rows["value_high"]],

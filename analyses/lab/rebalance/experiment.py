@@ -7,11 +7,12 @@ from typing import ClassVar, Self, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retuning
+from tajsim.analyses.lab.checking import SHARED_FLAGS, Flags, check_with_master, flags_of
+from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
 from tajsim.analyses.lab.effects import of_arm, seats_table
-from tajsim.analyses.lab.lineups import Lineup, budget, game_cost, names
-from tajsim.analyses.lab.measures import OF_A_TABLE
+from tajsim.analyses.lab.lineups import Lineup, game_cost, names
+from tajsim.analyses.lab.measures import BASIC, CARDS, CARELESS, MeasureKeys, all_measures
 from tajsim.analyses.lab.rebalance.candidates import candidates_of, candidates_table
 from tajsim.analyses.lab.rebalance.goals import Goal
 from tajsim.analyses.lab.rebalance.handicaps import Handicap
@@ -49,17 +50,21 @@ class Rebalance(Experiment):
     candidates: tuple[Variant, ...] = ()
     retune: Retune | None = None
     out: str | None = None
+    measures: MeasureKeys = BASIC
+    flags: Flags = None
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
-        return cls(lineup=lineup, edition=edition, games=games, skill=lineups.skill_pair())
+        sides = {"skill": skill_for(lineup), "measures": all_measures()}
+        return cls(lineup=lineup, edition=edition, games=games).model_copy(update=sides)
 
     def design(self, runner: Runner) -> None:
         searching = runner.within(_SEARCH)
         if self.candidates:
             sweep = self._selection()
             table = candidates_table(self.goal, sweep, sweep.play(searching))
-            fixed = sweep.editions[int(table["chosen"].argmax())].edition
+            chosen = table.loc[table["chosen"], "variant"].item()
+            fixed = next(each.edition for each in sweep.editions if each.name == chosen)
         else:
             # The same tuning as the baseline's below, so it is played only once.
             (arm,) = self._confirmation(None).adapted_arms(runner.within(_CONFIRM))[0]
@@ -69,8 +74,8 @@ class Rebalance(Experiment):
             self._remedies(fixed).play(runner.within(_REMEDIES))
 
     def findings(self, outcomes: Outcomes) -> Findings:
-        confirmed, panel = outcomes.within(_CONFIRM), self.panel("confirm")
-        fixed, players = confirmed[panel.label].arms[-1].edition, len(self.lineup)
+        confirmed, panel = outcomes.within(_CONFIRM), self._confirmation(None).panels[0]
+        fixed, players = self._fixed(confirmed), len(self.lineup)
         effects = self._confirmation(fixed).effects(confirmed)
         row = effects.set_index("metric").loc[self.goal.metric]
         before, after = (
@@ -79,17 +84,20 @@ class Rebalance(Experiment):
         )
         rules, altered = fixed.rules_for(players), changes(self.edition, fixed, players)
         table = [panel.arm.lineup[taker] for taker in panel.arm.tables[0]]
+        settings = [f"players.{players}." * each.startswith("rules.") + each for each in altered]
         facts = {
             "players": players,
             "lineup": names(self.plans if panel.label == "plans" else table),
             **{key: list(getattr(rules, key)) for key in Handicap._fields},
             "changed": bool(altered),
-            "settings": [f"players.{players}." * s.startswith("rules.") + s for s in altered],
+            "settings": settings,
             "goal": {**self.goal.model_dump(), "is_rate": bool(row["is_rate"])},
             "before": before,
             "after": after,
             "verdict": self.goal.verdict(after),
             **adaptation(panel.arm.lineup, self.retune),
+            "skill": names(self.skill),
+            "check_with_master": self._check(settings),
         }
         sums = confirmed[panel.label].sums["seats"]
         seats = {name: seats_table(of_arm(sums, n)) for n, name in enumerate((BASELINE, FIX))}
@@ -104,6 +112,10 @@ class Rebalance(Experiment):
             selected = outcomes.within(_SEARCH)
             tables["candidates"] = candidates_table(self.goal, self._selection(), selected)
         return Findings(facts, tables, {FILE: edition_toml(fixed, whole=False)})
+
+    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
+        confirmed = outcomes.within(_CONFIRM)
+        return self._confirmation(self._fixed(confirmed)).arm_labels(confirmed)
 
     def work(self) -> float:
         arm = self.panel("select").arm
@@ -122,10 +134,30 @@ class Rebalance(Experiment):
 
     def panel(self, purpose: str, games: float = 1) -> Panel:
         """The table at which the goal is measured."""
+        return self.goal.panel(self._tables(purpose)).playing(games)
+
+    def _fixed(self, confirmed: Outcomes) -> Edition:
+        return confirmed[self._confirmation(None).panels[0].label].arms[-1].edition
+
+    def _tables(self, purpose: str) -> list[Panel]:
         fields = {"edition": self.edition, "first_deal": first_deal(purpose)}
-        panel = self.goal.panel(tables_of(self.lineup, self.plans, self.skill, **fields))
-        measures = tuple(dict.fromkeys((*panel.measures, *OF_A_TABLE)))
-        return panel._replace(measures=measures).playing(games)
+        return tables_of(self.lineup, self.plans, self.skill, self.measures, **fields)
+
+    def _measuring(self, purpose: str, games: float) -> list[Panel]:
+        """The goal's table, with the measures of a whole game if it plays the game as it is."""
+        goal, own = self.panel(purpose, games), self._tables(purpose)[0]
+        if goal.label in (CARDS, CARELESS):
+            return [goal] if purpose == "select" else [own.playing(games / 4), goal]
+        whole = (key for key in own.measures if key in self.measures)
+        return [goal._replace(measures=tuple(dict.fromkeys((*goal.measures, *whole))))]
+
+    def _check(self, settings: list[str]) -> list[str] | None:
+        """Masters try the fix that was found. If none was, they search for one themselves."""
+        if self.flags is None or not settings or any(each.startswith("no ") for each in settings):
+            return check_with_master(self.command, self.lineup, self.flags)
+        kept = (flag for flag in self.flags if flag[0] in (*SHARED_FLAGS, "--retune"))
+        tried = (("--vary", setting) for setting in settings)
+        return check_with_master("whatif", self.lineup, (*kept, *tried))
 
     def _games_for(self, part: str) -> float:
         shares = dict(_SHARES)
@@ -134,11 +166,11 @@ class Rebalance(Experiment):
 
     def _selection(self) -> Sweep:
         games = self._games_for(_SEARCH) / (1 + len(self.candidates))
-        return Sweep([self.panel("select", games)], self.candidates, self.retune)
+        return Sweep(self._measuring("select", games), self.candidates, self.retune)
 
     def _confirmation(self, fixed: Edition | None) -> Sweep:
         fixes = [] if fixed is None else [Variant(name=FIX, edition=fixed)]
-        return Sweep([self.panel("confirm", self._games_for(_CONFIRM) / 2)], fixes, self.retune)
+        return Sweep(self._measuring("confirm", self._games_for(_CONFIRM) / 2), fixes, self.retune)
 
     def _remedies(self, fixed: Edition) -> Sweep:
         players = len(self.lineup)
@@ -164,7 +196,7 @@ def rebalance(
     Args:
         out: The edition to write, a .toml file.
         vary: Choose among these values instead, as for `whatif`, or those near a bare key's own.
-        goal: What `vary` should even out: "seats", "plans" or "METRIC=TARGET".
+        goal: What `vary` should even out: "seats", "plans", "cards" or "METRIC=TARGET".
     """
     request, aim = Request(options), Goal.read(goal)
     lineup = request.seats(strategies, players)
@@ -173,11 +205,13 @@ def rebalance(
         raise InputError("a handicap only evens the seats; for this goal, name keys with --vary")
     if out is not None:
         _check_out(Path(out))
-    aims = {"goal": aim, "candidates": candidates, "plans": lineups.plans() if candidates else ()}
+    aims = {"goal": aim, "candidates": candidates, "plans": plans_for(lineup) if candidates else ()}
     experiment = Rebalance.of(lineup, request.edition, 1).model_copy(update=aims)
-    games, arm = budget(games, experiment), experiment.panel("select").arm
+    games, arm = budget(games, experiment, lineup), experiment.panel("select").arm
     tuning = retuning(retune, retune_games, arm.lineup, arm.players, games)
+    asked = {"vary": vary, "goal": goal if aim != Goal() else None, "retune": bool(tuning)}
     rest = {"games": games, "retune": tuning, "out": None if out is None else str(out)}
+    rest["flags"] = flags_of(options, len(lineup), **asked)
     run = request.conduct(experiment.model_copy(update=rest))
     if out is not None:
         watcher().note(f"Wrote {save(out, run.files[FILE])}.")

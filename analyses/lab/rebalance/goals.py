@@ -11,7 +11,7 @@ from tajsim.analyses.lab.sweep import Panel
 from tajsim.analyses.lab.thresholds import FAIR_SPREAD
 from tajsim.simcore.errors import InputError, unknown
 
-_NAMED = {"seats": "seat_spread", "plans": "plan_spread"}
+_NAMED = {"seats": "seat_spread", "plans": "plan_spread", "cards": "card_spread"}
 
 
 class Goal(BaseModel):

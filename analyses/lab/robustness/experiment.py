@@ -4,9 +4,10 @@ from functools import partial
 from typing import ClassVar, Self, Unpack
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab import lineups
-from tajsim.analyses.lab.lineups import Lineup, budget, names, share_of
-from tajsim.analyses.lab.measures import together
+from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
+from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
+from tajsim.analyses.lab.lineups import Lineup, names, share_of
+from tajsim.analyses.lab.measures import LINEUP, together
 from tajsim.analyses.lab.robustness.doubts import doubts
 from tajsim.analyses.lab.robustness.headlines import (
     Results,
@@ -14,7 +15,7 @@ from tajsim.analyses.lab.robustness.headlines import (
     findings_table,
     headlines,
 )
-from tajsim.analyses.lab.sweep import LINEUP, Sweep, tables_of
+from tajsim.analyses.lab.sweep import Sweep, tables_of
 from tajsim.analyses.lab.variants import Variant, with_gift
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
@@ -22,6 +23,7 @@ from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.words import MAX_GIFTS
 
 _STATING = "stating"
 _SHARES = {LINEUP: 40, "plans": 20, "skill": 8, "specials": 32}
@@ -38,6 +40,7 @@ class Robustness(Experiment):
     variants: tuple[Variant, ...]
     plans: Lineup = ()
     skill: Lineup = ()
+    flags: Flags = None
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
@@ -46,22 +49,20 @@ class Robustness(Experiment):
             edition=edition,
             games=games,
             variants=tuple(doubts(edition, len(lineup))),
-            plans=lineups.plans(),
-            skill=lineups.skill_pair(),
+            plans=plans_for(lineup),
+            skill=skill_for(lineup),
         )
 
     def design(self, runner: Runner) -> None:
         stages = [(runner.within(_STATING), self._sweep("select")), (runner, self._sweep("report"))]
-        # Made first, so that an edition with no room for a gift is refused before any game.
-        specials = [self._specials(sweep) for _, sweep in stages]
-        for (part, sweep), trials in zip(stages, specials, strict=True):
+        for part, sweep in stages:
             sweep.play(part)
-            part.play(*trials)
+            part.play(*self._specials(sweep))
 
     def findings(self, outcomes: Outcomes) -> Findings:
         sweep, seen = self._sweep("report"), Results(outcomes.within(_STATING), 0)
         plans, skill = names(self.plans), names(self.skill)
-        stated = list(headlines(seen, plans, skill, list(self.edition.specials)))
+        stated = list(headlines(seen, plans, skill, self._cards))
         checks = checks_table(stated, outcomes, [each.name for each in sweep.editions])
         facts = {"players": len(self.lineup), "lineup": names(self.lineup)}
         tables = {
@@ -70,7 +71,12 @@ class Robustness(Experiment):
             "checks": checks,
             "variants": sweep.listing(),
         }
-        return Findings({**facts, "plans": plans, "skill": skill}, tables)
+        check = check_with_master(self.command, self.lineup, self.flags)
+        more = {"plans": plans, "skill": skill, "check_with_master": check}
+        return Findings(facts | more, tables)
+
+    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
+        return self._sweep("report").arm_labels(outcomes)
 
     def work(self) -> float:
         sweeps = [self._sweep("select"), self._sweep("report")]
@@ -90,8 +96,9 @@ class Robustness(Experiment):
 
     @property
     def _cards(self) -> list[str]:
-        """The special cards, if there are enough to rank."""
-        return list(self.edition.specials) if len(self.edition.specials) > 1 else []
+        """The special cards, if there are enough to rank, and room for one more gift."""
+        has_room = len(self.edition.rules_for(len(self.lineup)).gifts) < MAX_GIFTS
+        return list(self.edition.specials) if len(self.edition.specials) > 1 and has_room else []
 
     def _games_for(self, part: str) -> float:
         """In each edition. The baseline plays twice: to state the findings, and to check them."""
@@ -132,5 +139,7 @@ def robustness(
     The tables are `findings`, `checks`, and `effects` and `variants` as from `whatif`.
     """
     request = Request(options)
-    experiment = Robustness.of(request.seats(strategies, players), request.edition, 1)
-    return request.conduct(experiment.extended(budget(games, experiment)))
+    lineup = request.seats(strategies, players)
+    experiment = Robustness.of(lineup, request.edition, 1)
+    rest = {"games": budget(games, experiment, lineup), "flags": flags_of(options, len(lineup))}
+    return request.conduct(experiment.model_copy(update=rest))

@@ -1,9 +1,11 @@
 """The things that a seat is given or forbidden, as variants of the edition in force."""
 
+from contextlib import suppress
 from typing import Any
 
 from tajsim.analyses.lab.variants import Variant, with_ban, with_gift
 from tajsim.simcore.edition import Edition, is_of_kind
+from tajsim.simcore.errors import InputError
 from tajsim.simcore.words import GOODS
 
 _CARDS = {
@@ -32,7 +34,8 @@ def interventions(
     """Only what this edition has is given or forbidden."""
     cards = [(group, face) for group, faces in edition.deck.items() for face in faces]
     kinds = [kind for kind in _CARDS if any(is_of_kind(*card, kind) for card in cards)]
-    goods = {good for tile in edition.tiles.province for good in tile} | set(edition.tiles.bonus)
+    goods = {good for tile in edition.province_tiles(players) for good in tile}
+    goods |= set(edition.tiles.bonus)
     courtiers = [card.won_with for card in edition.specials.values()]
     gifts: list[tuple[str, Any, str]] = [
         *(("special", name, f"the {name} card") for name in edition.specials),
@@ -48,10 +51,11 @@ def interventions(
         "special": bool(edition.specials),
         "pass": True,
     }
-    found = [
-        (name, with_gift(edition, players, seat=seat, visit=visit, **{kind: what}), kind, what)
-        for kind, what, name in gifts
-    ]
+    found = []
+    for kind, what, name in gifts:
+        with suppress(InputError):  # The edition's own gifts leave no room.
+            altered = with_gift(edition, players, seat=seat, visit=visit, **{kind: what})
+            found.append((name, altered, kind, what))
     found += [
         (name, with_ban(edition, players, seat, ban), "ban", ban)
         for ban, name in _BANS.items()

@@ -6,8 +6,11 @@ import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
-from tajsim.analyses.lab.lineups import Lineup, budget, names, share_of
-from tajsim.analyses.lab.sweep import LINEUP, Panel, Sweep
+from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
+from tajsim.analyses.lab.defaults import budget
+from tajsim.analyses.lab.lineups import Lineup, names, share_of
+from tajsim.analyses.lab.measures import LINEUP
+from tajsim.analyses.lab.sweep import Panel, Sweep
 from tajsim.analyses.lab.worth.components import Intervention, interventions
 from tajsim.analyses.lab.worth.stage import Stage, cast
 from tajsim.analyses.lab.worth.verdicts import COLUMNS, belief_trials, beliefs_table
@@ -36,6 +39,7 @@ class Worth(Experiment):
     variants: tuple[Intervention, ...]
     cast: dict[str, Strategy] = {}  # noqa: RUF012
     retune: Retune | None = None
+    flags: Flags = None
 
     @classmethod
     def of(
@@ -49,7 +53,7 @@ class Worth(Experiment):
         beliefs: bool = True,
     ) -> Self:
         seat = whole_number("seat", seat, 1, len(lineup))
-        visit = whole_number("visit", visit, 1, len(edition.board.provinces))
+        visit = whole_number("visit", visit, 1, edition.visits_for(len(lineup)))
         return cls(
             lineup=lineup,
             edition=edition,
@@ -57,7 +61,7 @@ class Worth(Experiment):
             seat=seat,
             visit=visit,
             variants=tuple(interventions(edition, len(lineup), seat, visit)),
-            cast=cast() if beliefs else {},
+            cast=cast(lineup) if beliefs else {},
         )
 
     def design(self, runner: Runner) -> None:
@@ -74,12 +78,16 @@ class Worth(Experiment):
             "seat": self.seat,
             "visit": self.visit,
             **adaptation(self.lineup, self.retune),
+            "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
         beliefs = pd.DataFrame(columns=COLUMNS)
         if self.cast:
             beliefs = beliefs_table(self._beliefs(), outcomes, players)
         tables = {"effects": effects, "components": self._components(effects), "beliefs": beliefs}
         return Findings(facts, {**tables, "variants": sweep.listing()})
+
+    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
+        return self._sweep().arm_labels(outcomes)
 
     def work(self) -> float:
         return self._sweep().work + sum(trial.work for trial in self._beliefs())
@@ -152,6 +160,10 @@ def worth(
     request = Request(options)
     lineup = request.seats(strategies, players)
     experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
-    games = budget(games, experiment)
-    sizes = {"games": games, "retune": retuning(retune, retune_games, lineup, len(lineup), games)}
-    return request.conduct(experiment.model_copy(update=sizes))
+    games = budget(games, experiment, lineup)
+    tuning = retuning(retune, retune_games, lineup, len(lineup), games)
+    given = {"seat": experiment.seat, "visit": experiment.visit}
+    asked = {name: value for name, value in given.items() if value != 1}
+    flags = flags_of(options, len(lineup), **asked, retune=bool(tuning))
+    rest = {"games": games, "retune": tuning, "flags": flags}
+    return request.conduct(experiment.model_copy(update=rest))

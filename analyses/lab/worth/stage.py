@@ -5,28 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from tajsim.analyses.lab.boards import neighbours_in
+from tajsim.analyses.lab.defaults import master_in, plans_for
 from tajsim.analyses.lab.lineups import PLANS, Lineup, built_in, field_arm
 from tajsim.analyses.lab.variants import with_gift, with_rules
 from tajsim.simcore.edition import Edition, Setup
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Strategy
+from tajsim.strategies.definition import Definition
 
-_BIASES = {
-    "miser": "card_taste=3",
-    "quitter": "stay_bonus=-1",
-    "stayer": "stay_bonus=1",
-    "narrow drafter": "draft_colour=3,draft_longest=0,draft_new_colour=0",
-    "broad drafter": "draft_colour=0,draft_longest=0,draft_new_colour=0",
+_HABITS: dict[str, dict[str, float]] = {
+    "miser": {"card_taste": 3},
+    "quitter": {"stay_bonus": -1},
+    "stayer": {"stay_bonus": 1},
+    "narrow drafter": {"draft_colour": 3, "draft_longest": 0, "draft_new_colour": 0},
+    "broad drafter": {"draft_colour": 0, "draft_longest": 0, "draft_new_colour": 0},
 }
 _ORDERS, _EXTREME_ORDERS = 400, 4
 _EARLY_VISIT, _RICHER_BY = 3, 4
 
 
-def cast() -> dict[str, Strategy]:
-    """The plans, and experts with one habit each."""
-    biased = built_in(*(f"expert:{weights}" for weights in _BIASES.values()))
-    named = zip((*PLANS, *_BIASES), (*built_in(*PLANS), *biased), strict=True)
-    return {name: strategy.model_copy(update={"name": name}) for name, strategy in named}
+def cast(lineup: Lineup) -> dict[str, Strategy]:
+    """The plans, and players with one habit each: masters beside a master, or else experts."""
+    player = Definition.of(master_in(lineup) or built_in("expert")[0])
+    habits = {name: player.with_values(each).strategy(name) for name, each in _HABITS.items()}
+    return dict(zip(PLANS, plans_for(lineup), strict=True)) | habits
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Stage:
 
     def points_card(self) -> list[Arm]:
         scoring = {name: card.points for name, card in self.edition.specials.items() if card.points}
-        if not scoring or len(self.edition.board.provinces) < _EARLY_VISIT:
+        if not scoring or self.edition.visits_for(self.players) < _EARLY_VISIT:
             return []
         gift = {"visit": _EARLY_VISIT, "special": max(scoring, key=scoring.__getitem__)}
         given = [
@@ -68,8 +70,9 @@ class Stage:
         board, last = self.edition.board, self.edition.capital_province
         others, rng = sorted(set(board.provinces) - {last}), np.random.default_rng(0)
         orders = [(*map(str, rng.permutation(others)), last) for _ in range(_ORDERS)]
-        orders.sort(key=lambda order: -neighbours_in(board, order))
-        if neighbours_in(board, orders[0]) == neighbours_in(board, orders[-1]):
+        near = {order: neighbours_in(self.edition, self.players, order) for order in orders}
+        orders.sort(key=lambda order: -near[order])
+        if near[orders[0]] == near[orders[-1]]:
             return []
         return [
             self._table(f"order {number}", self.edition, Setup(province_order=order))

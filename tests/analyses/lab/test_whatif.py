@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import tajsim
+from tajsim.reports.views.effects import label
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import with_values
 
@@ -76,7 +77,8 @@ def test_a_planted_head_start_is_found():
 
 
 def test_every_arm_plays_the_games_asked_for_on_common_deals(stored):
-    assert set(stored.games.groupby("arm")["game"].nunique()) == {GAMES}
+    seats = stored.games.groupby(["variant", "table"]).size()
+    assert (len(seats), set(seats)) == (3 * 5, {4 * GAMES})
     before, after = (games_of(stored, name) for name in ("baseline", "rules.connection_points=3"))
     for column in ("deal", "start_white", "start_elephants"):
         assert list(before[column]) == list(after[column])
@@ -205,7 +207,12 @@ def test_retuning_tunes_the_baseline_and_each_variant_alike(retuned):
     assert starts["baseline"] == starts["rules.pass_cards=1"]
     assert (effects_of(retuned, "rules.pass_cards=1")["estimate"] == 0).all()
     labels = retuned.effects.groupby("table")["adaptation"].agg(set).to_dict()
-    assert labels == {"lineup": {"retuned"}, "plans": {"unadapted"}, "skill": {"unadapted"}}
+    assert labels == {"lineup": {"retuned"}, "plans": {"unadapted"}, "skill": {"unadapted"}} | {
+        table: {"retuned"} for table in ("cards", "careless")
+    }
+    careless, careful = final["rules.pass_cards=0 / careless"].lineup
+    assert Definition.of(careless).values(3) == Definition.of(careful).values(3)
+    assert Definition.of(careful).values(3)["start"] == starts["rules.pass_cards=0"]
 
 
 def test_a_plan_takes_the_retuned_experts_weights_but_keeps_its_tastes(monkeypatch):
@@ -220,3 +227,32 @@ def test_a_plan_takes_the_retuned_experts_weights_but_keeps_its_tastes(monkeypat
         assert player["palace"] == arm.edition.rules.pass_cards
         assert (player["goods_taste"] > 1) == (arm.lineup[0].name == "merchant")
     assert set(run.effects["adaptation"]) == {"retuned"}
+
+
+def test_effects_have_each_varied_key_as_a_column_and_rows_name_their_variant(tmp_path):
+    vary = {"rules.pass_cards": [0, 2], "rules.start_player": ["trailing"]}
+    options = {"games": 8, "seed": 1, "jobs": 1, "run": tmp_path / "run", "detail": "visits"}
+    tajsim.whatif("greedy", vary=vary, variant={"name": "mine", "rules": {"visits": 3}}, **options)
+    run = tajsim.analyse(tmp_path / "run")
+    keys = run.effects.drop_duplicates("variant")[list(vary)]
+    assert keys.iloc[:2].to_numpy().tolist() == [[0, "trailing"], [2, "trailing"]]
+    assert keys.iloc[2].isna().all()
+    own = run.games.query("table == 'lineup'").groupby("variant")["score"].mean()
+    scores = run.effects.query("metric == 'mean_score'").set_index("variant")["value"]
+    assert own[scores.index].tolist() == pytest.approx(scores.tolist())
+    last = run.visits.groupby("variant")["visit"].max()
+    assert (last["baseline"], last["mine"]) == (12, 3)
+
+
+def test_the_terminal_leads_with_side_effects_and_has_the_rest_on_request(command, stored):
+    """Connections worth 3 plainly raise the points for them. They also spread the scores."""
+    brief, full = (command("analyse", stored.folders[0], *flag).out for flag in ([], ["--all"]))
+    sentence = " ".join(brief.split("\n\n")[1].split())
+    unguessed, plain = sentence.split("As one would expect")
+    assert "points for connections" in plain
+    assert "points for connections" not in unguessed
+    assert "mean score" not in unguessed
+    assert "raises" in unguessed or "lowers" in unguessed
+    assert "seat 2's win rate" not in brief
+    assert all(label(metric, stored.skill) in full for metric in ("seat_2_win_rate", "drama"))
+    assert len(brief) < len(full) * 0.6

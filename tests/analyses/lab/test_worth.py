@@ -9,9 +9,14 @@ import pandas as pd
 import pytest
 
 import tajsim
+from tajsim.analyses.lab.variants import grid
+from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth.beliefs import BELIEFS
+from tajsim.analyses.request import Request
 from tajsim.analyses.stats.moments import Joint
 from tajsim.reports.views.worth import gifts_finding
+from tajsim.simcore.edition import load_edition
+from tajsim.strategies.loading import resolve
 
 MANUAL = Path(__file__).parents[3] / "docs" / "balance.md"
 # The points card settles the game, and connections score nothing.
@@ -113,3 +118,19 @@ def test_a_gift_is_called_the_best_only_if_it_is_clear_of_the_rest(second, words
     ends = {"win_rate": rates, "low": rates - 0.01, "high": rates + 0.01}
     gifts = pd.DataFrame({"component": ["tea", "rice"], "kind": "good", "clear": True, **ends})
     assert words in gifts_finding(SimpleNamespace(components=gifts, seat=1, visit=1))
+
+
+def test_a_point_is_worth_exactly_one_to_an_expert_who_does_not_look_at_the_scores():
+    """So it is through these three weights that `expert` keeps only part of it."""
+    blind = "expert:card_lead=0,spoil_leader=0,leader_denial=0"
+    vary = "rules.gifts=[{seat=1,points=1}]"
+    for player, is_exact in ((blind, True), ("expert", False)):
+        arms = WhatIf(
+            lineup=tuple(resolve([player] * 4)),
+            edition=(edition := load_edition()),
+            variants=grid(edition, vary),
+            games=200,
+        )
+        effects = Request({"seed": 1, "jobs": 1}).conduct(arms).effects.set_index("metric")
+        assert (effects.loc["mean_score", "estimate"] == pytest.approx(1 / 4)) == is_exact
+        assert (effects.loc["decisions", "estimate"] == 0) == is_exact
