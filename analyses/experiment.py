@@ -35,6 +35,7 @@ class Findings(NamedTuple):
     facts: dict[str, Any]
     tables: dict[str, pd.DataFrame]
     files: Mapping[str, str] = {}  # scripts, editions and setups that it made, by file name
+    parts: Mapping[str, "Findings"] = {}  # those of the experiments within it, by label
 
 
 class Experiment(BaseModel):
@@ -43,6 +44,11 @@ class Experiment(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     command: ClassVar[str]
+
+    @classmethod
+    def stored_as(cls, options: Mapping[str, Any]) -> type["Experiment"]:
+        """The class that reads a stored run's options, which an earlier design may have written."""
+        return cls
 
     def design(self, runner: Runner) -> None:
         """Play the games. What is played next may depend only on earlier outcomes."""
@@ -84,7 +90,9 @@ def stored_experiment(manifest: Manifest) -> Experiment:
         )
     module, name = _EXPERIMENTS[manifest.command].split(":")
     kind: type[Experiment] = getattr(import_module(f"tajsim.analyses.{module}"), name)
-    return validated(kind, manifest.options, f"{MANIFEST} is damaged: options")
+    return validated(
+        kind.stored_as(manifest.options), manifest.options, f"{MANIFEST} is damaged: options"
+    )
 
 
 def rate_precision(observations: float, rate: float) -> str:

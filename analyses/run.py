@@ -38,7 +38,13 @@ class Run:
         self.arms = [arm for outcome in self._outcomes.values() for arm in outcome.arms]
         self.seeds = [ledger.manifest.seed for ledger, _ in parts]
         self.partial = not all(ledger.complete for ledger, _ in parts)
-        facts, self.tables, self.files = experiment.findings(self._outcomes)
+        self._findings = experiment.findings(self._outcomes)
+        facts, tables, self.files, inner = self._findings
+        self.tables = tables | {
+            f"{label}_{name}": table
+            for label, part in inner.items()
+            for name, table in part.tables.items()
+        }
         self.facts: dict[str, Any] = {
             "command": self.command,
             "seed": self.seeds[0],
@@ -46,6 +52,7 @@ class Run:
             "games": self._outcomes.games,
             "partial": self.partial,
             **facts,
+            **({"parts": {label: part.facts for label, part in inner.items()}} if inner else {}),
         }
 
     def __getattr__(self, name: str) -> Any:
