@@ -10,8 +10,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 report: .venv/installed
 	$(BIN)/tajsim report --quick --out out/report.pdf
 
+# `make test MARKS=slow` runs the tests that this leaves out.
+MARKS ?= not slow
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "$(MARKS)" $(ARGS)
 
 # mypy finds the package through a link that has the package's name.
 lint: .venv/installed-dev

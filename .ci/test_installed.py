@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -9,6 +10,9 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+
+import tajsim
+import tajsim.strategies
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = ("analyses/", "reports/", "simcore/", "strategies/")
@@ -86,6 +90,38 @@ def test_the_installed_files_cannot_be_written(installation):
     (package,) = installation.files.glob("lib/*/site-packages/tajsim")
     probe = subprocess.run([*installation.prefix, "touch", package / "probe"], capture_output=True)
     assert b"denied" in probe.stderr
+
+
+def test_mypy_sees_every_public_name_of_the_installed_package(installation, tmp_path):
+    right = ["import tajsim", "import tajsim.strategies", "from tajsim.strategies import Plugin"]
+    right += [
+        f"reveal_type({package.__name__}.{name})"
+        for package in (tajsim, tajsim.strategies)
+        for name in package.__all__
+    ]
+    right += [
+        'run: tajsim.Run = tajsim.simulate("greedy", games=3, seed=1, out="t", format="csv")',
+        'tajsim.tune("expert", out="me.toml", tables="t")',
+        'tajsim.load("r", out="t").games.head()',
+        "Plugin(turn=lambda view: tajsim.strategies.WITHDRAW)",
+    ]
+    wrong = [
+        'tajsim.simulat("x")',
+        'tajsim.simulate("x", gmes=3)',
+        'tajsim.simulate("x", seed="1")',
+        'tajsim.report(format="csv")',
+        "tajsim.Game().aply(1)",
+        "tajsim.strategies.WITHDRA",
+        "Plugin(trun=None)",
+    ]
+    (tmp_path / "mine.py").write_text("\n".join([*right, *wrong]))
+    mypy = (sys.executable, "-m", "mypy", "--strict", "mine.py", "--python-executable")
+    done = subprocess.run(
+        [*mypy, installation.files / "bin/python"], capture_output=True, text=True, cwd=tmp_path
+    )
+    faulty = {int(line) for line in re.findall(r"^mine.py:(\d+): error", done.stdout, re.M)}
+    assert faulty == {len(right) + 1 + number for number in range(len(wrong))}, done.stdout
+    assert not re.search(r'Revealed type is "(Any|(builtins\.)?object)"', done.stdout)
 
 
 def test_two_first_runs_compile_at_once(installation):

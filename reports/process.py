@@ -26,6 +26,8 @@ def as_command() -> Iterator[None]:
     # take a fifth of a short run's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    is_closed = sys.stdout is None
+    _stand_in_for_closed_streams()
     with _prompt_ctrl_c(), guarding():
         try:
             yield
@@ -34,8 +36,23 @@ def as_command() -> Iterator[None]:
             _drop_unwritable_output()
             if error.errno == errno.EPIPE:
                 sys.exit(1)
+            if error.errno == errno.EBADF and is_closed:
+                raise TajsimError("cannot print the result: standard output is closed") from error
             place = f"{error.filename}: " if error.filename else ""
             raise TajsimError(f"{place}{error.strerror or error}") from error
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Otherwise the next file to be opened takes the stream's number, and gets what is printed.
+
+    Printing a result still fails, since it would be lost.
+    """
+    streams = {"stdin": os.O_RDONLY, "stdout": os.O_RDONLY, "stderr": os.O_WRONLY}
+    for name, access in streams.items():
+        if getattr(sys, name) is None:
+            mode = "r" if name == "stdin" else "w"
+            null = os.open(os.devnull, access)
+            setattr(sys, name, os.fdopen(null, mode, encoding="utf-8", errors="replace"))
 
 
 def _drop_unwritable_output() -> None:

@@ -1,5 +1,6 @@
 """Notes, warnings and the progress bar, on standard error."""
 
+import os
 import sys
 import time
 from importlib.util import find_spec
@@ -27,8 +28,12 @@ class TerminalWatcher(Watcher):
     def note(self, text: str) -> None:
         if self._bar:
             self._console.print(text, soft_wrap=True)
-        else:
+            return
+        try:
             print(text, file=sys.stderr, flush=True)
+        except OSError:
+            # That nobody reads the notes is no reason to stop playing.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
     def warn(self, text: str) -> None:
         self.note(f"Warning: {text}")

@@ -1,12 +1,12 @@
 """The `strategies` and `new` commands."""
 
 import json
-import shlex
 from itertools import groupby
 from operator import itemgetter
 
 from tajsim.reports.blocks import Grid
 from tajsim.reports.terminal import show
+from tajsim.simcore.shell import quoted
 from tajsim.strategies.reference import Rows, described, reference
 from tajsim.strategies.starters import write_starter
 
@@ -21,7 +21,7 @@ def present_strategies(strategy: str | None, *, as_json: bool) -> None:
 
 
 def present_new(file: str) -> None:
-    path = shlex.quote(str(write_starter(file)))
+    path = quoted(write_starter(file))
     print(f"Wrote {path}. Edit it, or play it as it is:")
     print(f"  tajsim simulate {path} expert expert expert")
 

@@ -1,1 +1,5 @@
 from fixtures import command, repeatable_seeds, small_chunks  # noqa: F401
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of `make test`, and run by `.ci/run slow`")

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from tajsim.reports.figures.fonts import families_for
 from tajsim.reports.figures.style import INK, QUIET, new_figure, styled, wrap_label
 
 DASHED: dict[str, Any] = {"color": QUIET, "linewidth": 0.8, "linestyle": (0, (4, 3)), "zorder": 1}
@@ -33,7 +34,8 @@ def titled(title: str, height: float = 2.6) -> Figure:
 
 
 def _title_lines(title: str, room: float) -> list[str]:
-    font, lines = FontProperties(size=_TITLE_SIZE, weight="bold"), list[str]()
+    font = FontProperties(family=families_for(title), size=_TITLE_SIZE, weight="bold")
+    lines: list[str] = []
     for word in title.split():
         first, *rest = wrap_label(word, 44).split("\n")
         longer = f"{lines[-1]} {first}" if lines else ""

@@ -10,6 +10,7 @@ Draw inside `styled()`, because matplotlib reads its settings as each piece is m
 
 import io
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,9 +22,12 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from tajsim.reports.figures.fonts import FAMILY, families_for
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.outputs import save
 
 TEXT_WIDTH = 6.5  # inches: an A4 page less its margins
 
@@ -49,7 +53,7 @@ SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a `$` in a user's name is a dollar
     "text.usetex": False,
     "text.color": INK,
-    "font.family": "DejaVu Sans",
+    "font.family": FAMILY,
     "font.size": 8.5,
     "svg.fonttype": "none",  # text stays searchable in the PDF
     "svg.hashsalt": "tajsim",  # equal figures make equal files
@@ -99,7 +103,8 @@ _DOCUMENT: ContextVar[dict[str, str]] = ContextVar("colours")
 @contextmanager
 def styled() -> Iterator[None]:
     """Apply the project's settings for a while. Also a decorator: `@styled()`."""
-    with matplotlib.rc_context(SETTINGS):
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `families_for` says it once
         yield
 
 
@@ -108,7 +113,16 @@ class _StyledFigure(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         with styled():
+            self._choose_fonts()
             super().draw(renderer)
+
+    def _choose_fonts(self) -> None:
+        for axes in self.axes:
+            axes.get_xticklabels(), axes.get_yticklabels()  # which gives them their text
+        texts = [each for each in self.findobj(Text) if not each.get_text().isascii()]
+        families = families_for("".join(each.get_text() for each in texts))
+        for text in texts if len(families) > 1 else ():
+            text.set_fontfamily(families)
 
     def _repr_png_(self) -> bytes:
         # A notebook shows a figure by itself only after pyplot has been used.
@@ -180,15 +194,12 @@ def save_figure(figure: Figure, path: str | os.PathLike[str], caption: str = "")
     ending = path.suffix.lower()
     if ending not in _METADATA:
         raise InputError(f"cannot draw to {path}: the name must end in .png, .svg or .pdf")
-    # Drawn first, so that a failure leaves an older file whole.
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path's can raise)
+        raise InputError(f"cannot draw to {path}: there is no folder {path.parent}")
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"cannot draw to {path}: it is a folder")
     image = io.BytesIO()
-    try:
-        if not path.parent.is_dir():
-            raise InputError(f"cannot draw to {path}: there is no folder {path.parent}")
-        with styled():
-            area = _with_caption(figure, caption) if caption else None
-            figure.savefig(image, format=ending[1:], metadata=_METADATA[ending], bbox_inches=area)
-        path.write_bytes(image.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot draw to {path}: {error.strerror}") from None
-    return path
+    with styled():
+        area = _with_caption(figure, caption) if caption else None
+        figure.savefig(image, format=ending[1:], metadata=_METADATA[ending], bbox_inches=area)
+    return save(path, image.getvalue())

@@ -1,6 +1,5 @@
 """Which of two strategies is better, by how much, and where the difference comes from."""
 
-import shlex
 from math import floor, log10
 
 from tajsim.analyses.run import Run
@@ -15,6 +14,7 @@ from tajsim.reports.wording import (
     places,
     seeds_of,
 )
+from tajsim.simcore.shell import quoted
 
 
 def sides(run: Run) -> tuple[str, str]:
@@ -142,7 +142,7 @@ def _extremes(run: Run) -> Grid:
     top, (first, second) = next(run.extremes.itertuples()), run.arm_numbers
     note = "In brackets, the lead over the best rival. "
     if run.folders:
-        folder = shlex.quote(str(run.folders[run.seeds.index(top.seed)]))
+        folder = quoted(run.folders[run.seeds.index(top.seed)])
         note += f"See one: tajsim replay {folder} --game {top.game} --arm {first} (or {second})"
     else:
         note += f"To replay them, play again with --seed {top.seed} --run FOLDER."

@@ -8,7 +8,7 @@ from running import chunks_of
 from samples import TUNED_EXPERT, assert_as_pinned, unpacked
 
 from tajsim.analyses.tuning.optimiser import Optimiser
-from tajsim.strategies.weights import Weight
+from tajsim.strategies.weights import Weight, always
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def change_machine(monkeypatch):
 
 
 def candidates(**version):
-    weights = [Weight(f"w{number}", "", (0,) * 3, 1) for number in range(40)]
+    weights = [Weight(f"w{number}", "", always(0), 1) for number in range(40)]
     optimiser, tried = Optimiser(weights, 4, 8, [1], **version), []
     for _ in range(10):
         tried += (generation := optimiser.ask())
