@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from tajsim.simcore.edition import Edition, parse_card
@@ -51,34 +51,45 @@ class RecordedSeat:
     goods: Counter[str] = field(default_factory=Counter)
     withdrawn: bool = False
 
+    def copy(self) -> Self:
+        counts = {name: vars(self)[name].copy() for name in ("hand", "known", "tokens", "goods")}
+        return replace(self, played=list(map(list, self.played)), **counts)
+
     def give_up(self, cards: list[str]) -> None:
         self.hand -= Counter(cards)
         self.known -= Counter(cards)
 
 
 class RecordedTable:
-    """Seats and visits count from 1, as in a record."""
+    """Seats and visits count from 1, as in a record.
+
+    It also follows a withdrawal that is under way: its `unfinished` is "build" or "draft".
+    """
 
     def __init__(self, record: Record, edition: Edition) -> None:
         self.edition, self.rules = edition, edition.rules_for(record["players"])
-        visits = edition.visits(record["players"]) if hasattr(edition, "visits") else 99
-        order, tiles = record["setup"]["province_order"], edition.tiles.province
-        self.provinces: list[str] = [*order[:-1][: visits - 1], order[-1]]
-        self.province_tiles = [list(tile) for tile in (*tiles[:-1][: visits - 1], tiles[-1])]
+        self.province_tiles = list(map(list, edition.province_tiles(record["players"])))
+        *order, last = record["setup"]["province_order"]
+        self.provinces: list[str] = [*order[: len(self.province_tiles) - 1], last]
         self.bonus_tiles = {**record["setup"]["bonus_tiles"], edition.board.capital: TAJ_MAHAL}
         self.seats = [
             RecordedSeat(self.rules.starting_points[index], Counter(map(read_card, hand)))
             for index, hand in enumerate(record["hands"])
         ]
         self.visit = 0
+        self.opening = True  # the next visit's display is not up yet
+        self.next_starter: int | None = None  # by a house rule
         self.display: list[str] = []
         self.prize_winners: dict[str, int] = {}
         self.palaces: list[tuple[str, int, bool]] = []  # city, seat, whether it is the crown's
         self.discarded: list[str] = []  # in the whole game, oldest first
 
     def copy(self) -> Self:
-        shared = (self.edition, self.rules)
-        return copy.deepcopy(self, {id(part): part for part in shared})
+        twin = copy.copy(self)
+        for name in ("bonus_tiles", "display", "prize_winners", "palaces", "discarded"):
+            setattr(twin, name, getattr(self, name).copy())
+        twin.seats = [seat.copy() for seat in self.seats]
+        return twin
 
     @property
     def province(self) -> str:
@@ -98,6 +109,10 @@ class RecordedTable:
     def cities_of(self, seat: int) -> list[str]:
         return [city for city, owner, _ in self.palaces if owner == seat]
 
+    def cards_on_table(self) -> Counter[str]:
+        seats = (seat for seat in self.seats if not seat.withdrawn)
+        return Counter(card for seat in seats for cards in seat.played for card in cards)
+
     def bids(self) -> dict[int, Counter[str]]:
         """The symbols that each seat still in the visit has played."""
         return {n: self.bid(n) for n, seat in enumerate(self.seats, 1) if not seat.withdrawn}
@@ -112,9 +127,10 @@ class RecordedTable:
             self._begin_visit()
         if event["type"] == "visit":
             self.visit, self.display = event["number"], read_cards(event, "display")
+            self.opening, self.next_starter = False, None
             return
         seat = self.seats[event["seat"] - 1]
-        seat.score = event.get("score", seat.score)
+        seat.score = self.score_after(event)
         seat.hand.update(read_cards(event, "drawn"))
         match event["type"]:
             case "play":
@@ -122,18 +138,28 @@ class RecordedTable:
                 seat.give_up(seat.played[-1])
             case "withdraw":
                 self._take_prizes(seat, event)
-                self._clear_and_draft(seat, event)
+                if event.get("unfinished") != "build":
+                    self._clear_and_draft(seat, event)
             case "special":
                 special = self.edition.specials[event["card"].removeprefix("special:")]
                 seat.tokens -= Counter({special.won_with: special.tokens})
                 self._move_special(seat, event["card"])
             case "gift":
                 self._take_gift(seat, event)
+            case "house_rule":
+                self._apply_house_rule(seat, event)
+
+    def score_after(self, event: Event) -> int:
+        """Without the points for the hand, which an event after the last visit already counts."""
+        seat = self.seats[event["seat"] - 1]
+        if event.get("on") != "game_ends":
+            return int(event.get("score", seat.score))
+        for_good = seat.goods[event["good"]] + 1 if event.get("good") else 0
+        return int(seat.score + event.get("points", 0) + for_good)
 
     def _begin_visit(self) -> None:
         self.visit += 1
-        self.discarded += self.display
-        self.display, self.prize_winners = [], {}
+        self.prize_winners = {}
         for seat in self.seats:
             seat.withdrawn, seat.played = False, []
 
@@ -164,6 +190,9 @@ class RecordedTable:
         for card in read_cards(event, "drafted"):
             self.display.remove(card)
             self._take_openly(seat, card)
+        if self.between_visits and "unfinished" not in event:
+            self.discarded += self.display
+            self.display, self.opening = [], True
 
     def _move_special(self, taker: RecordedSeat, card: str) -> None:
         for seat in self.seats:
@@ -176,7 +205,20 @@ class RecordedTable:
             self._move_special(seat, card)
         elif card:
             self._take_openly(seat, read_card(card))
-        elif "good" in event:
+        elif event.get("good"):
             seat.goods[event["good"]] += 1
-        elif "token" in event:
+        elif event.get("token"):
             seat.tokens[event["token"]] += 1
+
+    def _apply_house_rule(self, seat: RecordedSeat, event: Event) -> None:
+        self._take_gift(seat, event)
+        seat.give_up(read_cards(event, "discarded"))
+        self.discarded += read_cards(event, "discarded")
+        for card in read_cards(event, "taken_back"):
+            for cards in [cards for cards in seat.played if card in cards][-1:]:
+                cards.remove(card)
+            if seat.withdrawn and card in self.discarded:
+                del self.discarded[-1 - self.discarded[::-1].index(card)]
+            self._take_openly(seat, card)
+        if event.get("starts"):
+            self.next_starter = event["seat"]

@@ -12,7 +12,7 @@ from tajsim.simcore.position import Position
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import blame, seat_minds
 from tajsim.simcore.scribe import Scribe
-from tajsim.simcore.strategy import Loader
+from tajsim.simcore.strategy import Brain, Loader, Strategy
 
 
 def record_game(arm: Arm, game: int, seed: int, load: Loader) -> dict[str, Any]:
@@ -29,18 +29,32 @@ def record_game(arm: Arm, game: int, seed: int, load: Loader) -> dict[str, Any]:
     scripted = [seat for seat, strategy in enumerate(seated, 1) if strategy.rules]
     scribe = Scribe(position, [strategy.name for strategy in seated], scripted, game)
 
-    table, moves = position.table, 0
-    while table.phase != GAME_OVER:
-        mind, strategy = minds[table.seat], seated[table.seat]
-        moves += 1
-        fired = mind.fired.copy() if strategy.rules else None
-        try:
-            code = steps.ask(*position.records, mind)
-        except Exception as error:
-            raise blame(strategy, game, moves, table, error) from error
-        decided = [] if fired is None else np.flatnonzero(mind.fired != fired).tolist()
-        why = [{"decision": DECISIONS[table.phase], "rule": strategy.rules[n]} for n in decided]
-        if not scribe.make(code, why):
-            cause = brains[seating[table.seat]].failure() or describe_illegal(arm.box, table, code)
-            raise blame(strategy, game, moves, table, cause)
+    moves = 0
+    while position.table.phase != GAME_OVER:
+        seat, moves = position.table.seat, moves + 1
+        let_decide(scribe, seated[seat], brains[seating[seat]], minds[seat], moves)
     return scribe.record()
+
+
+def let_decide(
+    scribe: Scribe,
+    strategy: Strategy,
+    brain: Brain,
+    mind: Mind,
+    move: int,
+    instead: int | None = None,
+) -> int:
+    """Ask a strategy for the game's move of this number, and make it, or else `instead`."""
+    table, game = scribe.table, scribe.opening["game"]
+    fired = mind.fired.copy() if strategy.rules else None
+    try:
+        code = steps.ask(*scribe.position.records, mind)
+    except Exception as error:
+        raise blame(strategy, game, move, table, error) from error
+    decided = [] if fired is None else np.flatnonzero(mind.fired != fired).tolist()
+    why = [{"decision": DECISIONS[table.phase], "rule": strategy.rules[n]} for n in decided]
+    code = code if instead is None else instead
+    if not scribe.make(code, why):
+        cause = brain.failure() or describe_illegal(scribe.box, table, code)
+        raise blame(strategy, game, move, table, cause)
+    return int(code)

@@ -80,7 +80,7 @@ def _replayed(
     trust_code: bool,
 ) -> Iterator[Record]:
     if html is not None:
-        _check_page(html, len(game_range(game)))
+        check_page(html, len(game_range(game)))
     for_the_page = []
     for record in replay_each(run, game, arm=arm, trust_code=trust_code):
         if seat is not None:
@@ -92,7 +92,7 @@ def _replayed(
         watcher().note(f"Wrote {save(html, replay_page(for_the_page, seat))}.")
 
 
-def _check_page(html: FilePath, games: int) -> None:
+def check_page(html: FilePath, games: int) -> None:
     if Path(html).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write a page to {html}: the name must end in .html")
     if games > MOST_GAMES_ON_A_PAGE:

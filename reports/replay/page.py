@@ -36,7 +36,8 @@ def replay_page(records: list[Record], viewer: int | None = None) -> str:
     return page_of(games, boxes, viewer)
 
 
-def page_of(games: list[Data], editions: list[Data], viewer: int | None) -> str:
+def page_of(games: list[Data], editions: list[Data], viewer: int | None, *more: str) -> str:
+    """`more` names further scripts, each with a style sheet of the same name."""
     data = {
         "symbols": SYMBOLS,
         "goods": GOODS,
@@ -45,9 +46,9 @@ def page_of(games: list[Data], editions: list[Data], viewer: int | None) -> str:
         "games": games,
     }
     parts = {
-        "style": "".join(_read(f"{name}.css") for name in _STYLES),
+        "style": "".join(_read(f"{name}.css") for name in (*_STYLES, *more)),
         "icons": _read("icons.html"),
-        "script": "\n".join(_read(f"{name}.js") for name in _SCRIPTS),
+        "script": "\n".join(_read(f"{name}.js") for name in (*_SCRIPTS, *more)),
         # With no "<" left, no name can end the script element or open a comment in it.
         "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }

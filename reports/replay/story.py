@@ -124,11 +124,11 @@ def _count(number: int, noun: str) -> str:
 
 
 def _scoring(event: Event, before: RecordedTable) -> Iterator[Line]:
-    gained = event["score"] - before.seats[event["seat"] - 1].score
+    gained = before.score_after(event) - before.seats[event["seat"] - 1].score
     if gained:
         verb, sources = "Scores" if gained > 0 else "Loses", _sources(event, before)
         points = _count(abs(gained), "point") + (f" ({sources})" if sources else "")
-        yield Line(f"{verb} {points}, and now has {event['score']}.")
+        yield Line(f"{verb} {points}, and now has {before.score_after(event)}.")
 
 
 def _sources(event: Event, before: RecordedTable) -> str:
@@ -149,8 +149,20 @@ def _visit(event: Event, before: RecordedTable) -> Iterator[Line]:
     goods = before.province_tiles[number - 1] or ["no goods"]
     province = before.provinces[number - 1]
     yield Line(f"Visit {number}: province {province}, whose tile shows {listed(goods)}.")
+    if before.rules.turn_order != "clockwise":
+        yield Line(f"Order of turns: {seats_named(_order_by_score(number, before))}.")
     if event["display"]:
         yield Line(f"Display: {card_names(read_cards(event, 'display'))}.")
+
+
+def _order_by_score(visit: int, before: RecordedTable) -> list[int]:
+    players, rules = len(before.seats), before.rules
+    first = (visit - 1) * rules.start_player_step
+    clockwise = [(first + step) % players + 1 for step in range(players)]
+    sign = 1 if rules.turn_order == "trailing" else -1
+    return sorted(
+        clockwise, key=lambda n: (n != before.next_starter, sign * before.seats[n - 1].score)
+    )
 
 
 def _play(event: Event, before: RecordedTable) -> Iterator[Line]:
@@ -179,11 +191,19 @@ def _withdraw(event: Event, before: RecordedTable) -> Iterator[Line]:
     if drafted := read_cards(event, "drafted"):
         secret = None if before.rules.remember_drafts else f"Drafts {_count(len(drafted), 'card')}."
         yield Line(f"Drafts {card_names(drafted)}.", secret)
+    yield from _at_the_limit(event, before)
     lapsed = [each for each in SYMBOLS if each not in (*before.prize_winners, *prizes)]
     if lapsed and len(before.bids()) == 1:
         lapse = "it lapses" if len(lapsed) == 1 else "they lapse"
         tile = ", with the province tile" * ("elephant" in lapsed)
         yield Line(f"Nobody has won the {listed(lapsed)}: {lapse}{tile}.")
+
+
+def _at_the_limit(event: Event, before: RecordedTable) -> Iterator[Line]:
+    hand = before.seats[event["seat"] - 1].hand
+    size = sum(not is_special(card) for card in hand.elements())
+    if 0 < before.rules.hand_limit <= size + len(event.get("drawn", ())) + len(event["drafted"]):
+        yield Line(f"Its hand is at the limit of {_count(before.rules.hand_limit, 'card')}.")
 
 
 def _prizes_missed(event: Event, before: RecordedTable) -> Iterator[Line]:
@@ -248,7 +268,8 @@ def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
     elif "points" in event:
         yield Line(f"{given} {_count(event['points'], 'point')}.")
     elif event["card"] is None:
-        yield Line(f"{given} nothing: the deck has no card of the kind promised.")
+        full = "its hand is full, or " * bool(before.rules.hand_limit)
+        yield Line(f"{given} nothing: {full}the deck has no card of the kind promised.")
     elif is_special(event["card"]):
         yield Line(f"{given} {card_name(event['card'])}{_from_holder(event, before)}.")
     else:
@@ -256,6 +277,33 @@ def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
         secret = None if before.rules.remember_drafts else f"{given} a card from the deck."
         yield Line(f"{given} {card} from the deck.", secret)
     yield from _scoring(event, before)
+
+
+def _house_rule(event: Event, before: RecordedTable) -> Iterator[Line]:
+    rule = before.edition.house_rules[event["rule"] - 1]
+    opening = (
+        f"House rule {event['rule']}{f' ({rule.why})' if rule.why else ''}: seat {event['seat']}"
+    )
+    secret = None
+    if "drawn" in event:
+        secret = f"{opening} draws {_count(len(event['drawn']), 'card')}."
+    yield Line(f"{opening} {_house_effect(event)}.", secret)
+    yield from _scoring(event, before)
+    yield Line(f"The rule: {rule.text}")
+
+
+def _house_effect(event: Event) -> str:
+    for key, verb in (("drawn", "draws"), ("taken_back", "takes back"), ("discarded", "discards")):
+        if key in event:
+            return f"{verb} {card_names(read_cards(event, key))}"
+    if "good" in event:
+        return f"gains a good: {event['good']}"
+    if "token" in event:
+        return f"gains a {event['token']} token" if event["token"] else "has no room for a token"
+    if "points" in event:
+        verb = "loses" if event["points"] < 0 else "scores"
+        return f"{verb} {_count(abs(event['points']), 'point')}"
+    return "will start the next visit"
 
 
 def _end(record: Record, before: RecordedTable) -> StoryStep:
@@ -278,4 +326,5 @@ _TELLERS = {
     "withdraw": _withdraw,
     "special": _special,
     "gift": _gift,
+    "house_rule": _house_rule,
 }

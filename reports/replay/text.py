@@ -69,7 +69,7 @@ def _deal(record: Record, step: StoryStep, table: RecordedTable, viewer: int | N
     tiles = ", ".join(f"{city} {tile}" for city, tile in table.bonus_tiles.items())
     lines = _wrap(step.details[0].text, 2) + _wrap(f"Bonus tiles: {tiles}.", 2)
     for number, seat in enumerate(table.seats, 1):
-        name = f" ({record['strategies'][number - 1]})" if "strategies" in record else ""
+        name = f" ({record['strategies'][number - 1]})" if record.get("strategies") else ""
         start = f"starts on {seat.score} and " if seat.score else ""
         cards = in_hand_order(seat.hand)
         hand = card_names(cards) if viewer in (None, number) else counted(len(cards), "card")
@@ -81,7 +81,7 @@ def _end(record: Record, step: StoryStep) -> list[str]:
     rows = score_table(record)
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
     table = ["".join(map(str.rjust, row, widths)) for row in rows]
-    if "strategies" in record:
+    if record.get("strategies"):
         names = map(_printable, ["strategy", *record["strategies"]])
         table = [f"{row}  {name}" for row, name in zip(table, names, strict=True)]
     return ["Final scores", *_wrap(step.details[0].text, 2), *table, step.headline.text]
