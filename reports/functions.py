@@ -10,6 +10,8 @@ from tajsim.reports.parameters import with_parameters
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.guard import guarding
 
+_DEFAULTS = {"set": (), "plain_python": False}  # of the shared options; the others' are None
+
 
 @cache
 def published(found: Any) -> Any:
@@ -64,7 +66,9 @@ def _spelt_out(signature: Signature) -> Signature:
         keys = get_args(each.annotation) if each.kind == each.VAR_KEYWORD else ()
         if keys and is_typeddict(keys[0]):
             parameters += [
-                Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+                Parameter(
+                    name, Parameter.KEYWORD_ONLY, default=_DEFAULTS.get(name), annotation=kind
+                )
                 for name, kind in get_type_hints(keys[0]).items()
             ]
         else:

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import tajsim
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -29,6 +31,7 @@ def test_the_examples_run_in_order(tmp_path, monkeypatch):
     assert Path("game.html").exists() and Path("mine.toml").exists()
 
 
+@pytest.mark.slow
 def test_the_commands_of_the_page_on_comparing_run_in_order(command):
     """At a few games each."""
     for line in re.findall(r"^tajsim (.*)", COMPARING, re.MULTILINE):

@@ -28,6 +28,7 @@ KEYS = {
 }
 # These have tables after half their games. The others lack whole parts then.
 IN_ONE_PART = {"simulate", "compare", "tournament"}
+SLOW = {"worth", "robustness", "rebalance"}
 
 
 def test_no_command_is_left_out():
@@ -37,7 +38,9 @@ def test_no_command_is_left_out():
     assert playing == set(EXPERIMENTS) == {*KEYS, "report"}
 
 
-@pytest.mark.parametrize("name", KEYS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in KEYS]
+)
 def test_its_json_survives_an_interruption_and_damage(command, name, request):
     if name in IN_ONE_PART:
         request.getfixturevalue("small_chunks")

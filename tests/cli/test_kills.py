@@ -13,6 +13,7 @@ ENDLESS = ("simulate", "greedy", "--games", "1e9", "--seed", 1, "--run", "my run
 with_ctrl_c = pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C needs a console here")
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_ends_like_an_unbroken_one(command):
     simulate = ("simulate", "greedy", "random", "random", "--games", 60_000, "--detail", "visits")
     expected = command(*simulate, "--seed", 1, "--run", "unbroken", "--json").json

@@ -132,6 +132,7 @@ def test_bad_input_is_refused_and_leaves_nothing(command, stored, tmp_path, argu
     assert [path.name for path in tmp_path.iterdir()] == ["first"]
 
 
+@pytest.mark.slow
 def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_path, monkeypatch):
     (tmp_path / "é_$1#<.toml").write_text('format = 1\nextends = "greedy"\n')
     keys = {"strategies": ["é_$1#<.toml", "random"], "variants": ["rules.pass_cards=2"]}

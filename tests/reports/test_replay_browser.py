@@ -6,6 +6,8 @@ from stories import RULE, STRATEGIES, awkward_game, example_game
 
 from tajsim.reports.replay import replay_page
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):

@@ -12,6 +12,7 @@ from tajsim.strategies.catalogue import BUILT_INS
 SCRIPT = Path(__file__).parents[1] / "support" / "bounds_checked.py"
 
 
+@pytest.mark.slow
 def test_no_built_in_reads_outside_an_array_and_a_planted_overrun_is_caught():
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     done = subprocess.run([sys.executable, SCRIPT], env=environment, capture_output=True, text=True)

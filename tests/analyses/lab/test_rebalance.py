@@ -36,6 +36,7 @@ def test_a_planted_head_start_is_found_and_undone(tmp_path, no_side_tables):
     assert spread_under(out, "random", 4) < 0.03
 
 
+@pytest.mark.slow
 def test_five_greedy_are_brought_within_the_target_and_no_other_table_changes(
     tmp_path, no_side_tables
 ):
@@ -97,6 +98,7 @@ def test_a_tie_among_unlisted_seats_stands():
     assert list(shares[0b111]) == [0, 0, 1]
 
 
+@pytest.mark.slow
 def test_an_extra_card_is_given_where_the_forecast_says_that_points_cannot_help(
     monkeypatch, no_side_tables
 ):

@@ -31,6 +31,7 @@ def test_known_shares_are_recovered_whatever_the_replays(replays):
     assert found.estimate.sum() == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rates", [[0.25] * 4, [0.35, 0.25, 0.22, 0.18]])
 def test_shares_are_covered(rates):
     rng, truth = np.random.default_rng(2), true_shares(rates)

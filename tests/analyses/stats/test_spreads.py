@@ -34,6 +34,7 @@ def test_a_fair_game_is_seldom_called_unfair():
     assert 0.025 <= alarms <= 0.075
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rates", [FAIR, NEARLY, UNFAIR])
 def test_the_spread_is_covered(rates):
     rng = np.random.default_rng(2)

@@ -106,6 +106,7 @@ def test_an_unreachable_scheduler_is_refused(command, monkeypatch):
     assert not Path("r").exists()
 
 
+@pytest.mark.slow
 def test_losing_one_worker_changes_nothing_and_losing_all_stops_the_run(
     command, cluster, small_chunks, monkeypatch
 ):
