@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import TypedDict
 
 from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.house_rules import warn_of_idle_rules
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
 from tajsim.simcore.errors import InputError, StrategyError, TajsimError, unknown
@@ -139,7 +140,9 @@ def carry_out(
         ledger.manifest.finished = True
         if store:
             store.write_manifest(ledger.manifest)
-    return Run(experiment, [(ledger, store)])
+    run = Run(experiment, [(ledger, store)])
+    warn_of_idle_rules(run.tables)
+    return run
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import pandas as pd
 
 from tajsim.analyses.estimate import GAMES_INDEX, OF_DEALS, estimate, keys_of
 from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.house_rules import house_rule_tables
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.runs.ledger import Ledger
 from tajsim.simcore.runs.store import Store
@@ -45,6 +46,7 @@ class Run:
             for label, part in inner.items()
             for name, table in part.tables.items()
         }
+        self.tables |= house_rule_tables(self._outcomes)
         self.facts: dict[str, Any] = {
             "command": self.command,
             "seed": self.seeds[0],

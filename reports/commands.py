@@ -44,10 +44,12 @@ def present(
 
 def _tell(run: "Run", in_full: bool) -> None:
     from tajsim.reports.blocks import describe
+    from tajsim.reports.house_rules import house_rule_blocks
     from tajsim.reports.terminal import show
     from tajsim.reports.views.whatif import in_brief
 
-    show(in_brief(run) if run.command == "whatif" and not in_full else describe(run))
+    blocks = in_brief(run) if run.command == "whatif" and not in_full else describe(run)
+    show([*blocks, *house_rule_blocks(run)])
     if arguments := run.facts.get("check_with_master"):
         # Not through `show`, which would break a long command into lines.
         line = "".join(char if char.isprintable() else "?" for char in command_line(*arguments))

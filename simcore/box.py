@@ -1,6 +1,7 @@
 """An edition as the engine sees it, and the names of the engine's numbers."""
 
 from functools import lru_cache
+from typing import Any
 
 from tajsim.simcore.edition import Edition, Gift, Setup, is_of_kind, parse_card
 from tajsim.simcore.edition.rules import CHOICES
@@ -45,7 +46,7 @@ class Box:
 
     def __init__(self, edition: Edition, players: int, setup: Setup) -> None:
         edition.check_players(players)
-        self.edition, self.players = edition, players
+        self.edition, self.players, self.setup = edition, players, setup
         # Sorted, so that the order of a file's tables cannot change a game.
         self.provinces = sorted(edition.board.provinces)
         self.cities = sorted(edition.board.cities)
@@ -55,7 +56,15 @@ class Box:
         self._fill_cards()
         self._fill_board(setup)
         self._fill_rules()
+        if edition.house_rules:
+            from tajsim.simcore.house.assembly import install_house_rules
+
+            install_house_rules(edition, self.rules)
         self._numbers = {name: card for card, name in self.cards.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """`rules` holds addresses, so another process opens a box of its own."""
+        return open_box, (self.edition, self.players, self.setup)
 
     def card(self, name: str) -> int:
         """The number of the card GROUP:FACE."""

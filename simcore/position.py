@@ -34,6 +34,13 @@ class Position:
         self.deal.seed, self.deal.indices[:] = seed, indices
         steps.set_up(*self.records, self.deal)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The addresses in pickled rules were another process's."""
+        vars(self).update(state)
+        if self.rules.house_events:
+            self.rules.house_interpreter = int(self.box.rules.house_interpreter)
+            self.rules.house_program = int(self.box.rules.house_program)
+
     @property
     def records(self) -> tuple[Rules, Table, Secrets]:
         return self.rules, self.table, self.secrets

@@ -23,12 +23,18 @@ from tajsim.simcore.engine.state import (
     Rules,
 )
 from tajsim.simcore.handles import new_handle
+from tajsim.simcore.house.program import EFFECTS
 from tajsim.simcore.moves import decode
 from tajsim.simcore.position import Position
-from tajsim.simcore.words import COURTIERS, SYMBOLS
+from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
 
 RECORD_FORMAT = 1
 Event = dict[str, Any]
+_CARD_LISTS = {
+    journal.DREW: "drawn",
+    journal.TOOK_BACK: "taken_back",
+    journal.DISCARDED: "discarded",
+}
 
 
 @lru_cache(maxsize=8)
@@ -66,6 +72,10 @@ class Scribe:
         self.events: list[Event] = []
         self._turn: Event = {}
         self._why: list[Event] = []
+        # The house rules applied in this turn, and each seat's score before the first of them.
+        self._applied: list[Event] = []
+        self._scores_before: dict[int, int] = {}
+        self._tokens = self.table.tokens.copy()  # as the visit opened, with house rules' since
         self._go_on()
 
     @property
@@ -77,8 +87,9 @@ class Scribe:
         """An independent scribe, with a position of its own."""
         twin = copy.copy(self)
         twin._take(self.position.copy())
-        twin.events, twin._why = list(self.events), list(self._why)
-        twin._turn = copy.deepcopy(self._turn)
+        twin.events = list(self.events)
+        for name in ("_turn", "_why", "_applied", "_scores_before", "_tokens"):
+            setattr(twin, name, copy.deepcopy(getattr(self, name)))
         return twin
 
     def _take(self, position: Position) -> None:
@@ -107,7 +118,8 @@ class Scribe:
             self._note_gifts(number)
             display = self.position.display()
             self.events.append({"type": "visit", "number": number, "display": display})
-        self._journal.count = 0
+        self._read_journal()
+        self._note_house_rules()
         self._tokens = table.tokens.copy()
 
     def make(self, code: int, why: Sequence[Event] = ()) -> bool:
@@ -140,18 +152,47 @@ class Scribe:
         return True
 
     def _read_journal(self) -> None:
-        for _, _, card, _ in self._journal.entries[: self._journal.count].tolist():
-            self._turn["drawn"].append(self.box.cards[card])
+        """A card that is drawn belongs to the house rule under way, or else to the turn."""
+        event = self._turn
+        for kind, seat, value, score in self._journal.entries[: self._journal.count].tolist():
+            if kind == journal.RULE_BEGINS:
+                self._scores_before.setdefault(seat, score)
+                on = self.box.edition.house_rules[value].on
+                event = {"type": "house_rule", "rule": value + 1, "on": on, "seat": seat + 1}
+            elif kind == journal.RULE_ENDS:
+                self._applied.append(self._with_effect(event, value) | {"score": score})
+                event = self._turn
+            else:
+                event.setdefault(_CARD_LISTS[kind], []).append(self.box.cards[value])
         self._journal.count = 0
+
+    def _with_effect(self, event: Event, amount: int) -> Event:
+        edition = self.box.edition
+        rule = edition.house_rules[event["rule"] - 1].parsed(edition.parameters)
+        key = EFFECTS[rule.action]
+        if key in _CARD_LISTS.values():
+            return event | {key: event.get(key, [])}
+        if key in ("good", "token"):
+            name = (GOODS if key == "good" else COURTIERS)[rule.thing]
+            return event | {key: name if amount else None}
+        return event | {key: amount if key == "points" else True}
+
+    def _note_house_rules(self) -> None:
+        for event in self._applied:
+            if event.get("token"):
+                self._tokens[event["seat"] - 1, COURTIERS.index(event["token"])] += 1
+        self.events += self._applied
+        self._applied, self._scores_before = [], {}
 
     def _end_turn(self, seat: int) -> None:
         turn = self._turn
         # A blind draft follows the discards, so only there does the order of draws say anything.
         if "drawn" in turn and not self._rules.blind_draft:
             turn["drawn"].sort(key=self.box.card)
-        turn["score"] = int(self.table.score[seat])
+        turn["score"] = self._scores_before.get(seat, int(self.table.score[seat]))
         self.events.append(turn | ({"why": self._why} if self._why else {}))
         self._turn, self._why = {}, []
+        self._note_house_rules()
         if self.table.phase == BETWEEN_VISITS:
             self._note_special_cards()
             self._go_on()

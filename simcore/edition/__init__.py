@@ -3,6 +3,7 @@
 from tajsim.simcore.edition.builtin import BUILT_IN
 from tajsim.simcore.edition.cards import canonical_face, card_name, is_of_kind, parse_card
 from tajsim.simcore.edition.components import Board, Provenance, Special, Tiles
+from tajsim.simcore.edition.house_rules import HouseRule
 from tajsim.simcore.edition.layers import Settings
 from tajsim.simcore.edition.loading import EditionSource, load_edition
 from tajsim.simcore.edition.model import Edition
@@ -18,6 +19,7 @@ __all__ = [
     "Edition",
     "EditionSource",
     "Gift",
+    "HouseRule",
     "Provenance",
     "Rules",
     "Settings",

@@ -19,7 +19,10 @@ MAX_REPLACED = 32
 KEYS = (
     *("format", "name", "version", "extends", "replace"),
     *("provenance", "rules", "players", "specials", "deck", "tiles", "board"),
+    *("parameters", "house_rules"),
 )
+
+_AS_IN_SCRIPTS = {"if": "when", "then": "do"}
 
 Table = dict[str, Any]
 Settings = Iterable[str] | Mapping[str, Any]
@@ -88,6 +91,10 @@ def _speller(path: tuple[str, ...]) -> Callable[[str], str]:
             return proper_name
         case ("players",):
             return lambda key: pick("number of players", key, [str(n) for n in PLAYER_COUNTS])
+        case ("parameters",):
+            return lambda key: normalise(key).replace(" ", "_")
+        case ("house_rules",):
+            return lambda key: _AS_IN_SCRIPTS.get(normalise(key), normalise(key))
     return normalise
 
 

@@ -10,6 +10,12 @@ from tajsim.simcore.edition.cards import is_of_kind
 from tajsim.simcore.edition.components import Board, Deck, Provenance, Specials, Tiles
 from tajsim.simcore.edition.difference import difference
 from tajsim.simcore.edition.fields import Name, Part, between
+from tajsim.simcore.edition.house_rules import (
+    HouseRules,
+    Parameters,
+    check_parameter_names,
+    used_parameters,
+)
 from tajsim.simcore.edition.layers import (
     FORMAT,
     Layer,
@@ -38,9 +44,11 @@ class Edition(Part):
     deck: Deck
     tiles: Tiles
     board: Board
+    parameters: Parameters = {}  # noqa: RUF012
+    house_rules: HouseRules = ()
 
     def __hash__(self) -> int:
-        return hash((self.name, self.version, self.rules))
+        return hash((self.name, self.version, self.rules, self.house_rules))
 
     @property
     def capital_province(self) -> str:
@@ -129,6 +137,14 @@ class Edition(Part):
             self._check_rules(players)
         return self
 
+    @model_validator(mode="after")
+    def _house_rules_make_sense(self) -> Self:
+        check_parameter_names(self.parameters)
+        # The numbers of rules that were replaced go with them.
+        for name in self.parameters.keys() - used_parameters(self.house_rules, self.parameters):
+            del self.parameters[name]
+        return self
+
     def _check_rules(self, players: int) -> None:
         rules, provinces = self.rules_for(players), len(self.board.provinces)
         own = self.players[players].rules if players in self.players else {}
@@ -163,10 +179,22 @@ class Edition(Part):
 def from_layers(layers: Sequence[Layer]) -> Edition:
     """Merge the layers, lowest first, and validate the result once."""
     try:
-        return Edition.model_validate(flattened(layers))
+        return _with_every_parameter(Edition.model_validate(flattened(layers)), layers)
     except ValidationError as error:
         key, cause = first_fault(error, Edition)
     suspects = [layer for layer in layers if not layer.sound]
     givers = [layer for layer in suspects if len(key) > 1 and layer.holds(key)]
     where = " with ".join(layer.origin for layer in givers[-1:] or suspects)
     raise refusal(where, key, cause)
+
+
+def _with_every_parameter(edition: Edition, layers: Sequence[Layer]) -> Edition:
+    """Refuse a parameter that the rules in force at its layer, or above, have no use for."""
+    for layer in reversed(layers):
+        for name in () if layer.sound else layer.table.get("parameters", ()):
+            if name not in edition.parameters:
+                guess = unknown("parameter", name[:80], edition.parameters)
+                raise refusal(layer.origin, ["parameters"], f"{guess} (no house rule uses it)")
+        if "house_rules" in layer.table:
+            break
+    return edition

@@ -22,8 +22,9 @@ def edition_toml(edition: Edition, whole: bool = True) -> str:
     for name, card in edition.specials.items():
         effects = card.model_dump(mode="json", exclude_defaults=True)
         table["specials"][name] = {"won_with": card.won_with, "tokens": card.tokens, **effects}
-    if not table["players"]:
-        del table["players"]
+    for key in ("players", "parameters", "house_rules"):
+        if not table[key]:
+            del table[key]
     return _document(table)
 
 
@@ -33,7 +34,12 @@ def setup_toml(setup: Setup) -> str:
 
 
 def _document(table: Table) -> str:
-    return "\n\n".join(_sections(table, ())) + "\n"
+    rules = table.pop("house_rules") if table.get("house_rules") else ()
+    sections = _sections(table, ())
+    for rule in rules:
+        lines = (_entry(key, value) for key, value in rule.items() if value)
+        sections.append("\n".join(["[[house_rules]]", *lines]))
+    return "\n\n".join(sections) + "\n"
 
 
 def _sections(table: Table, path: tuple[str, ...]) -> list[str]:

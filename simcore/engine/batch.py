@@ -83,6 +83,7 @@ def play_visits(
     played: Annotated[Array, array_type(int16, 3)],  # game, seat, visit
     scores: Annotated[Array, array_type(int32, 3)],  # game, seat, visit
     details: Annotated[Array, array_type(int32, 4)],  # game, seat, visit, tally; may be empty
+    applied: Annotated[Array, array_type(int16, 2)],  # game, house rule
 ) -> bool:
     """Play up to this many visits. False means that a strategy chose an illegal move."""
     table, secrets = batch.table, batch.secrets
@@ -122,6 +123,8 @@ def play_visits(
             for seat in range(rules.players):
                 note_result(table, seat, tallies[game, seat])
                 tallies[game, seat, DECISIONS] = batch.decisions[seat]
+            for rule in range(applied.shape[1]):
+                applied[game, rule] = table.applied[rule]
             batch.game += 1
         if len(details):
             for seat in range(rules.players):

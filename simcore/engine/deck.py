@@ -118,8 +118,8 @@ def turn_up(rules: Rules, table: Table, card: int) -> None:
 
 
 @kernel
-def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
-    """A card goes from a hand to the table. NO_EXTRA changes nothing."""
+def show_from_hand(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
+    """A card leaves a hand, face up."""
     from_deck = card < FIRST_SPECIAL
     comes_to_light = from_deck & (not holds(table.known[seat], card))
     table.hidden[card] -= comes_to_light
@@ -127,8 +127,14 @@ def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int)
     remove_card(rules, table.known[seat], card)
     remove_card(rules, secrets.hands[seat], card)
     table.hand_size[seat] -= from_deck
+
+
+@kernel
+def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int) -> None:
+    """A card goes from a hand to the table. NO_EXTRA changes nothing."""
+    show_from_hand(rules, table, secrets, seat, card)
     table.played[seat, table.played_count[seat]] = card
-    table.played_count[seat] += from_deck
+    table.played_count[seat] += card < FIRST_SPECIAL
 
 
 @kernel

@@ -26,6 +26,10 @@ def first_deal(purpose: str, part: int = 0) -> int:
     return 1 + MAX_GAMES * (PURPOSES.index(purpose) + len(PURPOSES) * part)
 
 
+def purpose_of(deal: int) -> str:
+    return PURPOSES[(deal - 1) // MAX_GAMES % len(PURPOSES)]
+
+
 def circles(seats: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     """Every way to sit round the table after the first, each as often as any other."""
     return tuple((seats[0], *rest) for rest in dict.fromkeys(permutations(seats[1:])))

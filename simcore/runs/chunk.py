@@ -4,6 +4,7 @@ import base64
 import threading
 from dataclasses import dataclass
 
+from tajsim.simcore.runs.applied import applied_sums
 from tajsim.simcore.runs.games import Games, play_games
 from tajsim.simcore.runs.sums import Sums, as_sums, to_bytes
 from tajsim.simcore.runs.trial import Trial
@@ -40,7 +41,7 @@ class Chunk:
             play_games(Games(arm, self.start, self.stop, visits=visits), self.seed, self.load, stop)
             for arm in trial.arms
         ]
-        sums = as_sums(trial.reduce(played))
+        sums = as_sums({**trial.reduce(played), **applied_sums(played)})
         files = {}
         if self.stored:
             from tajsim.simcore.runs.rows import encode_table

@@ -46,6 +46,7 @@ class Games:
         self.scores = np.empty((count, players, rules.visits), np.int32)
         shape = (count if visits else 0, players, rules.visits, len(VISIT_TALLIES))
         self.details = np.zeros(shape, np.int32)
+        self.applied = np.zeros((count, len(arm.edition.house_rules)), np.int16)  # by game and rule
         self.fired = np.zeros((len(arm.lineup), 0), np.int64)  # by strategy and rule
 
     def __len__(self) -> int:
@@ -134,7 +135,10 @@ def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | No
     visit_seconds = arm.cost / arm.games_per_deal / box.rules.visits / 1e6
     visits = max(1, min(int(_CALL_SECONDS / visit_seconds / 10), 1000))
     play: Callable[..., bool] = play_visits.compiled
-    arrays = (games.orders, games.tiles, games.tallies, games.played, games.scores, games.details)
+    arrays = (
+        *(games.orders, games.tiles, games.tallies, games.played),
+        *(games.scores, games.details, games.applied),
+    )
 
     def failure(error: Exception | None) -> BaseException:
         taker = games.seating[batch.game, batch.table.seat]

@@ -1,8 +1,10 @@
 """The referee checks every move and score of the engine's games, and the stored rows match them."""
 
+import random
 from collections import Counter
 
 import pytest
+from house_rules import any_rule, with_rules
 from hypothesis import given, settings, strategies as st
 from odd_editions import EXTREMES, editions
 from playing import arm_of, play, record
@@ -10,7 +12,7 @@ from referee import Foul, check_greedy
 from referee.game import Game as Referee
 
 import tajsim
-from tajsim.simcore.words import COLOURS, SOURCES
+from tajsim.simcore.words import COLOURS, EVENTS, SOURCES
 
 
 def mixed(players, edition=None):
@@ -63,6 +65,32 @@ def test_each_of_a_designers_keys_alone(key, value):
         check_greedy(game, [])
 
 
+ACTIONS = ["score rank - 2", "draw size", "discard 1", "gain tea", "gain a monk token"]
+ACTIONS += ["start the next visit"]
+
+
+@pytest.mark.parametrize(
+    ("on", "do"), [*((on, do) for on in EVENTS for do in ACTIONS), ("withdraw", "take back size")]
+)
+def test_each_house_rule_alone(on, do):
+    arm = mixed(2, with_rules([{"on": on, "when": "turn_order = 2", "do": do}]))
+    referee(arm, 1, seed=1)
+    game = record(arm)
+    applied = [event for event in game["events"] if event["type"] == "house_rule"]
+    assert len(applied) == play(arm, 1).applied[0, 0] > 0
+    game["events"].remove(applied[0])
+    with pytest.raises(Foul):
+        check_greedy(game, [])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_house_rules_and_keys_in_random_combinations(seed):
+    chance = random.Random(seed)
+    rules = [any_rule(chance) for _ in range(chance.randint(1, 8))]
+    keys = dict(chance.sample(DESIGNERS_KEYS, chance.randrange(5)))
+    referee(mixed(2 + seed % 4, with_rules(rules, rules=keys)), 1, seed)
+
+
 def test_the_referee_would_notice_another_rule_or_strategy():
     game = record(arm_of(["random@1"] * 4))
     with pytest.raises(Foul, match="greedy"):
@@ -80,7 +108,7 @@ class Reporter(Referee):
         self.rows, self.totals = {}, {}
 
     def order_of_turns(self, visit):
-        self.visit = visit
+        self.number = visit
         for player in self.players:
             held = {name for group, name in player.hand if group == "special"}
             self.rows[visit, player.seat] = {
@@ -91,7 +119,7 @@ class Reporter(Referee):
 
     def judge_turn(self, visit, player, cards):
         if cards is None:
-            self.rows[self.visit, player.seat] |= {
+            self.rows[self.number, player.seat] |= {
                 "cards_played": len(player.played),
                 "specials_played": {name for group, name in player.played if group == "special"},
                 "withdrew": len(self.players) - len(visit.queue),
@@ -101,12 +129,12 @@ class Reporter(Referee):
     def hand_in_tokens(self):
         super().hand_in_tokens()
         for player in self.players:
-            if self.visit == len(self.province_order):
+            if self.number == len(self.province_order):
                 player.score_hand()
             before = self.totals.get(player.seat, Counter())
             self.totals[player.seat] = dict(player.points)
             gained = {f"points_{each}": player.points[each] - before[each] for each in SOURCES}
-            self.rows[self.visit, player.seat] |= gained
+            self.rows[self.number, player.seat] |= gained
 
 
 @pytest.mark.parametrize(("name", "players"), [(None, 4), ("gifts", 5), ("largest", 3)])

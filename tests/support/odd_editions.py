@@ -1,6 +1,7 @@
 """Editions at the limits, by name, and any edition at all, from hypothesis."""
 
 from boards import largest_board
+from house_rules import any_rule, with_rules
 from hypothesis import strategies as st
 
 from tajsim.simcore.words import (
@@ -118,6 +119,20 @@ EXTREMES = {
             ]
         }
     ),
+    "house rules without end": with_rules(
+        [
+            *({"on": on, "do": "gain a monk token"} for on in ("play", "visit_opens")),
+            *[{"on": "play", "do": "gain tea"}] * 6,
+            {"on": "play", "do": "draw 160"},
+            {"on": "withdraw", "do": "take back 160"},
+            {"on": "withdraw", "do": "score score * score + 9"},
+            {"on": "visit_ends", "when": "rank = 1", "do": "discard 160"},
+            {"on": "visit_ends", "do": "start the next visit"},
+            {"on": "visit_opens", "do": "draw 20"},
+        ],
+        specials={"colour": {"tokens": 0}},
+        rules={"visits": 10, "turn_order": "leading", "blind_draft": True, "hand_limit": 40},
+    ),
     "bans": _edition(
         rules={
             "bans": [
@@ -200,4 +215,6 @@ def editions(draw):
         "bonus": {tile: bonus.count(tile) for tile in bonus},
     }
     replace = ["board.provinces", "tiles.bonus", "specials", *DECK]
-    return _edition(replace, board=board, deck=deck, specials=specials, rules=rules, tiles=tiles)
+    tables = {"board": board, "deck": deck, "specials": specials, "rules": rules, "tiles": tiles}
+    house_rules = [any_rule(chance) for _ in range(draw(st.sampled_from([0, 0, 2, 6])))]
+    return with_rules(house_rules, replace=replace, **tables)

@@ -80,6 +80,7 @@ class Edition:
 
         for_this_table = data.get("players", {}).get(str(players), {}).get("rules", {})
         self.rules = {**RULE_DEFAULTS, **data.get("rules", {}), **for_this_table}
+        self.house_rules, self.parameters = data.get("house_rules", []), data.get("parameters", {})
         self.specials = {
             name: {**SPECIAL_DEFAULTS, **special}
             for name, special in data.get("specials", {}).items()

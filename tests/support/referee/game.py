@@ -3,6 +3,7 @@
 from collections import Counter
 
 from referee.edition import COURTIERS, edition_of, read_card
+from referee.house import apply_house_rules
 from referee.table import Deck, Foul, Player, expect, remove
 from referee.visit import Visit, read_cards
 
@@ -15,6 +16,7 @@ class Game:
     def __init__(self, record):
         self.record = record
         self.events_read = 0
+        self.next_starter = None  # by a house rule
 
     def check(self):
         self.set_up()
@@ -22,8 +24,12 @@ class Game:
             for number in range(1, len(self.province_order) + 1):
                 self.give_gifts(number)
                 self.order = self.order_of_turns(number)
-                Visit(self, number).check()
+                self.visit = Visit(self, number)
+                self.visit.check()
                 self.hand_in_tokens()
+            for player in self.players:
+                player.score_hand()
+            apply_house_rules(self, "game_ends", self.players)
             if self.events_read < len(self.record["events"]):
                 self.events_read += 1
                 raise Foul("the game is already over")
@@ -71,9 +77,13 @@ class Game:
 
     def order_of_turns(self, visit):
         rotated = (visit - 1) * self.rules["start_player_step"] % len(self.players) + 1
+        starter, self.next_starter = self.next_starter, None
         if self.rules["turn_order"] != "clockwise":
             sign = {"trailing": 1, "leading": -1}[self.rules["turn_order"]]
-            return sorted(self.clockwise(rotated), key=lambda player: sign * player.score)
+            order = sorted(self.clockwise(rotated), key=lambda player: sign * player.score)
+            return sorted(order, key=lambda player: player is not starter)
+        if starter:
+            return self.clockwise(starter.seat)
         if visit == 1 or self.rules["start_player"] == "rotate":
             return self.clockwise(rotated)
         pick = {"trailing": min, "leading": max}[self.rules["start_player"]]
@@ -143,8 +153,6 @@ class Game:
                 self.move_special(name, player)
 
     def finish(self):
-        for player in self.players:
-            player.score_hand()
         scores = [player.score for player in self.players]
         expect("final scores", list(self.record["scores"]), scores)
 

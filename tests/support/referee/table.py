@@ -59,6 +59,7 @@ class Player:
         self.cities = set()
         self.palaces_built = 0
         self.points = dict.fromkeys(SOURCES, 0)
+        self.cards_played, self.won = 0, set()  # in this visit, even after withdrawing
         self.clear_played()
 
     def clear_played(self):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from referee.edition import COURTIERS, GOODS, SYMBOLS, read_card
+from referee.house import apply_house_rules
 from referee.table import Foul, expect, remove
 
 
@@ -31,6 +32,9 @@ class Visit:
         self.blind_cards = size if self.rules["blind_draft"] else 0
         self.game.deck.draw(cards, max(size - self.blind_cards, 0), "cards in the display")
         self.display.update(cards)
+        for player in self.queue:
+            player.cards_played, player.won = 0, set()
+        apply_house_rules(self.game, "visit_opens", self.game.order)
 
         while self.queue:
             player = self.queue.pop(0)
@@ -39,10 +43,17 @@ class Visit:
             if event["type"] == "play":
                 self.play(player, read_cards(event["cards"]), read_cards(event.get("drawn", ())))
                 self.queue.append(player)
+                self.after(player, event)
             else:
                 self.withdraw(player, event)
-            expect(f"score of seat {player.seat}", event["score"], player.score)
+        apply_house_rules(self.game, "visit_ends", self.game.order)
         self.game.deck.discards.update(self.display)
+        self.display, self.open_prizes = Counter(), set()
+
+    def after(self, player, event):
+        """The event's score is from before the house rules that it sets off."""
+        expect(f"score of seat {player.seat}", event["score"], player.score)
+        apply_house_rules(self.game, event["type"], [player])
 
     def play(self, player, cards, drawn):
         hand_after = player.hand.copy()
@@ -53,6 +64,7 @@ class Visit:
 
         player.hand = hand_after
         player.played += cards
+        player.cards_played += len(cards)
         for card in cards:
             for symbol in self.edition.symbols(card):
                 player.symbols[symbol] += 1
@@ -76,6 +88,7 @@ class Visit:
 
         won = {p for p, most in self.to_beat(player).items() if player.symbols[p] > most}
         self.open_prizes -= won
+        player.won = won
         if "prizes" in event:
             expect("prizes", sorted(event["prizes"]), sorted(won))
         expect("province tile won", event["province_tile"], "elephant" in won)
@@ -87,9 +100,9 @@ class Visit:
 
         drawn = read_cards(event["drawn"])
         self.draw_next(player, drawn, tiles.count("card"))
-        passed = not player.played
+        self.after(player, event)
         self.discard(player)
-        self.draw_next(player, drawn, passed * self.rules["pass_cards"])
+        self.draw_next(player, drawn, (not player.cards_played) * self.rules["pass_cards"])
         blind = player.room_for(min(self.rules["cards_drafted"], self.blind_cards))
         self.blind_cards -= blind
         player.draw(self.game.deck, drawn, blind)
