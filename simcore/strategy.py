@@ -5,6 +5,7 @@ turns it into a `Brain`, whose `Mind` record holds the addresses of its three de
 compiled as `decide(rules, table, hand, mind) -> move`, so it cannot reach a hidden card.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +37,11 @@ class Brain:
     owns: object = None  # whatever the mind's addresses point to
     # The exception behind an illegal move, for a strategy that cannot raise through the engine.
     failure: Callable[[], BaseException | None] = lambda: None
+
+
+def is_installed(file: str) -> bool:
+    """Whether a file of code is a library's, and so not the user's own."""
+    return bool(re.search(r"[/\\](site|dist)-packages[/\\]", file))
 
 
 # It must be a module's function, so that it can be pickled.

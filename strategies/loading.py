@@ -6,6 +6,7 @@ from itertools import count
 from tajsim.simcore.box import Box
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import folded
+from tajsim.simcore.progress import watcher
 from tajsim.simcore.strategy import Brain, Strategy
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.finding import Found, find
@@ -26,12 +27,14 @@ def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Stra
             strategies[key] = spec
             continue
         found[key] = find(spec)
-        strategies[key] = found[key].definition.strategy(found[key].name, plain_python=plain_python)
-        if found[key].definition.code and not plain_python:
-            from tajsim.strategies.plugins.compiling import compile_plugin
-
-            # Now, so that a typing error comes before anything is played or written.
-            compile_plugin(found[key].definition)
+        definition, name = found[key][:2]
+        # Now, so that a typing error comes before anything is played or written.
+        if doubt := not plain_python and _refusal_to_compile(definition):
+            watcher().warn(
+                f"{doubt}\nCompiled, {name!r} might not play as it does in Python. So it plays as "
+                "plain Python, about a thousand times slower, until that line is changed."
+            )
+        strategies[key] = definition.strategy(name, plain_python=plain_python or bool(doubt))
     names = dict(zip(found, _distinct_names(list(found.values())), strict=True))
     return [
         strategies[key]
@@ -39,6 +42,18 @@ def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Stra
         else strategies[key].model_copy(update={"name": names[key]})
         for key in keys
     ]
+
+
+def _refusal_to_compile(definition: Definition) -> str | None:
+    """Compile any plug-in, or else say which line would not keep its meaning."""
+    if definition.code:
+        from tajsim.strategies.plugins.compiling import NotFaithful, compile_plugin
+
+        try:
+            compile_plugin(definition)
+        except NotFaithful as error:
+            return str(error)
+    return None
 
 
 def _distinct_names(found: list[Found]) -> list[str]:
@@ -69,7 +84,7 @@ def load(strategy: Strategy, box: Box) -> Brain:
     definition = Definition.of(strategy)
     mind = definition.built_in.mind(definition.values(box.players), box.players)
     owns: list[object] = []
-    if definition.code and strategy.plain_python:
+    if definition.code and (strategy.plain_python or _refusal_to_compile(definition)):
         from tajsim.strategies.plugins.plain import install_plain
 
         owns.append(install_plain(definition, box, mind))

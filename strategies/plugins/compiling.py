@@ -1,17 +1,19 @@
 """Compiling a plug-in's decisions. The machine code is cached under a hash of all that it uses."""
 
 import hashlib
+import linecache
 import sys
 import threading
+from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any
 
 from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
 from tajsim.simcore.box import Box
-from tajsim.simcore.engine.jit import Entry
+from tajsim.simcore.engine.jit import Entry, signature_of
 from tajsim.simcore.engine.state import Cards, Mind, Rules, Table
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.moves import DECISIONS
@@ -19,6 +21,7 @@ from tajsim.strategies.definition import Definition
 from tajsim.strategies.plugins.accessors import Slot, parameter_slots
 from tajsim.strategies.plugins.answers import as_move
 from tajsim.strategies.plugins.constants import NOTHING
+from tajsim.strategies.plugins.exact import Doubt
 from tajsim.strategies.plugins.freezing import OPTIONS, Frozen
 from tajsim.strategies.plugins.sources import revive
 from tajsim.strategies.plugins.typing_errors import short_message
@@ -27,9 +30,22 @@ from tajsim.strategies.plugins.view import view_maker
 Entries = dict[str, Entry[..., int]]
 
 _compiled: dict[str, Entries] = {}  # by module
+_doubted: dict[str, str] = {}  # and why
 _compiling = threading.RLock()
 _users_decision: Any = None  # each copy of `_decide` has its own
 _make_view: Any = None
+
+
+class NotFaithful(InputError):
+    """numba could compile it, but its games might then differ from plain Python's."""
+
+
+class _Uncached(Entry[..., int]):
+    @cached_property
+    def compiled(self) -> Any:
+        dispatcher = CPUDispatcher(self._function, targetoptions=self._options)
+        dispatcher.compile(signature_of(self._function))
+        return dispatcher
 
 
 def _whole(answer: Any) -> int:
@@ -53,9 +69,11 @@ def _decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
 def compile_plugin(definition: Definition) -> Entries:
     assert definition.code
     frozen, slots = revive(definition.code).frozen, parameter_slots(definition)[0]
-    digest = hashlib.sha256(f"{frozen.fingerprint} {slots}".encode()).hexdigest()[:24]
+    digest = hashlib.sha256(f"{frozen.key} {slots}".encode()).hexdigest()[:24]
     module = f"tajsim_plugin_{digest}"
     with _compiling:
+        if module in _doubted:
+            raise NotFaithful(_doubted[module])
         if module not in _compiled:
             _compiled[module] = _compile(frozen, slots, module)
         return _compiled[module]
@@ -80,10 +98,16 @@ def _compile(frozen: Frozen, slots: tuple[Slot, ...], module: str) -> Entries:
         own = {"__name__": module, "_users_decision": decision, "_make_view": view_maker(slots)}
         function = FunctionType(_decide.__code__, globals() | own, f"{module}_{name}")
         function.__qualname__, function.__annotations__ = function.__name__, _decide.__annotations__
-        entries[name] = Entry(function, **OPTIONS)
+        entries[name] = (Entry if frozen.is_known else _Uncached)(function, **OPTIONS)
         try:
+            frozen.fix_signatures()
             entries[name].address  # noqa: B018
-        except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
+        except Doubt as doubt:
+            file, line = doubt.place.filename, doubt.place.line
+            text = linecache.getline(file, line).strip()
+            _doubted[module] = f"{file}, line {line}: {doubt.reason}\n    {text}"
+            raise NotFaithful(_doubted[module]) from None
+        except Exception as error:  # numba has errors of every kind for code that it cannot take
             raise InputError(short_message(error, frozen.codes, decision.py_func)) from None
     return entries
 

@@ -6,14 +6,15 @@ import linecache
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 from tajsim.simcore.errors import InputError, unknown
+from tajsim.simcore.guard import noting_reads
 from tajsim.strategies.plugins.freezing import is_library
+from tajsim.strategies.plugins.neighbours import among_neighbours
 from tajsim.strategies.plugins.plugin import Plugin
 
 executing = threading.RLock()
@@ -29,7 +30,12 @@ def execute(source: str, file: str, variable: str | None) -> Executed:
     module.__file__ = file
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     # What the file prints must not spoil --json.
-    with executing, redirect_stdout(sys.stderr), _among_neighbours(module, Path(file).parent):
+    with (
+        executing,
+        redirect_stdout(sys.stderr),
+        noting_reads("the plug-in"),
+        among_neighbours(module, Path(file)),
+    ):
         try:
             exec(compile(source, file, "exec"), vars(module))
         except (Exception, SystemExit) as error:
@@ -45,27 +51,6 @@ def execute(source: str, file: str, variable: str | None) -> Executed:
     if variable not in found:
         raise InputError(f"plug-in file {file}: {unknown('plug-in', variable, found)}")
     return Executed(variable, found[variable])
-
-
-@contextmanager
-def _among_neighbours(module: ModuleType, folder: Path) -> Iterator[None]:
-    """The files beside it can be imported, and are then forgotten.
-
-    Otherwise two plug-ins with a helpers.py each would share the first, and edits would be missed.
-    """
-    before = set(sys.modules)
-    sys.modules[module.__name__] = module
-    sys.path.append(str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        sys.path_importer_cache.pop(str(folder), None)
-        for name in sys.modules.keys() - before:
-            top = folder / name.partition(".")[0]
-            if (top.is_dir() or top.with_suffix(".py").is_file()) and not is_library(name):
-                del sys.modules[name]
-        sys.modules.pop(module.__name__, None)
 
 
 def stands_alone(source: str) -> bool:

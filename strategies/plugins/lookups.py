@@ -2,6 +2,7 @@
 
 import hashlib
 import operator
+import sys
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,18 @@ class Lookup:
     def __init__(self, entries: dict[Any, Any]) -> None:
         self.entries = entries
 
+    def __bool__(self) -> bool:
+        """numba asks, to drop a branch that is never taken."""
+        return bool(self.entries)
+
 
 class _LookupType(types.Dummy):
     def __init__(self, entries: dict[Any, Any]) -> None:
         self.entries = entries
         self.keys = np.array([key for key in entries if not isinstance(key, str)], np.int64)
         self.values = np.array([entries[key] for key in self.keys.tolist()])
-        super().__init__(f"dict {hashlib.sha256(repr(entries).encode()).hexdigest()[:16]}")
+        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+            super().__init__(f"dict {hashlib.sha256(repr(entries).encode()).hexdigest()[:16]}")
 
 
 register_model(_LookupType)(models.OpaqueModel)

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import lru_cache, partial
@@ -30,6 +31,8 @@ from tajsim.strategies.plugins.accessors import ACCESSORS, FIRST_CELL, parameter
 from tajsim.strategies.plugins.answers import as_move
 from tajsim.strategies.plugins.sequences import Walk
 from tajsim.strategies.plugins.sources import revive
+
+_one_thread = threading.RLock()  # two that redirect at once would never restore the output
 
 
 def _emit_call(typing: Any, address: Any, rules: Any, table: Any, hand: Any, mind: Any) -> Any:
@@ -75,7 +78,10 @@ def install_plain(definition: Definition, box: Box, mind: Mind) -> object:
         view = PlainView(records, box, parameters)
         try:
             # Standard output is for the results, which may be JSON.
-            with redirect_stdout(sys.stderr if sys.stdout is sys.__stdout__ else sys.stdout):
+            with (
+                _one_thread,
+                redirect_stdout(sys.stderr if sys.stdout is sys.__stdout__ else sys.stdout),
+            ):
                 move = decisions[DECISIONS[records["table"].phase]](view)
         except SystemExit as error:
             raise RuntimeError("the plug-in called exit") from error

@@ -16,7 +16,11 @@ _CAUSES = (
     (r"IMPORT_NAME", "put imports at the top of the file"),
     (r"yield in a closure", "put [square brackets] round this, as in sum([... for ...])"),
     (r"Cannot capture the non-constant", "write a for loop instead of this inner function"),
-    (r"setitem\(readonly", "parameters and constants cannot be changed; use view.memory"),
+    # The second is how numba fails at `constant += ...`.
+    (
+        r"setitem\(readonly|no attribute 'args'",
+        "parameters and constants cannot be changed; use view.memory",
+    ),
     (r"STORE_GLOBAL|STORE_DEREF", "a global cannot be changed; use view.memory"),
     (r"Untyped global name '(\w+)'", r"compiled code cannot use \1"),
     (r"Invalid use of (?:int64|float64|bool|sequence).* with param", "this takes no brackets"),

@@ -3,7 +3,9 @@
 import linecache
 import multiprocessing
 import shutil
+import sys
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +34,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def written(text, name="me.py"):
-    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(text)
     return name
 
@@ -221,3 +223,47 @@ def test_a_fault_in_play_stops_the_run_with_the_name_game_and_move(plain, fault,
     place = r"strategy 'me' failed in game 1, move 9 \(visit 2, seat 2\): .*"
     with pytest.raises(StrategyError, match=place + cause):
         played(file, plain)
+
+
+def test_constant_lists_are_joined_and_not_added_item_by_item():
+    file = written(LATE.replace("< STRIKE", "in EARLY + LATE") + "EARLY, LATE = [1, 2], [11, 12]")
+    (strategy,) = resolve([file])
+    assert not strategy.plain_python
+    idle = ~played(strategy, deals=20).played.any(axis=(0, 1))
+    assert (np.flatnonzero(idle) + 1).tolist() == [1, 2, 11, 12]
+
+
+def test_a_line_that_might_change_its_meaning_is_named_and_played_as_python(command):
+    file = with_turn("worth = [0]\nworth[0] += 0.5\nreturn WITHDRAW if worth[0] else view.usual()")
+    done = command("simulate", file, "--games", 1, "--json")
+    assert "me.py, line 6: a fraction would be cut" in done.err and "plain Python" in done.err
+    assert not played(file, deals=1).played.any()
+
+
+def test_a_number_that_outgrows_64_bits_stops_the_run():
+    file = with_turn("return WITHDRAW if view.visit * 2**62 > 0 else view.usual()")
+    with pytest.raises(StrategyError, match=r"visit 2.*64 bits \(me.py, line 5\)"):
+        played(file)
+
+
+@pytest.mark.parametrize("helper", ["settings", "kit.settings"])
+def test_a_neighbour_comes_before_the_sessions_module_of_that_name(monkeypatch, helper):
+    monkeypatch.syspath_prepend(Path.cwd())
+    written("STRIKE = 4", helper.replace(".", "/") + ".py")
+    sessions = import_module(helper)
+    try:
+        file = written(f"from {helper} import STRIKE\n" + LATE, "old/me.py")
+        for strike in (3, 2):  # of one size, and written within a second
+            written(f"STRIKE = {strike}", f"old/{helper.replace('.', '/')}.py")
+            assert opening_passes(played(file, True, deals=2)) == strike - 1
+        assert sys.modules[helper] is sessions
+    finally:
+        for name in (helper, "kit"):
+            sys.modules.pop(name, None)
+
+
+def test_a_file_that_the_plug_in_reads_is_no_place_for_an_output(command):
+    written("3", "strike.toml")
+    file = written(LATE.replace("greedy", "expert") + "STRIKE = int(open('strike.toml').read())")
+    arguments = ("tune", file, "--plain-python", "--games", 9, "--out", "strike.toml")
+    assert "a file that the plug-in reads" in command(*arguments).refusal()
