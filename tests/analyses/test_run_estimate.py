@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from commands import KEPT
 from scipy import stats
 
 import tajsim
@@ -111,6 +112,12 @@ def test_the_running_score_ends_at_the_final_one(run):
     assert visits.query("visit == 12").score.tolist() == run.games.score.tolist()
     first = visits.query("visit == 1")
     assert first.score.tolist() == first.filter(like="points_").sum(axis=1).tolist()
+
+
+def test_a_run_of_the_first_release_has_the_running_score_too():
+    kept = tajsim.load(KEPT / "run")
+    last = kept.visits.groupby(["game", "seat"]).score.last()
+    assert last.tolist() == kept.games.score.tolist()
 
 
 def test_a_run_finds_its_games_from_another_folder_and_after_pickling(tmp_path, monkeypatch):

@@ -72,6 +72,16 @@ def test_an_input_is_not_replaced(command, no_play, arguments):
     assert bytes_in(".") == before
 
 
+def test_a_file_that_a_plug_in_reads_is_an_input(command, no_play):
+    plug_in = """from tajsim.strategies import Plugin
+with open("numbers.toml") as file:
+    me = Plugin(extends="greedy", parameters={"n": int(file.read())}, turn=lambda v: v.usual())
+"""
+    write({"me.py": plug_in, "numbers.toml": "3"})
+    refusal = command("tune", "me.py", "--out", "numbers.toml").refusal()
+    assert "a file that the plug-in reads" in refusal
+
+
 def test_a_function_guards_its_inputs_for_the_length_of_one_call(command):
     write({"box.toml": EDITION, "house.toml": 'extends = "box.toml"'})
     small = {"players": 3, "games": 300, "jobs": 1, "out": "box.toml"}
