@@ -13,7 +13,7 @@ _PLAIN = (
     (r"tiles\..*", "points_goods"),
     (r"board\.roads", "points_connections"),
     (r"rules\.(end_\w+|hand_limit)", "points_hand"),
-    (r"rules\.(starting_points|gifts)|house_rules.*", "points_start"),
+    (r"rules\.(starting_points|gifts)|house_rules|parameters\..*", "points_start"),
     (r"rules\.(starting_points|extra_cards|gifts|bans|tie_break)", r"seat_\d_win_rate"),
     (r"rules\.tie_break", "ties"),
     (r"rules\.(\w+_points|visits)|board\.provinces\..*", "winning_margin"),

@@ -28,7 +28,7 @@ def schedule(strategies: int, players: int) -> tuple[Table, ...]:
         return ((0,) * players,)
     rng = random.Random(0)
     kinds = _two_strategies(strategies, players)
-    if strategies > 2:
+    if strategies > 2 and players > 2:
         wanted = strategies * sum(map(len, kinds))
         if strategies**players <= _MOST_MIXED * players:
             mixed = _all_mixed(strategies, players)

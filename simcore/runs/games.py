@@ -62,7 +62,7 @@ class Games:
     def by_observation(self, values: Array) -> Array:
         """Split the axis of games into observations, and the games of each."""
         games = self.arm.games_per_deal * self.arm.deals_per_observation
-        return values.reshape(-1, games, *values.shape[1:])
+        return values.reshape(len(values) // games, games, *values.shape[1:])
 
     @property
     def numbers(self) -> Array:

@@ -50,6 +50,11 @@ def test_a_sampled_schedule_gives_equal_seats_and_nearly_equal_neighbours(size, 
     assert {(a, *[b] * (players - 1)) for a, b in permutations(range(size), 2)} <= set(tables)
 
 
+@pytest.mark.parametrize("size", [3, 60])
+def test_with_two_players_each_meets_each_other_equally_often(size):
+    assert sorted(schedule(size, 2)) == sorted(permutations(range(size), 2))
+
+
 def planted(strength, size, players, games):
     """The findings from Plackett-Luce finishing orders, with log strengths `strength(seating)`."""
     (greedy,) = resolve(["greedy"])

@@ -152,8 +152,8 @@ class Rebalance(Experiment):
         return [goal._replace(measures=tuple(dict.fromkeys((*goal.measures, *whole))))]
 
     def _check(self, settings: list[str]) -> list[str] | None:
-        """Masters try the fix that was found. If none was, they search for one themselves."""
-        if self.flags is None or not settings or any(each.startswith("no ") for each in settings):
+        """Masters try the fix that was found. If none can be typed, they search for their own."""
+        if self.flags is None or not settings or any(" " in each for each in settings):
             return check_with_master(self.command, self.lineup, self.flags)
         kept = (flag for flag in self.flags if flag[0] in (*SHARED_FLAGS, "--retune"))
         tried = (("--vary", setting) for setting in settings)

@@ -48,6 +48,8 @@ class Stage:
         return [field_arm(field, 5, name="the plans", edition=self.edition)]
 
     def elephants(self) -> list[Arm]:
+        if self.players < 3:
+            return []  # There is no third player to gain by their fight.
         merchant, rivals = self.cast["merchant"], self.lineup[1:]
         tables = {"one merchant": rivals, "two merchants": (merchant, *rivals[1:])}
         return [
@@ -99,6 +101,8 @@ class Stage:
         return self._alone("narrow drafter", "broad drafter")
 
     def rich_rival(self) -> list[Arm]:
+        if self.players < 3:
+            return []  # The rival is on both sides.
         usual = np.array(self.edition.rules_for(self.players).extra_cards)
         hands = usual + _RICHER_BY * np.eye(self.players, len(usual), dtype=int)
         return [

@@ -175,6 +175,7 @@ def test_decisions_that_matter_are_the_wins_lost_for_each_one_made_at_random(tmp
     assert effects["decisions_that_matter"] == pytest.approx(lost / slips, rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("goal", "vary", "chosen"),
     [

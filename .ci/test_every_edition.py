@@ -1,0 +1,101 @@
+"""Every command takes every legal edition: it plays, tells the result, and draws it.
+
+To look harder than CI has time for, set TAJSIM_EDITIONS to a number of random editions.
+"""
+
+import json
+import os
+import tempfile
+from contextlib import chdir
+from itertools import cycle, islice
+from pathlib import Path
+
+import pytest
+import tomli_w
+from commands import SCRIPT
+from hypothesis import HealthCheck, Phase, given, settings, strategies as st
+from odd_editions import EXTREMES, editions
+from studies import study_file
+
+import tajsim
+from tajsim.simcore.words import PLAYER_COUNTS
+
+NO_TILES = {"extends": "standard", "replace": ["tiles.bonus"], "board": {"fortresses": ["Agra"]}}
+NAMED = {"no bonus tiles": NO_TILES | {"tiles": {"bonus": {}}}, **EXTREMES}
+COMMANDS = {
+    "simulate": ["expert", "--games", 20, "--detail", "visits"],
+    "compare": ["merchant", "greedy", "--games", 20],
+    "tournament": ["greedy", "random", "hoarder", "--games", 60],
+    "tune": [SCRIPT, "--against", "greedy", "--games", 2000, "--out", "tuned.toml"],
+    "fairness": ["greedy", "--games", 400],
+    "whatif": ["greedy", "--vary", "rules.palace_points=7", "--games", 40],
+    "worth": ["greedy", "--games", 400],
+    "robustness": ["greedy", "--games", 400],
+    "rebalance": ["greedy", "--games", 400, "--out", "fair.toml"],
+}
+LAB = ("fairness", "whatif", "worth", "robustness", "rebalance")
+RANDOM_EDITIONS = int(os.environ.get("TAJSIM_EDITIONS", "6"))
+IN_TURN = cycle(COMMANDS)  # CI has time for three commands on each
+
+
+def succeeds(command, *arguments):
+    done = command(*arguments)
+    assert done.status == 0, f"{arguments}: {done.err}"
+    return done
+
+
+def play(command, name, edition, players):
+    with tempfile.TemporaryDirectory(dir=".") as folder, chdir(folder):
+        Path("e.toml").write_text(tomli_w.dumps(edition), encoding="utf-8")
+        shared = ("--edition", "e.toml", "--players", players, "--seed", 1, "--jobs", 1)
+        if name == "report":
+            succeeds(command, name, "--study", study_file(Path(), players=players), *shared)
+            assert Path("report.pdf").read_bytes().startswith(b"%PDF")
+            return
+        told = succeeds(command, name, *COMMANDS[name], *shared, "--run", "run").out
+        assert "nan" not in told.lower().split()
+        run = tajsim.analyse("run")
+        for table, rows in json.loads(run.to_json()).items():
+            for row in rows if table in run.tables else ():
+                if row.get("low") is not None and row.get("high") is not None:
+                    assert row["low"] <= row["high"], (table, row)
+        assert tajsim.figures(run)
+        if name == "simulate":
+            succeeds(command, "replay", "run", "--game", 1, "--html", "game.html")
+            succeeds(command, "edition", "--edition", "e.toml", "--draw", "box.svg")
+
+
+@pytest.mark.parametrize("name", [*COMMANDS, "report"])
+def test_an_edition_with_no_bonus_tiles(command, name):
+    play(command, name, NAMED["no bonus tiles"], 4)
+
+
+def test_a_tournament_for_two_players(command):
+    play(command, "tournament", {"extends": "standard"}, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "edition", "players"),
+    [
+        ("worth", "gifts", 4),
+        ("robustness", "gifts", 3),
+        ("whatif", "gifts", 5),
+        *((name, "one province", 2) for name in LAB),
+    ],
+)
+def test_an_edition_at_a_limit(command, name, edition, players):
+    play(command, name, NAMED[edition], players)
+
+
+@settings(
+    max_examples=RANDOM_EDITIONS,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+@given(editions(), st.sampled_from(PLAYER_COUNTS))
+def test_any_edition(command, edition, players):
+    for name in islice(IN_TURN, len(COMMANDS) if "TAJSIM_EDITIONS" in os.environ else 3):
+        play(command, name, edition, players)
