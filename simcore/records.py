@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tajsim.simcore.engine import steps
-from tajsim.simcore.engine.state import GAME_OVER, Mind
+from tajsim.simcore.engine.state import DRAFT, GAME_OVER, Mind, Table
 from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import DECISIONS, describe_illegal
 from tajsim.simcore.position import Position
@@ -53,8 +53,15 @@ def let_decide(
         raise blame(strategy, game, move, table, error) from error
     decided = [] if fired is None else np.flatnonzero(mind.fired != fired).tolist()
     why = [{"decision": DECISIONS[table.phase], "rule": strategy.rules[n]} for n in decided]
-    code = code if instead is None else instead
+    if instead is not None and not _are_alike(table, code, instead):
+        code = instead
     if not scribe.make(code, why):
         cause = brain.failure() or describe_illegal(scribe.box, table, code)
         raise blame(strategy, game, move, table, cause)
     return int(code)
+
+
+def _are_alike(table: Table, code: int, other: int) -> bool:
+    """Which of two equal cards is drafted decides the order of the rest of the display."""
+    is_a_draft = table.phase == DRAFT and 0 <= code < table.display_count
+    return bool(is_a_draft and table.display[code] == table.display[other])

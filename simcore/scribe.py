@@ -79,9 +79,14 @@ class Scribe:
         self._go_on()
 
     @property
-    def unfinished(self) -> Event | None:
-        """A withdrawal so far. It joins `events` once its last card is taken."""
-        return self._turn or None
+    def unfinished(self) -> list[Event]:
+        """A withdrawal so far, and its house rules. They join `events` with its last card."""
+        if not self._turn:
+            return []
+        seat = self.table.seat
+        score = self._scores_before.get(seat, int(self.table.score[seat]))
+        stage = "build" if self.table.phase == BUILD else "draft"
+        return copy.deepcopy([self._turn | {"score": score, "unfinished": stage}, *self._applied])
 
     def copy(self) -> Self:
         """An independent scribe, with a position of its own."""

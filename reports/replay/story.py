@@ -281,15 +281,13 @@ def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
 
 def _house_rule(event: Event, before: RecordedTable) -> Iterator[Line]:
     rule = before.edition.house_rules[event["rule"] - 1]
-    opening = (
-        f"House rule {event['rule']}{f' ({rule.why})' if rule.why else ''}: seat {event['seat']}"
-    )
+    opening = f"House rule {event['rule']}: seat {event['seat']}"
     secret = None
     if "drawn" in event:
         secret = f"{opening} draws {_count(len(event['drawn']), 'card')}."
     yield Line(f"{opening} {_house_effect(event)}.", secret)
     yield from _scoring(event, before)
-    yield Line(f"The rule: {rule.text}")
+    yield Line(f"The rule: {rule.text_with(before.edition.parameters)}.")
 
 
 def _house_effect(event: Event) -> str:

@@ -145,3 +145,24 @@ def test_an_altered_edition_is_named_with_its_changes():
     assert "Altered" not in tell_game(record)
     record["edition"] |= {"name": "rich", "rules": {"taj_mahal_points": 9}}
     assert "Edition “rich”: The Taj Mahal tile scores 4 → 9." in told(record)
+
+
+def test_a_house_rule_is_told_as_it_applies_and_keeps_a_drawn_card_secret():
+    record = first_visit((1, "red:mogul+elephant"), (1, {}))
+    rules = [
+        {"why": "Mercy", "on": "withdraw", "do": "take back 1"},
+        {"on": "withdraw", "do": "draw 1"},
+        {"on": "withdraw", "do": "score -2"},
+    ]
+    record["edition"] = {**record["edition"], "house_rules": rules}
+    effects = [{"taken_back": ["red:mogul+elephant"]}, {"drawn": ["white:monk"]}, {"points": -2}]
+    applied = {"type": "house_rule", "on": "withdraw", "seat": 1}
+    for number, effect in enumerate(effects, 1):
+        record["events"].append(
+            {**applied, "rule": number, "score": effect.get("points", 0)} | effect
+        )
+    text = told(record)
+    assert "House rule 1: seat 1 takes back red mogul+elephant. The rule: Mercy (on" in text
+    assert "House rule 2: seat 1 draws white monk." in text
+    assert "House rule 3: seat 1 loses 2 points." in text
+    assert "House rule 2: seat 1 draws 1 card." in tell_game(record, 2)
