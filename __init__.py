@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     from tajsim.reports.export import export as export, figures as figures
     from tajsim.reports.pdf import report as report
     from tajsim.reports.replay.command import replay as replay
-    from tajsim.simcore.environment import environment as environment
     from tajsim.simcore.errors import (
         InputError as InputError,
         StrategyError as StrategyError,
         TajsimError as TajsimError,
     )
-    from tajsim.simcore.game import Game as Game
     from tajsim.simcore.moves import Move as Move
+    from tajsim.strategies.environment import environment as environment
+    from tajsim.strategies.game import Game as Game
 else:
     from importlib import import_module
 

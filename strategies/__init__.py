@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         YELLOW as YELLOW,
     )
     from tajsim.strategies.plugins.plugin import Plugin as Plugin
+    from tajsim.strategies.plugins.policy import Policy as Policy
 else:
     from importlib import import_module
 

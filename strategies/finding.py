@@ -9,6 +9,7 @@ from tajsim.simcore.files import shown
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.plans import Plan
 from tajsim.strategies.plugins.plugin import Plugin
+from tajsim.strategies.plugins.policy import Policy
 from tajsim.strategies.scripts.reading import read_script
 from tajsim.strategies.specs import Spec, find_registered, parse_spec, shown_name
 
@@ -28,7 +29,8 @@ def find(spec: object) -> Found:
         from tajsim.strategies.plugins.sources import code_of_object
 
         definition = spec.definition(_extended_by(spec), code_of_object(spec))
-        return Found(definition, spec.name or "plugin", spec.name or "plugin")
+        name = spec.name or ("policy" if isinstance(spec, Policy) else "plugin")
+        return Found(definition, name, name)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(
             "a strategy is a name, a .toml or .py file, or a tajsim.strategies.Plugin, "

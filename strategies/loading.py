@@ -10,6 +10,7 @@ from tajsim.simcore.progress import watcher
 from tajsim.simcore.strategy import Brain, Strategy
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.finding import Found, find
+from tajsim.strategies.plugins.policy import Policy
 from tajsim.strategies.scripts.writing import script_text
 from tajsim.strategies.weights import Weight
 
@@ -28,13 +29,14 @@ def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Stra
             continue
         found[key] = find(spec)
         definition, name = found[key][:2]
+        is_plain = plain_python or _is_policy(definition)
         # Now, so that a typing error comes before anything is played or written.
-        if doubt := not plain_python and _refusal_to_compile(definition):
+        if doubt := not is_plain and _refusal_to_compile(definition):
             watcher().warn(
                 f"{doubt}\nCompiled, {name!r} might not play as it does in Python. So it plays as "
                 "plain Python, about a thousand times slower, until that line is changed."
             )
-        strategies[key] = definition.strategy(name, plain_python=plain_python or bool(doubt))
+        strategies[key] = definition.strategy(name, plain_python=is_plain or bool(doubt))
     names = dict(zip(found, _distinct_names(list(found.values())), strict=True))
     return [
         strategies[key]
@@ -42,6 +44,14 @@ def resolve(specs: Iterable[object], *, plain_python: bool = False) -> list[Stra
         else strategies[key].model_copy(update={"name": names[key]})
         for key in keys
     ]
+
+
+def _is_policy(definition: Definition) -> bool:
+    if not definition.code:
+        return False
+    from tajsim.strategies.plugins.sources import revive
+
+    return isinstance(revive(definition.code).plugin, Policy)
 
 
 def _refusal_to_compile(definition: Definition) -> str | None:

@@ -62,6 +62,11 @@ class Plugin:
     def decisions(self) -> dict[str, Decision]:
         return {name: getattr(self, name) for name in DECISIONS if getattr(self, name) is not None}
 
+    @property
+    def own_code(self) -> dict[str, Any]:
+        """What of it the user wrote, by name."""
+        return self.decisions
+
     def declared(self) -> tuple[dict[str, Parameter], dict[str, tuple[int, ...]]]:
         """Each single number's parameter, and each name's shape."""
         parameters, shapes = {}, dict[str, tuple[int, ...]]()

@@ -31,7 +31,8 @@ class Alive(NamedTuple):
     frozen: Frozen
 
 
-_alive: dict[str, Alive] = {}  # by digest
+# By digest and pickle, since no digest covers such an object as a trained model.
+_alive: dict[tuple[str, str | None], Alive] = {}
 
 
 def code_of_file(path: Path, variable: str | None) -> tuple[Plugin, Code]:
@@ -51,12 +52,12 @@ def code_of_object(plugin: Plugin) -> Code:
 
 
 def _living(plugin: Plugin) -> Alive:
-    return Alive(plugin, Frozen(plugin.decisions))
+    return Alive(plugin, Frozen(plugin.own_code))
 
 
 def _code(alive: Alive, content: str, **origin: Any) -> Code:
     digest = hashlib.sha256((alive.frozen.fingerprint + content).encode()).hexdigest()[:32]
-    _alive[digest] = alive
+    _alive[digest, origin["pickled"]] = alive
     return Code(
         digest=digest,
         decisions=tuple(alive.plugin.decisions),
@@ -69,9 +70,9 @@ def _code(alive: Alive, content: str, **origin: Any) -> Code:
 
 def revive(code: Code) -> Alive:
     with executing:
-        if code.digest not in _alive:
-            _alive[code.digest] = _living(_stored_plugin(code))
-        return _alive[code.digest]
+        if (code.digest, code.pickled) not in _alive:
+            _alive[code.digest, code.pickled] = _living(_stored_plugin(code))
+        return _alive[code.digest, code.pickled]
 
 
 def _stored_plugin(code: Code) -> Plugin:
@@ -91,7 +92,7 @@ def _stored_plugin(code: Code) -> Plugin:
 def check_unchanged(code: Code) -> None:
     """Demand the plug-in's file as it was, there or in this folder, or else its live object."""
     if code.file is None or code.source is None:
-        if code.digest not in _alive:
+        if (code.digest, code.pickled) not in _alive:
             raise InputError(f"it is a plug-in that was made in another Python session; {_TRUST}")
         return
     # Runs hold resolved paths. Any other could point into the run's own folder.
@@ -105,7 +106,7 @@ def check_unchanged(code: Code) -> None:
             alive = _living(execute(code.source, str(place.resolve()), code.variable).plugin)
             if code.python == _PYTHON and alive.frozen.fingerprint != code.fingerprint:
                 raise InputError(f"something that {place} imports or reads has changed; {_TRUST}")
-            _alive[code.digest] = alive
+            _alive[code.digest, code.pickled] = alive
             return
     raise InputError(f"its plug-in file {places[0]} has changed; put it back, or {_TRUST}")
 

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 import sys
 
 import layout
@@ -10,9 +11,9 @@ import pytest
 from odd_editions import EXTREMES
 from pettingzoo.test import api_test, seed_test
 
-from tajsim.simcore.environment import environment
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.game import Game
+from tajsim.strategies.environment import environment
 
 # PettingZoo gives this advice to every environment with masks but its own.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
@@ -136,6 +137,27 @@ def test_it_renders_only_what_is_public():
         "Seat 2: score 0, hand of 6, played nothing",
         "Seat 3: score 0, hand of 6, played nothing",
     ]
+
+
+def test_the_human_mode_prints_each_position(capsys):
+    env = environment(3, render_mode="human")
+    env.reset(seed=1)
+    env.step(0)
+    assert env.render() is None
+    assert re.findall(r"seat 1's (\w+)", capsys.readouterr().out) == ["turn", "draft", "draft"]
+
+
+@pytest.mark.parametrize("stopped", [["seat_1", "seat_2", "seat_3"], ["seat_1"]])
+def test_a_wrapper_can_truncate_a_game(stopped):
+    env = environment(3)
+    env.reset(seed=1)
+    env.truncations.update(dict.fromkeys(stopped, True))
+    left = []
+    for agent in env.agent_iter(9):
+        assert env.last()[2:4] == (False, True)
+        env.step(None)
+        left.append(agent)
+    assert sorted(left) == env.possible_agents and env.agents == []
 
 
 def test_mistakes_are_named():
