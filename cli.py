@@ -242,20 +242,26 @@ def edition(edition: str | None, set: tuple[str, ...], **options: Any) -> None:
 
 @cli.command()
 @click.argument("strategy", required=False, metavar="[STRATEGY]")
+@_flag("--facts", "List the facts that scripts and plug-ins can use.")
+@_flag("--actions", "List what a script can do.")
+@_flag("--accessors", "List what else a plug-in's view has.")
+@_flag("--weights", "List the weights of every strategy, or of the one named.")
+@_flag("--all", "List all of these.")
 @_json
-def strategies(strategy: str | None, as_json: bool) -> None:
-    """List the strategies, their weights, and the facts that scripts can use.
+def strategies(strategy: str | None, **options: bool) -> None:
+    """List the strategies, and what your own can use.
 
     With a STRATEGY, print it as a script to read or copy.
 
     \b
     Examples:
       tajsim strategies
+      tajsim strategies --facts --actions
       tajsim strategies hoarder > mine.toml
     """
     from tajsim.reports.strategies import present_strategies
 
-    present_strategies(strategy, as_json=as_json)
+    present_strategies(strategy, **options)
 
 
 @cli.command()
@@ -461,6 +467,7 @@ def report(runs: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 def main() -> None:
     """Exit with 0 when done, 2 for bad input, 130 when interrupted and 1 for anything else."""
+    from tajsim.reports.printable import printable
     from tajsim.reports.process import as_command
     from tajsim.simcore.errors import InputError, TajsimError
 
@@ -474,12 +481,13 @@ def main() -> None:
         with as_command():
             cli.main(prog_name="tajsim", standalone_mode=False)
     except click.ClickException as error:
+        error.message = printable(error.message)
         error.show()
         sys.exit(error.exit_code)
     except click.Abort:
         sys.exit(130)
     except TajsimError as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo(printable(f"Error: {error}"), err=True)
         sys.exit(2 if isinstance(error, InputError) else 1)
 
 

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 from rich.table import Column
 
+from tajsim.reports.printable import printable
 from tajsim.simcore.progress import Watcher, set_watcher, watcher
 
 _REDRAW_EVERY = 0.1
@@ -26,6 +27,7 @@ class TerminalWatcher(Watcher):
         self.begin("", None)
 
     def note(self, text: str) -> None:
+        text = printable(text)
         if self._bar:
             self._console.print(text, soft_wrap=True)
             return
@@ -60,7 +62,11 @@ class TerminalWatcher(Watcher):
             bar, task = self._bar or self._start_bar()
             total = self._total and max(self._total, self._done)
             bar.update(
-                task, description=self._title, total=total, completed=self._done, pace=self._pace()
+                task,
+                description=printable(self._title),
+                total=total,
+                completed=self._done,
+                pace=self._pace(),
             )
             if now - self._last_drawn > _REDRAW_EVERY:
                 self._last_drawn = now
@@ -87,7 +93,7 @@ class TerminalWatcher(Watcher):
             auto_refresh=False,  # a thread would draw over a debugger's prompt
             redirect_stdout=False,
         )
-        self._bar = bar, bar.add_task(self._title, total=self._total, pace="")
+        self._bar = bar, bar.add_task(printable(self._title), total=self._total, pace="")
         bar.start()
         return self._bar
 

@@ -4,48 +4,64 @@ import json
 from itertools import groupby
 from operator import itemgetter
 
-from tajsim.reports.blocks import Grid
+from tajsim.reports.blocks import Grid, Text
+from tajsim.reports.printable import printable
 from tajsim.reports.terminal import show
+from tajsim.simcore.errors import InputError
 from tajsim.simcore.shell import quoted
 from tajsim.strategies.reference import Rows, described, reference
 from tajsim.strategies.starters import write_starter
 
+TOPICS = ("facts", "actions", "accessors", "weights")
+_MORE = """tajsim strategies NAME prints one as a script; tajsim new starts your own.
+Add --facts, --actions, --accessors, --weights or --all for what yours can use."""
 
-def present_strategies(strategy: str | None, *, as_json: bool) -> None:
+
+def present_strategies(strategy: str | None, *, as_json: bool, **asked: bool) -> None:
+    """`asked` has a flag for each of TOPICS, and `all`."""
+    topics = [topic for topic in TOPICS if asked.get(topic) or asked.get("all")]
+    if strategy is not None and topics not in ([], ["weights"]):
+        raise InputError("of the lists, only --weights goes with a strategy's name")
     if as_json:
         print(json.dumps(reference() if strategy is None else described(strategy)))
     elif strategy is None:
-        show(_grids(reference()))
+        grids = _grids(reference())
+        names = ["strategies"] * (asked.get("all") or not topics) + topics
+        show(grid for name in names for grid in grids[name])
+    elif topics:
+        found = described(strategy)
+        none = Text(f"{found['name']} has no weights or parameters.")
+        show([_weights(found["name"], found["weights"]) if found["weights"] else none])
     else:
-        print(described(strategy)["script"], end="")
+        print(printable(described(strategy)["script"]), end="")
 
 
 def present_new(file: str) -> None:
-    path = quoted(write_starter(file))
+    path = printable(quoted(write_starter(file)))
     print(f"Wrote {path}. Edit it, or play it as it is:")
     print(f"  tajsim simulate {path} expert expert expert")
 
 
-def _grids(listed: dict[str, Rows]) -> list[Grid]:
-    def words(key: str, title: str, header: str, note: str) -> Grid:
+def _grids(listed: dict[str, Rows]) -> dict[str, list[Grid]]:
+    def words(key: str, title: str, header: str, note: str) -> list[Grid]:
         rows = [(row["name"], row["meaning"]) for row in listed[key]]
-        return Grid(title, (header, "Meaning"), rows, note, labels=2)
+        return [Grid(title, (header, "Meaning"), rows, note, labels=2)]
 
-    strategies = [
-        (row["name"], str(row["version"]), row["kind"], row["summary"])
-        for row in listed["strategies"]
-    ]
-    note = "`tajsim strategies NAME` prints one as a script, and `tajsim new` starts your own."
-    return [
-        Grid("Strategies", ("Name", "Version", "Kind", "How it plays"), strategies, note, labels=4),
-        words("facts", "Facts", "Fact", "For a script's `when`, and a plug-in's `view.FACT`."),
-        words("actions", "Actions", "Action", "For a script's `do`."),
-        words("accessors", "More for plug-ins", "view.", "A plug-in's view has the facts too."),
-        *(
-            _weights(name, list(rows))
-            for name, rows in groupby(listed["weights"], itemgetter("strategy"))
+    strategies = [(f"{s['name']}@{s['version']}", s["summary"]) for s in listed["strategies"]]
+    weights = groupby(listed["weights"], itemgetter("strategy"))
+    return {
+        "strategies": [
+            Grid("Strategies", ("Name@version", "How it plays"), strategies, _MORE, labels=2)
+        ],
+        "facts": words(
+            "facts", "Facts", "Fact", "For a script's `when`, and a plug-in's `view.FACT`."
         ),
-    ]
+        "actions": words("actions", "Actions", "Action", "For a script's `do`."),
+        "accessors": words(
+            "accessors", "More for plug-ins", "view.", "A plug-in's view has the facts too."
+        ),
+        "weights": [_weights(name, list(rows)) for name, rows in weights],
+    }
 
 
 def _weights(strategy: str, weights: Rows) -> Grid:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text as Literal
 
 from tajsim.reports.blocks import Grid, Text
+from tajsim.reports.printable import printable
 
 _PIPED_WIDTH = 120
 
@@ -21,12 +22,12 @@ def show(blocks: Iterable[Text | Grid]) -> None:
         if number:
             console.print()
         if isinstance(block, Text):
-            _print(console, Literal(block.text, style="bold" if block.strong else ""))
+            _print(console, Literal(printable(block.text), style="bold" if block.strong else ""))
             continue
-        _print(console, Literal(block.title, style="bold"))
+        _print(console, Literal(printable(block.title), style="bold"))
         _print(console, _table(block))
         if block.note:
-            _print(console, Literal(block.note, style="dim"))
+            _print(console, Literal(printable(block.note), style="dim"))
 
 
 def _print(console: Console, content: RenderableType) -> None:
@@ -41,8 +42,10 @@ def _table(grid: Grid) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column, header in enumerate(grid.headers):
         table.add_column(
-            Literal(header), justify="left" if column < grid.labels else "right", overflow="fold"
+            Literal(printable(header)),
+            justify="left" if column < grid.labels else "right",
+            overflow="fold",
         )
     for row in grid.rows:
-        table.add_row(*map(Literal, row))
+        table.add_row(*map(Literal, map(printable, row)))
     return table

@@ -27,13 +27,20 @@ class Spec(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return tidy(re.split(r"[/\\]", self.target)[-1].rpartition(".")[0]) or "unnamed"
+        stem = re.split(r"[/\\]", self.target)[-1].rpartition(".")[0]
+        # A byte that is not UTF-8 is read as Windows would, like those inside a file.
+        stem = re.sub("[\udc80-\udcff]", _as_on_windows, stem)
+        return tidy(re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", stem)) or "unnamed"
 
     @property
     def settings(self) -> str:
         """The values as they follow a name, or nothing."""
         pairs = (f"{name}={value}".replace(" ", "") for name, value in self.values.items())
         return f":{','.join(pairs)}" if self.values else ""
+
+
+def _as_on_windows(byte: re.Match[str]) -> str:
+    return byte[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
 
 
 def parse_spec(text: str) -> Spec:

@@ -7,6 +7,7 @@ one that was stored.
 import base64
 import hashlib
 import pickle
+import re
 import secrets
 import sys
 from contextlib import ExitStack
@@ -41,6 +42,8 @@ def code_of_file(path: Path, variable: str | None) -> tuple[Plugin, Code]:
     alive = _living(plugin)
     # What it imported or read must travel too, since a cluster's workers have only the package.
     pickled = None if stands_alone(source) else _pickled(alive)
+    # JSON has no place for a path's bytes that are not UTF-8, so they are spelt out.
+    file = file.encode("utf-8", "backslashreplace").decode()
     origin = {"file": file, "variable": variable, "source": source, "pickled": pickled}
     return plugin, _code(alive, f"{variable} {source}", **origin)
 
@@ -96,8 +99,9 @@ def check_unchanged(code: Code) -> None:
             raise InputError(f"it is a plug-in that was made in another Python session; {_TRUST}")
         return
     # Runs hold resolved paths. Any other could point into the run's own folder.
-    places = [Path(code.file)] if Path(code.file).resolve() == Path(code.file) else []
-    places.append(Path(code.file.replace("\\", "/").rpartition("/")[2]))
+    file = re.sub(r"\\u(dc[89a-f][0-9a-f])", lambda found: chr(int(found[1], 16)), code.file)
+    places = [Path(file)] if Path(file).resolve() == Path(file) else []
+    places.append(Path(file.replace("\\", "/").rpartition("/")[2]))
     places = [place for place in places if place.suffix.lower() == ".py" and place.is_file()]
     if not places:
         raise InputError(f"its plug-in file {code.file} is gone; put it back, or {_TRUST}")

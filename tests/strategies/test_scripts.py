@@ -1,6 +1,8 @@
 """Script files: what they mean, as people save them, and what is refused."""
 
 import json
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -197,12 +199,48 @@ def test_a_mistyped_strategy_is_refused(spec, cause):
 
 
 def test_strategies_lists_every_strategy_weight_and_fact(command):
-    listed, text = json.loads(command("strategies", "--json").out), command("strategies").out
+    listed = json.loads(command("strategies", "--json").out)
+    text = command("strategies", "--all").out
     names = {kind: {row["name"] for row in rows} for kind, rows in listed.items()}
     assert names["strategies"] == set(registered())
     assert {"goods_taste", "strike"} < names["weights"]
     assert {"visit", "leading(symbol)", "would_withdraw"} < names["facts"]
     assert all(name in text for kind in names.values() for name in kind)
+
+
+def test_strategies_fits_a_screen_and_gives_the_rest_on_request(command):
+    text = command("strategies").out
+    assert len(text.splitlines()) <= 24 and all(name in text for name in registered())
+    for topic, word in [("facts", "visits_left"), ("weights", "goods_taste")]:
+        assert f"--{topic}" in text and word not in text
+        assert word in command("strategies", f"--{topic}").out
+    assert "strike" in command("strategies", "hoarder", "--weights").out
+    assert "only --weights" in command("strategies", "hoarder", "--facts").refusal()
+
+
+def test_no_control_character_of_a_users_reaches_the_terminal(command):
+    rule = 'why = "a\\u001b[2Jb\\u009bc"\ndo = "play as usual"'
+    Path("m\x1be.toml").write_text(f'format = 1\nextends = "greedy"\n[[rules]]\n{rule}')
+    Path("bad.py").write_text("raise ValueError('a\\x1b[2Jb')")
+    for arguments in [
+        ("simulate", "m\x1be.toml", "--games", 1, "--run", "r"),
+        ("replay", "r", "--game", 1),
+        ("strategies", "m\x1be.toml"),
+        ("simulate", "bad.py"),
+    ]:
+        done = command(*arguments)
+        said = done.out + done.err
+        assert "[2Jb" in said and not {"\x1b", "\x9b"} & set(said)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes such names")
+@pytest.mark.parametrize("ending", [".toml", ".py"])
+def test_a_file_whose_name_is_not_utf_8_plays_and_replays(command, ending):
+    file = os.fsdecode(b"caf\xe9") + ending
+    assert command("new", file).status == 0
+    done = command("simulate", file, "--games", 1, "--run", "r", "--json", "--plain-python")
+    assert [row["strategy"] for row in done.json["win_rates"]] == ["café"]
+    assert command("replay", "r", "--game", 1).status == 0
 
 
 @pytest.mark.parametrize("file", ["me.toml", "me.py"])
