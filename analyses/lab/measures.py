@@ -154,8 +154,7 @@ MEASURES = {
                 SHARE,
                 "how far the winner trails",
                 "how far the winner trails in chance of winning",
-                HIGHER,
-                "How far the winner trails is the leader's chance of winning less theirs, "
+                meaning="How far the winner trails is the leader's chance of winning less theirs, "
                 "on average over the visits.",
             ),
             tension.margin_counts,
@@ -200,7 +199,7 @@ MEASURES = {
         Metric(
             "card_{}_win_rate",
             RATE,
-            "win rate with the {} card",
+            "wins with the {} card",
             "the win rate with the {} card",
             meaning=_DEALT,
         ),

@@ -169,5 +169,5 @@ def whatif(
     tuning = retuning(retune, retune_games, lineup, count, games)
     asked = {"vary": vary, "variant": sources, "setup": setup, "retune": bool(tuning)}
     rest = {"games": games, "retune": tuning, "setup": pinned, "visits": visits}
-    rest["flags"] = flags_of(options, count, **asked)
-    return request.conduct(experiment.model_copy(update=rest))
+    flags = flags_of(options, count, **asked)
+    return request.conduct(experiment.model_copy(update={**rest, "flags": flags}))

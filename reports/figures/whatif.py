@@ -43,10 +43,10 @@ def charts(run: Run) -> Iterator[Chart]:
 def _one_variant(title: str, rows: pd.DataFrame, skill: list[str]) -> Figure:
     sides = [rows[rows["is_rate"]], rows[~rows["is_rate"]]]
     labels = [[label(metric, skill) for metric in side["metric"]] for side in sides]
-    figure = titled(title, max(rows_height(each, 28, 0.175) for each in labels) + 0.3)
+    figure = titled(title, max(rows_height(each, 34, 0.175) for each in labels) + 0.3)
     row = panels(figure, ["Rates", "Means"])
     for axes, side, words, is_rate in zip(row, sides, labels, (True, False), strict=True):
-        change_rows(axes, words, side, is_rate=is_rate, width=28)
+        change_rows(axes, words, side, is_rate=is_rate, width=34)
         axes.set_xlabel("Change, in percentage points" if is_rate else "Change")
     return figure
 

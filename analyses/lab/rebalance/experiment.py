@@ -211,8 +211,8 @@ def rebalance(
     tuning = retuning(retune, retune_games, arm.lineup, arm.players, games)
     asked = {"vary": vary, "goal": goal if aim != Goal() else None, "retune": bool(tuning)}
     rest = {"games": games, "retune": tuning, "out": None if out is None else str(out)}
-    rest["flags"] = flags_of(options, len(lineup), **asked)
-    run = request.conduct(experiment.model_copy(update=rest))
+    flags = flags_of(options, len(lineup), **asked)
+    run = request.conduct(experiment.model_copy(update={**rest, "flags": flags}))
     if out is not None:
         watcher().note(f"Wrote {save(out, run.files[FILE])}.")
     return run

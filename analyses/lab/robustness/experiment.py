@@ -5,9 +5,9 @@ from typing import ClassVar, Self, Unpack
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
-from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
+from tajsim.analyses.lab.defaults import MASTER_WORK, budget, plans_for, skill_for
 from tajsim.analyses.lab.lineups import Lineup, names, share_of
-from tajsim.analyses.lab.measures import LINEUP, together
+from tajsim.analyses.lab.measures import BASIC, LINEUP, together
 from tajsim.analyses.lab.robustness.doubts import doubts
 from tajsim.analyses.lab.robustness.headlines import (
     Results,
@@ -108,7 +108,7 @@ class Robustness(Experiment):
 
     def _sweep(self, purpose: str) -> Sweep:
         fields = {"edition": self.edition, "first_deal": first_deal(purpose)}
-        tables = tables_of(self.lineup, self.plans, self.skill, **fields)
+        tables = tables_of(self.lineup, self.plans, self.skill, BASIC, **fields)
         panels = [table.playing(self._games_for(table.label)) for table in tables]
         return Sweep(panels, self.variants if purpose == "report" else ())
 
@@ -141,5 +141,7 @@ def robustness(
     request = Request(options)
     lineup = request.seats(strategies, players)
     experiment = Robustness.of(lineup, request.edition, 1)
-    rest = {"games": budget(games, experiment, lineup), "flags": flags_of(options, len(lineup))}
+    # Its games are shared among some twenty editions, and masters play too few to spare any.
+    games = budget(games, experiment, lineup, master_work=3 * MASTER_WORK)
+    rest = {"games": games, "flags": flags_of(options, len(lineup))}
     return request.conduct(experiment.model_copy(update=rest))

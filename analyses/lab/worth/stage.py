@@ -9,9 +9,10 @@ from tajsim.analyses.lab.defaults import master_in, plans_for
 from tajsim.analyses.lab.lineups import PLANS, Lineup, built_in, field_arm
 from tajsim.analyses.lab.variants import with_gift, with_rules
 from tajsim.simcore.edition import Edition, Setup
+from tajsim.simcore.engine.state import MAX_SCRIPT_RULES
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Strategy
-from tajsim.strategies.definition import Definition
+from tajsim.strategies.definition import Definition, Rule
 
 _HABITS: dict[str, dict[str, float]] = {
     "miser": {"card_taste": 3},
@@ -20,14 +21,26 @@ _HABITS: dict[str, dict[str, float]] = {
     "narrow drafter": {"draft_colour": 3, "draft_longest": 0, "draft_new_colour": 0},
     "broad drafter": {"draft_colour": 0, "draft_longest": 0, "draft_new_colour": 0},
 }
+# `master` has no weights for drafting, so its drafters follow rules that differ in that alone.
+_DRAFTS = {
+    "narrow drafter": ("draft white", "draft my longest colour", "draft at random"),
+    "broad drafter": ("draft white", "draft at random"),
+}
 _ORDERS, _EXTREME_ORDERS = 400, 4
 _EARLY_VISIT, _RICHER_BY = 3, 4
 
 
 def cast(lineup: Lineup) -> dict[str, Strategy]:
     """The plans, and players with one habit each: masters beside a master, or else experts."""
-    player = Definition.of(master_in(lineup) or built_in("expert")[0])
-    habits = {name: player.with_values(each).strategy(name) for name, each in _HABITS.items()}
+    master = master_in(lineup)
+    player, habits = Definition.of(master or built_in("expert")[0]), {}
+    for name, weights in _HABITS.items():
+        if master and name in _DRAFTS:
+            rules = (*(Rule(do=each) for each in _DRAFTS[name]), *player.rules)[:MAX_SCRIPT_RULES]
+            habit = player.model_copy(update={"rules": rules})
+        else:
+            habit = player.with_values(weights)
+        habits[name] = habit.strategy(name, plain_python=bool(master and master.plain_python))
     return dict(zip(PLANS, plans_for(lineup), strict=True)) | habits
 
 
