@@ -6,11 +6,9 @@ from typing import NamedTuple
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
+from tajsim.strategies.master.weights import WEIGHTS as MASTER_WEIGHTS
 from tajsim.strategies.search.weights import WEIGHTS as SEARCH_WEIGHTS
 from tajsim.strategies.weights import Weight
-
-# Most decisions are settled before their budget is spent, so cost grows more slowly than it.
-_GROWTH = 0.6
 
 
 class BuiltIn(NamedTuple):
@@ -21,6 +19,9 @@ class BuiltIn(NamedTuple):
     cost: float  # see `Strategy.cost`
     weights: tuple[Weight, ...] = ()  # in the order of `Mind.weights`
     budget: str | None = None  # a weight with which the cost grows
+    growth: float = 1  # the power of the budget that the cost follows
+    least_cost: float = 0
+    learns: bool = False  # it plays by a network, which `train` can replace
 
     @property
     def pinned(self) -> str:
@@ -29,7 +30,8 @@ class BuiltIn(NamedTuple):
     def cost_with(self, weights: dict[str, float]) -> float:
         for weight in self.weights:
             if weight.name == self.budget and weight.name in weights:
-                return self.cost * float((weights[weight.name] / weight.default(4)) ** _GROWTH)
+                share = float((weights[weight.name] / weight.default(4)) ** self.growth)
+                return self.least_cost + (self.cost - self.least_cost) * share
         return self.cost
 
     def mind(self, weights: dict[str, float], players: int) -> Mind:
@@ -54,6 +56,18 @@ EXPERT = BuiltIn(
     EXPERT_WEIGHTS,
 )
 
+MASTER = BuiltIn(
+    "master",
+    1,
+    "Strong and quick: learnt by playing itself, and looks ahead through the fight.",
+    "tajsim.strategies.master.player",
+    900,
+    MASTER_WEIGHTS,
+    budget="effort",
+    least_cost=100,
+    learns=True,
+)
+
 # Oldest version first.
 BUILT_INS = (
     BuiltIn("random", 1, "Yardstick: any legal move.", "tajsim.strategies.random", 2.6),
@@ -62,10 +76,13 @@ BUILT_INS = (
     BuiltIn(
         "search",
         1,
-        "The strongest: tries its moves on many guesses at the hidden cards.",
+        "Slow: tries expert's best moves on many guesses at the hidden cards.",
         "tajsim.strategies.search.player",
         110_000,
         SEARCH_WEIGHTS,
         budget="playouts",
+        growth=0.6,  # most decisions are settled before their budget is spent
     ),
+    MASTER,
+    MASTER._replace(name="master-twin", summary="A second master, learnt from another seed."),
 )

@@ -66,6 +66,7 @@ class Definition(Frozen):
     players: dict[str, dict[str, float]] = {}  # weights and parameters for one number of players
     rules: tuple[Rule, ...] = ()
     code: Code | None = None
+    networks: dict[str, str] = {}  # by the number of players, in place of the built-in's
 
     @classmethod
     def of(cls, strategy: Strategy) -> Self:
@@ -132,6 +133,15 @@ class Definition(Frozen):
         return self.model_copy(
             update={"weights": weights, "parameters": parameters, "players": by_players}
         )
+
+    def with_network(self, text: str, players: int) -> Self:
+        """With a network as `master.storing` writes it. One that cannot be played is refused."""
+        if not self.built_in.learns:
+            raise InputError(f"{self.base} plays by no network; only a master does")
+        from tajsim.strategies.master.storing import from_text
+
+        from_text(text, players)
+        return self.model_copy(update={"networks": self.networks | {str(players): text}})
 
     def _checked(self, values: Mapping[str, object]) -> dict[str, float]:
         limits: dict[str, Weight | Parameter] = {each.name: each for each in self.built_in.weights}

@@ -94,6 +94,10 @@ def load(strategy: Strategy, box: Box) -> Brain:
     definition = Definition.of(strategy)
     mind = definition.built_in.mind(definition.values(box.players), box.players)
     owns: list[object] = []
+    if definition.built_in.learns:
+        from tajsim.strategies.master.storing import install_network
+
+        owns.append(install_network(definition, box, mind))
     if definition.code and (strategy.plain_python or _refusal_to_compile(definition)):
         from tajsim.strategies.plugins.plain import install_plain
 
@@ -114,6 +118,8 @@ def check_stored(strategy: Strategy, *, trust_code: bool = False) -> None:
     definition = Definition.of(strategy)
     try:
         definition.with_values(definition.weights)
+        for players, text in definition.networks.items():
+            definition.with_network(text, int(players) if players.isdecimal() else 0)
         if definition.code and not trust_code:
             from tajsim.strategies.plugins.sources import check_unchanged
 

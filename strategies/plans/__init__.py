@@ -18,5 +18,5 @@ class Plan(NamedTuple):
 @cache
 def plans() -> tuple[Plan, ...]:
     """Oldest version first."""
-    files = {path: path.stem.split("-") for path in Path(__file__).parent.glob("*.toml")}
+    files = {path: path.stem.rsplit("-", 1) for path in Path(__file__).parent.glob("*.toml")}
     return tuple(sorted(Plan(name, int(version), path) for path, (name, version) in files.items()))

@@ -44,12 +44,16 @@ class _Values(_Table):
     parameters: dict[str, Any] = {}
 
 
+class _ForPlayers(_Values):
+    network: str | None = None
+
+
 class Script(_Values):
     format: int
     name: str | None = None
     summary: str = ""
     extends: str
-    players: dict[str, _Values] = {}
+    players: dict[str, _ForPlayers] = {}
     rules: list[dict[str, Any]] = []
 
     def over(self, extended: Definition, where: str) -> Definition:
@@ -64,6 +68,8 @@ class Script(_Values):
                     raise InputError(f"the game is for {PLAYER_RANGE}")
                 for values in (table.weights, table.parameters):
                     definition = definition.with_values(values, int(count))
+                if table.network is not None:
+                    definition = definition.with_network("".join(table.network.split()), int(count))
         if len(self.rules) + len(extended.rules) > MAX_SCRIPT_RULES:
             raise InputError(f"{where}: there are more rules than the limit of {MAX_SCRIPT_RULES}")
         rules = [

@@ -13,6 +13,8 @@ from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Definition, Parameter
 from tajsim.strategies.scripts.reading import SCRIPT_FORMAT
 
+_WIDTH = 100
+
 
 def script_text(
     strategy: Strategy, players: int | None = None, comment: str = "", *, at: FilePath | None = None
@@ -39,6 +41,9 @@ def script_text(
             lines += _table(f"[players.{count}.{table}]", part)
     for rule in definition.rules:
         lines += _table("[[rules]]", rule.model_dump(exclude_defaults=True))
+    for count, text in sorted(definition.networks.items()):
+        rows = (text[start : start + _WIDTH] for start in range(0, len(text), _WIDTH))
+        lines += ["", f"[players.{count}]", "network = '''", *rows, "'''"]
     return "\n".join(lines) + "\n"
 
 

@@ -11,21 +11,26 @@ from tajsim.strategies.plans import plans
 TINY_BUDGET = 8
 
 for built_in in BUILT_INS:
-    strategy = built_in.pinned + (f":{built_in.budget}={TINY_BUDGET}" if built_in.budget else "")
+    is_slow = built_in.budget == "playouts"
+    strategy = built_in.pinned + (f":playouts={TINY_BUDGET}" if is_slow else "")
     for name, edition in {"standard": None, **EXTREMES}.items():
         for players in (3, 4, 5):
             print("playing", strategy, name, players, flush=True)
-            if built_in.budget:
+            if is_slow:
                 play(arm_of([strategy, *["random"] * (players - 1)], edition), 1, visits=True)
             else:
-                play(arm_of([strategy] * players, edition), 30, visits=True)
+                play(
+                    arm_of([strategy] * players, edition), 4 if built_in.learns else 30, visits=True
+                )
                 rivals = ["random"] * (players - 1)
                 play(arm_of([strategy, *rivals], edition, rotate=True), 6)
     print("in bounds:", built_in.pinned)
 
 for name, edition in {"standard": None, **EXTREMES}.items():
     print("playing the plans", name, flush=True)
-    play(arm_of([plan.pinned for plan in plans()][-5:], edition, rotate=True), 4)
+    for by_master in (False, True):
+        five = [plan.pinned for plan in plans() if plan.name.startswith("master") == by_master]
+        play(arm_of(five[-5:], edition, rotate=True), 4)
 print("in bounds: the plans")
 
 arm = arm_of(["random"] * 3)

@@ -10,15 +10,13 @@ from tajsim.simcore.handles import new_handle
 from tajsim.strategies import Plugin
 from tajsim.strategies.definition import Definition, Rule
 from tajsim.strategies.loading import load, resolve
-from tajsim.strategies.specs import registered
 
 TINY_BUDGET = 20
 
 
 def cheap(name):
-    """A registered strategy, at a tiny budget if it has one."""
-    budget = getattr(registered()[name], "budget", None)
-    return f"{name}:{budget}={TINY_BUDGET}" if budget else name
+    """A registered strategy, at a tiny budget if it is slow."""
+    return f"search:playouts={TINY_BUDGET}" if name == "search" else name
 
 
 class Seated:

@@ -1,0 +1,1 @@
+"""The networks that ship, as benchmarks/train_master.py wrote them."""
