@@ -15,7 +15,7 @@ from tajsim.simcore.runs.trial import Outcomes, Trial
 from tajsim.simcore.words import PUBLISHED_COUNTS
 
 # With a tenth of its usual playouts, `search` is nearly as strong and plays many more games.
-RUNGS = ("random", "greedy", "expert", "search:playouts=100")
+RUNGS = ("random", "greedy", "expert", "search:playouts=100", "master")
 LADDER_GAMES = 1_000_000
 COLUMNS = [
     *("players", "strategy", "seat", "win_rate", "low", "high"),

@@ -155,6 +155,6 @@ def test_the_ladder_adds_each_number_of_players_and_strength_on_its_own_budget()
     assert plain.ladder.empty
     assert run.seats.equals(plain.seats)
     tables = run.ladder.groupby(["players", "strategy"], sort=False)["win_rate"].sum()
-    rungs = ("random", "greedy", "expert", "search:playouts=100")
+    rungs = ("random", "greedy", "expert", "search:playouts=100", "master")
     assert tables.to_dict() == pytest.approx({(n, rung): 1 for n in (3, 4, 5) for rung in rungs})
     assert 300 <= run.facts["games"] - plain.facts["games"] <= 300 + len(tables)

@@ -1,0 +1,49 @@
+"""The lab, played by `master`."""
+
+import pytest
+
+import tajsim
+from tajsim.analyses.lab.defaults import MASTER_WORK, budget
+from tajsim.analyses.lab.lineups import PLANS
+from tajsim.analyses.lab.rungs import is_master
+from tajsim.reports.blocks import describe
+
+MASTER_PLANS = [f"master-{plan}" for plan in PLANS]
+SMALL = {"players": 3, "seed": 1, "jobs": 1}
+
+
+def others_in(run):
+    return {each.name for arm in run.arms for each in arm.lineup if not is_master(each)}
+
+
+def test_whatif_has_masters_at_every_table_and_expert_a_step_below():
+    run = tajsim.whatif("master", vary="rules.pass_cards=2", games=150, **SMALL)
+    assert (run.plans, run.skill) == (MASTER_PLANS, ["master", "expert"])
+    assert others_in(run) == {"expert"}
+    assert run.check_with_master is None
+    assert run.effects.set_index("metric").loc["skill", "baseline_low"] > 1 / 3
+    assert "master against expert" in str(describe(run))
+    experiment = run._experiment
+    sized = experiment.extended(budget(None, experiment, experiment.lineup))
+    assert sized.work() == pytest.approx(MASTER_WORK, rel=0.06)
+
+
+def test_worth_tests_every_belief_with_masters():
+    run = tajsim.worth("master", games=120, **SMALL)
+    assert not others_in(run)
+    assert "does not apply" not in set(run.beliefs["verdict"])
+
+
+def test_the_plans_think_as_hard_as_the_line_up():
+    run = tajsim.fairness("master:effort=0.25", games=60, **SMALL)
+    (field,) = (arm for arm in run.arms if arm.name == "plans")
+    assert len(field.lineup) == 5
+    assert {each.definition["weights"]["effort"] for each in field.lineup} == {0.25}
+
+
+def test_the_check_that_expert_ends_with_can_be_played(command):
+    found = tajsim.rebalance(set="rules.starting_points=[40]", games=300, **SMALL)
+    checked = command(*found.check_with_master, "--games", 60, "--seed", 1, "--json").json
+    assert checked["lineup"] == ["master"] * 3
+    (row,) = (row for row in checked["effects"] if row["metric"] == "seat_1_win_rate")
+    assert row["high"] < 0
