@@ -165,7 +165,8 @@ class Box:
             if key not in _TRANSLATED:
                 # A record refuses a name that it lacks, so no key can be left behind.
                 setattr(rules, key, CHOICES[key].index(value) if key in CHOICES else value)
-        rules.players = self.players
+        altered = rules.hand_limit, rules.blind_draft, rules.turn_order, self.edition.house_rules
+        rules.players, rules.altered_turns = self.players, any(altered)
         rules.display_size = given.display_size(self.players)
         for favour, seat in enumerate(reversed(given.tie_break), 1):
             rules.tie_break[seat - 1] = favour

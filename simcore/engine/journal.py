@@ -5,7 +5,7 @@ Only the copy of `Rules` with which a record is made has a journal. No strategy 
 
 from numpy import int32
 
-from tajsim.simcore.engine.jit import Array, Record, array, subroutine
+from tajsim.simcore.engine.jit import Array, Record, array, kernel
 from tajsim.simcore.engine.pointers import at_address
 from tajsim.simcore.engine.state import MAX_DECK, Rules
 from tajsim.simcore.words import MAX_HOUSE_RULES, MAX_SEATS
@@ -25,7 +25,7 @@ class Journal(Record):
 _journal_at = at_address(Journal)
 
 
-@subroutine
+@kernel
 def note(rules: Rules, kind: int, seat: int, value: int, score: int) -> None:
     if rules.journal:
         journal = _journal_at(rules.journal)

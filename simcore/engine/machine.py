@@ -17,7 +17,7 @@ from tajsim.simcore.engine.deal import clear_table, deal_hands, lay_bonus_tiles,
 from tajsim.simcore.engine.house import house_rules
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.legal import WITHDRAW, card_of, extra_of
-from tajsim.simcore.engine.order import next_seat
+from tajsim.simcore.engine.order import next_clockwise, next_seat
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import end_game
 from tajsim.simcore.engine.state import (
@@ -32,6 +32,7 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.turn import (
+    alter_draft,
     build,
     claim_prizes,
     clear_cards,
@@ -75,13 +76,28 @@ def take_seat(mind: Mind, seat: int, deal: Deal) -> None:
 
 
 @kernel
+def _end_altered_play(rules: Rules, table: Table, secrets: Secrets) -> None:
+    house_rules(rules, table, secrets, ON_PLAY)
+    table.seat = next_seat(rules, table, table.seat)
+
+
+@kernel
+def _clear_altered_cards(rules: Rules, table: Table, secrets: Secrets) -> None:
+    taken_back = house_rules(rules, table, secrets, ON_WITHDRAW)
+    clear_cards(rules, table, secrets, taken_back)
+    alter_draft(rules, table, secrets)
+
+
+@kernel
 def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
     """Make a legal move, and carry on to the next decision or the end of the visit."""
     if table.phase == TURN:
         if move != WITHDRAW:
             play(rules, table, secrets, card_of(move), extra_of(move))
-            house_rules(rules, table, secrets, ON_PLAY)
-            table.seat = next_seat(rules, table, table.seat)
+            if rules.altered_turns:
+                _end_altered_play(rules, table, secrets)
+            else:
+                table.seat = next_clockwise(table, table.seat)
             return
         claim_prizes(rules, table)
     elif table.phase == BUILD:
@@ -93,7 +109,10 @@ def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
         if palace_is_due(rules, table):
             return
         score_withdrawal(rules, table)
-        clear_cards(rules, table, secrets, house_rules(rules, table, secrets, ON_WITHDRAW))
+        if rules.altered_turns:
+            _clear_altered_cards(rules, table, secrets)
+        else:
+            clear_cards(rules, table, secrets, 0)
     if table.to_draft:
         return
     if table.staying:

@@ -78,9 +78,14 @@ def _next_by_score(rules: Rules, table: Table, seat: int) -> int:
 
 
 @kernel
+def next_clockwise(table: Table, seat: int) -> int:
+    later = table.staying & -2 << seat
+    return bits.first(bits.either(later != 0, later, table.staying))
+
+
+@kernel
 def next_seat(rules: Rules, table: Table, seat: int) -> int:
     """Who follows `seat`, of those who have not withdrawn. The last player left goes on alone."""
     if rules.turn_order != CLOCKWISE:
         return _next_by_score(rules, table, seat)
-    later = table.staying & -2 << seat
-    return bits.first(bits.either(later != 0, later, table.staying))
+    return next_clockwise(table, seat)

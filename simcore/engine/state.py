@@ -95,6 +95,7 @@ class Rules(Record):
     hand_limit: int  # 0 for none
     blind_draft: int
     turn_order: int
+    altered_turns: int  # any of those three, or a house rule: the usual game asks only this
     tie_break: Array = array(int, MAX_SEATS)  # higher wins a tie; 0 if not listed
     starting_points: Array = array(int, MAX_SEATS)
     extra_cards: Array = array(int, MAX_SEATS)

@@ -3,7 +3,7 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, group_of, remove_card
 from tajsim.simcore.engine.deck import discard, draw, lay_down, room_for, take_openly
-from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import prize_to_build, prizes_in_hand
 from tajsim.simcore.engine.scoring import award, connections, gain_goods
 from tajsim.simcore.engine.state import (
@@ -117,8 +117,8 @@ def score_withdrawal(rules: Rules, table: Table) -> None:
             gain_goods(table, seat, good, rules.tile_goods[table.visit, good])
 
 
-@subroutine
-def _alter_draft(rules: Rules, table: Table, secrets: Secrets) -> None:
+@kernel
+def alter_draft(rules: Rules, table: Table, secrets: Secrets) -> None:
     """A hand limit shortens the draft, and a blind one is drawn from the deck at once."""
     table.to_draft = room_for(rules, table, table.seat, table.to_draft)
     blind = room_for(rules, table, table.seat, min(rules.cards_drafted, table.blind_cards))
@@ -144,8 +144,6 @@ def clear_cards(rules: Rules, table: Table, secrets: Secrets, taken_back: int) -
         draw(rules, table, secrets, seat, rules.pass_cards)
     table.to_build = 0
     table.to_draft = min(rules.cards_drafted, table.display_count)
-    if rules.hand_limit | rules.blind_draft:
-        _alter_draft(rules, table, secrets)
     table.phase = DRAFT
 
 

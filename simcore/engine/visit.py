@@ -121,9 +121,9 @@ def close_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     house_rules(rules, table, secrets, VISIT_ENDS)
     table.open_prizes = 0
     for courtier in range(COURTIER_COUNT):
-        most = 0
+        most = 0  # or more, which does no harm
         for seat in range(MAX_SEATS):
-            most = max(most, table.tokens[seat, courtier])
+            most |= table.tokens[seat, courtier]
         if 0 < rules.special_tokens[courtier] <= most:
             _hand_in_tokens(rules, table, secrets, courtier)
     for position in range(table.display_count):

@@ -44,6 +44,7 @@ def test_games_at_the_limits(name, players):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(editions(), st.integers(2, 5), st.integers(0, 2**63 - 1))
 def test_games_of_any_edition(edition, players, seed):
