@@ -25,6 +25,7 @@ def test_the_examples_run_in_order(tmp_path, monkeypatch):
     assert names["figures"] and all(path.stat().st_size for path in names["paths"])
     assert names["record"]["game"] == 7
     assert names["game"].over and names["env"].game.over
+    assert set(names["lesson"].win_rates.strategy) == {"pupil", "random"}
     assert first_column("Table") == set(names["run"].tables)
     for run in (names["duel"], names["field"], names["tuning"]):
         assert first_column(f"`{run.command}` table", COMPARING) == set(run.tables)

@@ -78,4 +78,4 @@ def test_the_page_on_plug_ins(command):
 
     known = {*ACCESSORS, *(name.partition("(")[0] for name in OTHERS)}
     assert set(re.findall(r"`view\.(\w+)", PLUGINS)) <= known
-    assert set(re.findall(r"`([A-Z_]+|Plugin)`", PLUGINS)) == set(strategies.__all__)
+    assert set(re.findall(r"`([A-Z_]+|Plugin|Policy)`", PLUGINS)) == set(strategies.__all__)
