@@ -60,7 +60,7 @@ class _InnerFunctions(FunctionPass):
         for block in state.func_ir.blocks.values():
             for step in block.find_insts(ir.Assign):
                 made = step.value.value if isinstance(step.value, ir.Global) else None
-                if type(made) is CPUDispatcher and id(made) not in known:
+                if made is not None and type(made) is CPUDispatcher and id(made) not in known:
                     step.value.value = Faithful(made.py_func, state.faithful.targetoptions)
         return True
 
