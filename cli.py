@@ -300,6 +300,26 @@ def tune(strategy: str, **options: Any) -> None:
 
 
 @cli.command()
+@click.argument("strategy", default="master", metavar="[STRATEGY]")
+@_games("The budget [default: 300,000, about five minutes on two cores].")
+@_value("--out", "FILE.toml", "The script to write. It holds the network.", required=True)
+@_players
+@_playing
+@_tables("--tables")
+def train(strategy: str, **options: Any) -> None:
+    """Teach master an edition's rules, by playing itself.
+
+    STRATEGY is master, or a file that extends it. With --run, it can be interrupted and resumed.
+
+    \b
+    Examples:
+      tajsim train --edition mine.toml --out adapted.toml
+      tajsim train adapted.toml --edition mine.toml --players 5 --run lessons --out both.toml
+    """
+    _present("train", strategy, **options)
+
+
+@cli.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @_games("Play this many in each arm, instead of stopping at a verdict.")

@@ -27,6 +27,7 @@ COMMANDS = {
     "compare": ["merchant", "greedy", "--games", 20],
     "tournament": ["greedy", "random", "hoarder", "--games", 60],
     "tune": [SCRIPT, "--against", "greedy", "--games", 2000, "--out", "tuned.toml"],
+    "train": ["master:effort=0.25", "--games", 200, "--out", "trained.toml"],
     "fairness": ["greedy", "--games", 400],
     "whatif": ["greedy", "--vary", "rules.palace_points=7", "--games", 40],
     "worth": ["greedy", "--games", 400],

@@ -18,6 +18,7 @@ from tajsim.simcore.runs.trial import Outcomes
 _EXPERIMENTS = {
     "simulate": "simulate:Simulation",
     "tune": "tuning:Tuning",
+    "train": "training:Training",
     "compare": "comparison:Comparison",
     "tournament": "tournament:Tournament",
     "fairness": "lab.fairness:Fairness",

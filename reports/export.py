@@ -19,6 +19,7 @@ FORMATS = ("csv", "parquet")
 # The names in each command's `Run.files`, so that a clash with an input is found before play.
 MADE = {
     "tune": ("tuned.toml",),
+    "train": ("trained.toml",),
     "rebalance": ("rebalanced.toml",),
     "fairness": ("*-fair-setup.toml",),
     "report": ("edition.toml", "*-fix.toml", "*-fair-setup.toml"),

@@ -1,10 +1,16 @@
-"""`--retune`: players tuned again for each edition, each time with the same budget and deals."""
+"""`--retune`: players adapted to each edition, each time with the same budget and deals.
 
+A master is trained, and any other player has its weights tuned.
+"""
+
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, game_cost, names
+from tajsim.analyses.training import PRACTICE_COST, train_strategy, training_work
 from tajsim.analyses.tuning import tune_strategy
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
@@ -36,26 +42,38 @@ def retuning(
     if not wanted and games is None:
         return None
     if games is None:
-        affordable = int(DEFAULT_WORK / (players * max(each.cost for each in lineup)))
+        cost = max(PRACTICE_COST if _learns(each) else players * each.cost for each in lineup)
+        affordable = int(DEFAULT_WORK / cost)
         games = max(min(_MOST_GAMES, affordable, played), _FEWEST_GAMES)
     tunable = [s for s in dict.fromkeys(lineup) if any(w.step for w in tunables(s, players))]
     return Retune(games=count_of_games(games, "retune-games"), strategies=tuple(names(tunable)))
 
 
 def adapted(runner: Runner, arm: Arm, retune: Retune | None) -> dict[Strategy, Strategy]:
-    """What each strategy becomes when it is tuned against its rivals in this arm."""
-    return {
-        strategy: tune_strategy(
+    """What each strategy becomes in this arm. Masters with one network share its training."""
+    results = {}
+    for number, strategy in _to_adapt(arm, retune).items():
+        assert retune
+        adapt: Callable[..., Strategy] = train_strategy
+        if not _learns(strategy):
+            adapt = partial(tune_strategy, against=_rivals(arm, number))
+        results[strategy] = adapt(
             runner.within(str(number)),
             strategy,
             edition=arm.edition,
             players=arm.players,
-            against=_rivals(arm, number),
             games=retune.games,
         )
-        for number, strategy in enumerate(arm.lineup)
-        if retune and strategy.name in retune.strategies
-    }
+    return results
+
+
+def _to_adapt(arm: Arm, retune: Retune | None) -> dict[int, Strategy]:
+    chosen: dict[int, Strategy] = {}
+    for number, strategy in enumerate(arm.lineup):
+        shares = any(_share_a_network(strategy, other) for other in chosen.values())
+        if retune and strategy.name in retune.strategies and not shares:
+            chosen[number] = strategy
+    return chosen
 
 
 def reseated(arm: Arm, tuned: dict[Strategy, Strategy]) -> Arm:
@@ -74,7 +92,12 @@ def adapting_work(arm: Arm, retune: Retune | None) -> float:
     """The work of `adapted`."""
     if retune is None:
         return 0.0
-    return len(retune.strategies) * retune.games * game_cost(arm)
+    return sum(
+        training_work(each, arm.players, retune.games)
+        if _learns(each)
+        else retune.games * game_cost(arm)
+        for each in _to_adapt(arm, retune).values()
+    )
 
 
 def adaptation(lineup: Lineup, retune: Retune | None) -> dict[str, Any]:
@@ -89,17 +112,32 @@ def adaptation(lineup: Lineup, retune: Retune | None) -> dict[str, Any]:
     }
 
 
+def _learns(strategy: Strategy) -> bool:
+    return Definition.of(strategy).built_in.learns
+
+
+def _share_a_network(first: Strategy, second: Strategy) -> bool:
+    one, other = Definition.of(first), Definition.of(second)
+    return _learns(first) and (one.base, one.networks) == (other.base, other.networks)
+
+
 def _extends(strategy: Strategy, built_in: Strategy) -> bool:
+    if _learns(strategy):
+        return _share_a_network(strategy, built_in)
     return Definition.of(built_in) == Definition(base=Definition.of(strategy).base)
 
 
 def _following(strategy: Strategy, tuned: dict[Strategy, Strategy], players: int) -> Strategy:
-    """A plan takes the new weights of the built-in that it extends, but keeps its own tastes.
+    """A plan takes its built-in's new weights or network, but keeps its own tastes.
 
     Tuning the plan itself would only turn it into that built-in.
     """
     for before, after in tuned.items():
         if before != after and _extends(strategy, before):
+            if _learns(strategy):
+                networks = {"networks": Definition.of(after).networks}
+                taught = Definition.of(strategy).model_copy(update=networks)
+                return taught.strategy(strategy.name, plain_python=strategy.plain_python)
             own, learnt = (Definition.of(each).values(players) for each in (strategy, after))
             values = {name: value for name, value in learnt.items() if name not in own}
             return with_values(strategy, values, players)

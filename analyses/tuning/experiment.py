@@ -171,7 +171,7 @@ def tune(
     weights_to_tune(own, count, names)
     if out is not None:
         script_text(own, count)  # a strategy that no script can name is refused now
-        _check_out(Path(out))
+        check_script_place(Path(out))
     cost = tuning_work(own, players=count, against=rivals, games=1)
     tuning = Tuning(
         strategy=own,
@@ -195,7 +195,7 @@ def _names(only: str | Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name.strip() for each in given for name in str(each).split(","))
 
 
-def _check_out(out: Path) -> None:
+def check_script_place(out: Path) -> None:
     if out.suffix != ".toml":
         raise InputError(f"cannot write a script to {out}: the name must end in .toml")
     check_writable(out)

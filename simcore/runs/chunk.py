@@ -41,7 +41,11 @@ class Chunk:
             play_games(Games(arm, self.start, self.stop, visits=visits), self.seed, self.load, stop)
             for arm in trial.arms
         ]
-        sums = as_sums({**trial.reduce(played), **applied_sums(played)})
+        found = {**trial.reduce(played), **applied_sums(played)}
+        if trial.practice:
+            pupil = self.start * trial.practice.pupils // trial.deals
+            found |= trial.practice.learn(trial.arms[0], self.seed, pupil, stop)
+        sums = as_sums(found)
         files = {}
         if self.stored:
             from tajsim.simcore.runs.rows import encode_table

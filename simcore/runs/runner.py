@@ -115,4 +115,5 @@ class Runner:
         before = self._reported.get(trial.label, 0)
         now = before + fresh if fresh else self._ledger.deals_played(trial.label)
         self._reported[trial.label] = now
-        watcher().advance((now - before) * trial.cost, fresh * trial.games_per_deal)
+        games = round(fresh * (trial.games_per_deal + trial.practice_per_deal))
+        watcher().advance((now - before) * trial.cost, games)

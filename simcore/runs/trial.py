@@ -1,8 +1,10 @@
 """A trial: arms that play the same number of deals, and are reduced together."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, lcm
+from typing import NamedTuple
 
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import TajsimError
@@ -20,6 +22,16 @@ _SHORTEST, _LONGEST = 60_000, 2_000_000  # microseconds
 _PIECES = 8
 
 
+class Practice(NamedTuple):
+    """Games that a few pupils play for themselves. Only the sums of what they learn are kept."""
+
+    # From the trial's arm, the seed, the pupil's number and a signal to stop. It must pickle.
+    learn: Callable[[Arm, int, int, threading.Event | None], Mapping[str, Array]]
+    pupils: int  # each has one chunk, with an equal share of the trial's deals
+    games: int  # of each pupil
+    cost: float  # microseconds for one of them
+
+
 @dataclass(frozen=True)
 class Trial:
     """To extend a trial, play it again under the same label with more deals."""
@@ -30,6 +42,7 @@ class Trial:
     reduce: Reduction
     needs_visits: bool = False  # the reduction reads `Games.by_visit`
     stores_visits: bool = False
+    practice: Practice | None = None
 
     @property
     def games_per_deal(self) -> int:
@@ -38,7 +51,12 @@ class Trial:
     @property
     def cost(self) -> float:
         """Microseconds for one deal in every arm, roughly."""
-        return sum(arm.cost for arm in self.arms)
+        practising = self.practice_per_deal * self.practice.cost if self.practice else 0
+        return sum(arm.cost for arm in self.arms) + practising
+
+    @property
+    def practice_per_deal(self) -> float:
+        return self.practice.pupils * self.practice.games / self.deals if self.practice else 0
 
     @property
     def work(self) -> float:
@@ -57,6 +75,8 @@ class Trial:
             # Equal chunks, in a number that 2, 4 or 8 cores share without one left idle at the end.
             size = ceil((stop - start) / (_PIECES * ceil(pieces / _PIECES)))
         deals = ceil(int(size) / block or 1) * block
+        if self.practice:
+            deals = self.deals // self.practice.pupils
         for first in range(start, stop, deals):
             yield first, min(first + deals, stop)
 

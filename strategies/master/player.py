@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import random_bits, uniform
 from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
 from tajsim.simcore.engine.pointers import at_address, on_stack
@@ -22,6 +23,9 @@ from tajsim.strategies.master.tastes import has_tastes, tilt
 
 _MOST_CANDIDATES = 12
 _TAKEN = -1e30
+# By phase: the points within which a move is close enough to the best to be played out.
+_CLOSE = (0.55, 0.3, 0.03)
+_GAP = 3.0
 
 
 class Shortlist(Record):
@@ -37,7 +41,13 @@ _new_shortlist, _new_secrets = on_stack(Shortlist), on_stack(Secrets)
 
 @kernel
 def _draw_up(
-    rules: Rules, table: Table, desk: Desk, w: MasterWeights, mood: int, shortlist: Shortlist
+    rules: Rules,
+    table: Table,
+    desk: Desk,
+    w: MasterWeights,
+    trust: float,
+    mood: int,
+    shortlist: Shortlist,
 ) -> None:
     """The best `shortlist.count` moves, after whims and tastes."""
     ratings, whims, is_tilted = desk.sheet.ratings, w.whim * (table.phase == TURN), has_tastes(w)
@@ -48,7 +58,7 @@ def _draw_up(
     for number in range(shortlist.count):
         place = highest(ratings)
         move = shortlist.moves[number] = ratings.moves[place]
-        shortlist.sums[number], ratings.worth[place] = w.trust * ratings.worth[place], _TAKEN
+        shortlist.sums[number], ratings.worth[place] = trust * ratings.worth[place], _TAKEN
         shortlist.tilts[number] = tilt(rules, table, desk.survey, w, move) if is_tilted else 0.0
 
 
@@ -75,13 +85,18 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     if desk.sheet.ratings.count == 1:
         return desk.sheet.ratings.moves[0]
 
-    effort = w.effort * (table.phase == TURN)
-    rounds, gap = int(3 * effort + uniform(stream)), 5 * np.sqrt(effort)
+    # Playouts are noisier the more rivals are in, so it takes more of them to overrule a rating.
+    rivals = (bits.count(table.staying) - 1) * (table.phase == TURN)
+    trust, rounds = w.trust * (1 + rivals) / 4, int(w.effort * (1 + rivals / 2) + uniform(stream))
+    closeness = _CLOSE[table.phase] * (1 + rivals / 2) * np.sqrt(np.sqrt(w.effort))
+    if table.visit + 1 == rules.visits:
+        closeness = 2 * closeness + (rivals == 0)  # nothing is left to forecast
     shortlist, secrets = _new_shortlist(), _new_secrets()
-    shortlist.count = min(desk.sheet.ratings.count, int(3 + np.sqrt(effort)), _MOST_CANDIDATES)
-    _draw_up(rules, table, desk, w, random_bits(stream), shortlist)
+    shortlist.count = min(desk.sheet.ratings.count, int(3 + np.sqrt(w.effort)), _MOST_CANDIDATES)
+    _draw_up(rules, table, desk, w, trust, random_bits(stream), shortlist)
     for done in range(rounds + 1):
-        _drop_laggards(shortlist, gap * (rounds - done) / max(rounds, 1))
+        gap = _GAP * np.sqrt(trust * w.effort) * (rounds - done) / max(rounds, 1)
+        _drop_laggards(shortlist, trust * closeness if done == 0 < rounds else gap)
         if shortlist.count == 1 or done == rounds:
             break
         imagine(rules, table, hand, table.seat, stream, secrets)

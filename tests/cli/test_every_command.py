@@ -21,14 +21,14 @@ KEYS = {
     "simulate": {"games": "", **_RATES, **_SEATS, "scoring": "strategy source mean low high"},
     "compare": {"games": "", "difference": _ESTIMATE, "verdict": ""},
     "tournament": {**_RATES, "ratings": "", "matchups": "", "equilibrium": "strategy share"},
-    "tune": {"win_rate": "", "low": "", "high": ""},
+    **{name: {"win_rate": "", "low": "", "high": ""} for name in ("tune", "train")},
     "fairness": {**_SEATS, "sources": "source share low high"},
     **dict.fromkeys(("whatif", "worth", "robustness"), _EFFECTS),
     "rebalance": {"starting_points": ""},
 }
 # These have tables after half their games. The others lack whole parts then.
 IN_ONE_PART = {"simulate", "compare", "tournament"}
-SLOW = {"worth", "robustness", "rebalance"}
+SLOW = {"train", "worth", "robustness", "rebalance"}
 
 
 def test_no_command_is_left_out():

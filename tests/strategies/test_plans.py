@@ -20,9 +20,19 @@ def all_five():
     return tajsim.simulate(*PLANS, games=2400, seed=1, jobs=1)
 
 
+@pytest.fixture(scope="module")
+def five_masters():
+    specs = (f"master-{plan}:effort=0" for plan in PLANS)
+    return tajsim.simulate(*specs, games=1200, seed=1, jobs=1)
+
+
 @pytest.mark.parametrize(("measure", "plan"), SIGNATURES.items())
-def test_each_plan_has_clearly_the_most_of_its_own_thing(all_five, measure, plan):
-    scoring, style = all_five.scoring, all_five.style
+@pytest.mark.parametrize(
+    ("table", "name"), [("all_five", "{}"), ("five_masters", "master-{}:effort=0")]
+)
+def test_each_plan_has_clearly_the_most_of_its_own_thing(request, table, name, measure, plan):
+    run, plan = request.getfixturevalue(table), name.format(plan)
+    scoring, style = run.scoring, run.style
     rows = scoring[scoring.source == measure]
     rows = (rows if len(rows) else style[style.measure == measure]).set_index("strategy")
     assert rows.low[plan] > rows.high.drop(plan).max()

@@ -1,10 +1,10 @@
-"""`expert` and `search` find moves that the rules show to be best, and beat weaker players."""
+"""The strong players find moves that the rules show to be best, and beat weaker players."""
 
 import pytest
 from playing import arm_of, play
 from positions import position
 
-STRONG = ["expert", "search:playouts=200"]
+STRONG = ["expert", "search:playouts=200", "master", "master-twin"]
 ELEPHANTS, MONK, GREEN = "red:elephant+elephant", "red:monk+elephant", "green:vizier+elephant"
 
 
@@ -63,11 +63,22 @@ def win_rate(strategy, rivals, players, deals):
     return games["win"][games.seating == 0].mean() / 60
 
 
-@pytest.mark.parametrize(("players", "floor"), [(3, 0.62), (4, 0.60), (5, 0.52)])
-def test_expert_clears_its_floor_against_greedy(players, floor):
+# Each floor is about four standard errors under the figure in docs/strength.md.
+@pytest.mark.parametrize(("players", "floor"), [(3, 0.96), (4, 0.855), (5, 0.73)])
+def test_expert_beats_greedy(players, floor):
     assert win_rate("expert", "greedy", players, 200) > floor
 
 
-@pytest.mark.parametrize(("players", "floor"), [(3, 0.42), (4, 0.33), (5, 0.27)])
-def test_search_clears_its_floor_against_expert(players, floor):
+@pytest.mark.parametrize(("players", "floor"), [(3, 0.7), (4, 0.62), (5, 0.6)])
+def test_search_beats_expert(players, floor):
     assert win_rate("search:playouts=60", "expert", players, 10) > floor
+
+
+@pytest.mark.parametrize("master", ["master", "master-twin"])
+@pytest.mark.parametrize(("players", "floor"), [(2, 0.5), (3, 0.5), (4, 0.4), (5, 0.3)])
+def test_master_beats_expert(master, players, floor):
+    assert win_rate(master, "expert", players, 600 // players**2) > floor
+
+
+def test_thinking_pays():
+    assert win_rate("master", "master:effort=0", 4, 50) > 0.4

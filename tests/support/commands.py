@@ -15,6 +15,7 @@ EXPERIMENTS = {
     "compare": ["greedy", "random", "--against", "greedy", "--cap", 2000, "--players", 3],
     "tournament": ["greedy", "random", SCRIPT, "--games", 600, "--players", 3],
     "tune": [SCRIPT, "--against", "greedy", "--games", 3000, "--out", "tuned.toml"],
+    "train": ["master:effort=0", "--games", 300, "--players", 3, "--out", "trained.toml"],
     "fairness": ["random", "--games", 1000, "--players", 3],
     "whatif": ["greedy", "--vary", "specials.points.points=1,3", "--games", 200],
     "worth": ["greedy", "--games", 1000, "--players", 3],

@@ -10,6 +10,7 @@ from tajsim.simcore.engine.machine import Deal
 from tajsim.simcore.engine.state import BUILD, DRAFT, TURN
 from tajsim.strategies.master.desks import LAYOUT, Arrays, LaidDesk, courtiers_roles, recast
 from tajsim.strategies.master.learning.practice import QUICK, TOWERS, Practice, play_practice_game
+from tajsim.strategies.master.learning.products import COLUMNS, ROWS, product
 from tajsim.strategies.master.learning.towers import Tower, rounded, unrounded
 
 BATCH = 32  # games between steps
@@ -24,6 +25,12 @@ def blank_network() -> Arrays:
         name: np.full(kind.shape, name == "spreads", kind.base)
         for name, (kind, _) in LAYOUT.items()
     }
+
+
+def compile_practice() -> None:
+    """Now, so that no worker's thread is busy compiling when it is told to stop."""
+    _ = play_practice_game.compiled
+    product(np.zeros((ROWS, 1), np.float32), np.zeros((1, COLUMNS), np.float32))
 
 
 class Pupil:

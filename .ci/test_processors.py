@@ -1,0 +1,38 @@
+"""`master` plays the same games, and learns the same network, whatever the processor."""
+
+import os
+import platform
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+import hashlib, tajsim
+run = tajsim.simulate("master", "master-twin", "master-builder", games=30, seed=1)
+lesson = tajsim.train("master:effort=0", games=250, seed=1).arms[-1].lineup[0]
+assert lesson.definition["networks"]
+print(run.to_json(), hashlib.sha256(lesson.model_dump_json().encode()).hexdigest())
+"""
+# numba's name and features, and what NumPy must do without.
+PROCESSORS = {
+    "AVX2": ("haswell", "+avx,+avx2,+fma,+bmi,+bmi2,+popcnt", "X86_V4 AVX512_ICL AVX512_SPR"),
+    "plain": ("generic", "", "X86_V3 X86_V4 AVX512_ICL AVX512_SPR"),
+}
+
+
+def outcome(**environment):
+    command, given = [sys.executable, "-c", PROGRAM], os.environ | environment
+    done = subprocess.run(command, env=given, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it names processors of that family")
+@pytest.mark.parametrize("processor", PROCESSORS)
+def test_an_older_processor_agrees_with_this_one(processor):
+    name, features, lacking = PROCESSORS[processor]
+    older = outcome(
+        NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features, NPY_DISABLE_CPU_FEATURES=lacking
+    )
+    assert older == outcome()

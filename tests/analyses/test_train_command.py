@@ -1,0 +1,90 @@
+"""`train`, and the learning behind it."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tajsim
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.loading import resolve
+from tajsim.strategies.master.learning.practice import Examples
+from tajsim.strategies.master.learning.products import product
+from tajsim.strategies.master.learning.towers import Tower, rounded, unrounded
+from tajsim.strategies.master.storing import shipped
+
+CHANGE = "rules.connection_points=3"
+QUICK = "master:effort=0"
+NETWORK = shipped("master@1", 4)
+
+
+def test_products_are_those_of_linear_algebra():
+    chance = np.random.default_rng(1)
+    left, right = (
+        chance.integers(-9, 9, shape).astype(np.float32) for shape in [(300, 24), (300, 32)]
+    )
+    assert np.array_equal(product(left.T, right), left.T.astype(int) @ right.astype(int))
+
+
+def test_rounding_a_stored_network_again_changes_no_weight():
+    again = rounded(unrounded(NETWORK))
+    for name, values in NETWORK.items():
+        assert np.allclose(again[name], values, rtol=1e-4, atol=1e-2), name
+
+
+def test_a_tower_learns_a_rule_that_joins_the_fight_and_the_move():
+    chance, examples, count = np.random.default_rng(1), Examples.new(), 64
+
+    def fill():
+        examples.count, examples.rows = count, 2 * count
+        examples.example[: 2 * count] = np.arange(count).repeat(2)
+        examples.inputs[: 2 * count, 0] = moves = chance.integers(0, 2, 2 * count)
+        examples.fights[:count, 0] = signs = chance.integers(0, 2, count)
+        examples.worth[: 2 * count] = 4 * moves * (2 * signs - 1).repeat(2)
+
+    fill()
+    tower = Tower(unrounded(NETWORK), "quick.options", examples)
+    tower.start_afresh(chance)
+    for _ in range(200):
+        fill()
+        error = tower.learn(examples, 5e-3)
+    # Knowing nothing, or either input alone, leaves a mean square of 2.
+    assert error < 0.1
+
+
+def test_only_a_master_can_be_trained(command):
+    assert "tajsim tune" in command("train", "expert", "--out", "a.toml").refusal()
+    assert "must end in .toml" in command("train", "--out", "a.npz").refusal()
+
+
+@pytest.mark.slow
+def test_it_learns_a_changed_rule_and_can_go_on_from_its_own_file(command):
+    shared = ("--set", CHANGE, "--seed", 1, "--json")
+    first = command("train", QUICK, "--games", 8000, "--out", "a.toml", *shared).json
+    assert first["verdict"] == "better" and first["low"] > 0.3
+    check = tajsim.simulate("a.toml", *[QUICK] * 3, set=[CHANGE], games=1000, seed=2)
+    assert check.win_rates.set_index("strategy").low["a"] > 0.3
+
+    command("train", "a.toml", "--players", 3, "--games", 8000, "--out", "b.toml", *shared)
+    before, after = (Definition.of(each).networks for each in resolve(["a.toml", "b.toml"]))
+    assert set(after) == {"3", "4"} and after["4"] == before["4"]
+
+
+@pytest.mark.slow
+def test_a_lesson_that_gains_nothing_leaves_the_starting_point(command):
+    # A few large steps can only unsettle a master that knows these rules already.
+    done = command("train", QUICK, "--games", 1500, "--out", "a.toml", "--seed", 1, "--json").json
+    assert (done["verdict"], done["low"], done["high"]) == ("unchanged", 0.25, 0.25)
+    assert resolve(["a.toml"])[0].definition == resolve([QUICK])[0].definition
+    assert "gained nothing" in Path("a.toml").read_text()
+
+
+@pytest.mark.slow
+def test_retune_trains_a_master_and_its_plans_follow():
+    run = tajsim.whatif(QUICK, vary=[CHANGE], games=40, retune_games=8000, seed=1)
+    changed = [arm for arm in run.arms if arm.edition.rules.connection_points == 3]
+    reported = [arm for arm in changed if arm.first_deal == 1]
+    masters = [Definition.of(each) for arm in reported for each in arm.lineup]
+    masters = [each for each in masters if each.built_in.learns]
+    assert any(each.weights.get("goods_taste") for each in masters)
+    assert len({each.networks["4"] for each in masters}) == 1
