@@ -464,10 +464,11 @@ def rebalance(strategies: tuple[str, ...], **options: Any) -> None:
 
 @cli.command()
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
-@_flag("--quick", "About two minutes on two cores, instead of five.")
+@_flag("--quick", "Under three minutes on two cores, instead of ten.")
 @_flag("--thorough", "About an hour on two cores.")
 @_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
-@_value("--variant", "FILE", "An edition whose effect page one shows.")
+@_value("--variant", "FILE", "An edition for page one to compare; repeat it.", multiple=True)
+@_retune
 @_value("--out", "FILE.pdf", "[default: report.pdf]")
 @_players
 @_playing
@@ -477,8 +478,8 @@ def report(runs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     \b
     Examples:
       tajsim report --quick
-      tajsim report --variant mine.toml --out mine.pdf
-      tajsim report first field --out both.pdf
+      tajsim report --variant a.toml --variant b.toml --out both.pdf
+      tajsim report first field --out runs.pdf
     """
     from tajsim.reports.pdf import present_report
 

@@ -35,16 +35,54 @@ class Chart(NamedTuple):
     draw: "Callable[[], Figure]"
     data: pd.DataFrame
     caption: str = ""
+    played_by: str = ""  # shown above it in a study, whose figures have different players
+
+
+class Mark(NamedTuple):
+    """An estimate in a small picture."""
+
+    label: str
+    estimate: float
+    low: float
+    high: float
+    text: str = ""
+    tone: str = ""  # or "strong", "good" or "bad"
+
+
+class Picture(NamedTuple):
+    """A few marks on one scale, from `least` to `most`. A missing mark keeps its place."""
+
+    marks: Sequence[Mark | None]
+    least: float
+    most: float
+    line: float | None = None  # dashed
+    allowed: tuple[float, float] | None = None  # shaded
+    title: str = ""
 
 
 class Answer(NamedTuple):
-    """One sentence of a study's first page: `verdict` begins it and `evidence` ends it."""
+    """A finding of a study's first page: a verdict of a few words, a picture, then the figure."""
 
-    question: str
+    topic: str
     verdict: str
     evidence: str
-    standing: str  # how far it was checked
+    standing: str = ""  # how far it was checked
     firm: bool = False
+    is_fault: bool = False
+    picture: Picture | None = None
+    ladder: Picture | None = None  # under the words for its trend
+    flip: str = ""  # how weaker or stronger players reverse it
+
+
+class Place(NamedTuple):
+    """An edition in a ranking."""
+
+    rank: int
+    name: str
+    changes: str
+    better: str
+    worse: str
+    otherwise: str  # where nothing is either
 
 
 def describe(run: Run) -> list[Text | Grid]:

@@ -12,7 +12,7 @@ from tajsim.simcore.words import PLAYER_COUNTS
 
 _LABELS = ("format", "name", "version", "provenance")
 _LONGEST = 90
-_WORDED = ("rules", "players", "specials", "deck", "tiles", "board", "house_rules")
+_WORDED = ("rules", "players", "specials", "deck", "tiles", "board", "house_rules", "parameters")
 # Each takes the card's name and "old → new".
 _OF_A_SPECIAL = {
     "points": "the {} card scores {}",
@@ -36,7 +36,7 @@ def in_words(before: Edition, after: Edition, players: int | None = None) -> lis
     others = [key for key in new | old if key not in (*_LABELS, *_WORDED)]
     return [
         *_rules(before, after, PLAYER_COUNTS if players is None else (players,)),
-        *added_and_dropped(old.get("house_rules"), new.get("house_rules"), house_rule),
+        *_house_rules(before, after),
         *(
             f"{name.rpartition('.')[2].replace('_', ' ')}: {arrow(was, now)}"
             for key in others
@@ -69,6 +69,15 @@ def _in_play(edition: Edition, players: int) -> dict[str, Any]:
     seated = {key: [x for x in rules[key] if x["seat"] <= players] for key in ("gifts", "bans")}
     visits = rules.pop("visits", 0) or len(edition.board.provinces)
     return {"visits": visits, **rules, **by_seat, **seated}
+
+
+def _house_rules(before: Edition, after: Edition) -> Iterator[str]:
+    old, new = ([dict(rule) for rule in each.house_rules] for each in (before, after))
+    numbers = before.parameters | after.parameters
+    yield from added_and_dropped(old, new, lambda rule: house_rule(rule, numbers))
+    for name, value in before.parameters.items():
+        if numbers[name] != value:
+            yield f"{name.replace('_', ' ')}: {arrow(value, numbers[name])}"
 
 
 def _specials(before: Edition, after: Edition) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Each key of `rules`, and each house rule, as a designer would say it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -51,7 +52,7 @@ _CHOICES: dict[str, Mapping[Any, str]] = {
 _BANS = {
     "elephant": "win province tiles",
     "white": "play white cards",
-    "special": "win special cards",
+    "special": "play special cards",
     "pass": "pass",
 }
 _EVENTS = {
@@ -93,10 +94,13 @@ def added_and_dropped(old: Any, new: Any, word: Callable[[Any], str]) -> list[st
     return added + [f"no longer: {text}" for text in was - now]
 
 
-def house_rule(rule: Mapping[str, Any]) -> str:
+def house_rule(rule: Mapping[str, Any], parameters: Mapping[str, float] = {}) -> str:
+    """With each named number in place of its name."""
     when = f" if {rule['when']}" if rule.get("when") else ""
-    text = f"{rule['do']} {_EVENTS.get(rule['on'], rule['on'])}{when}".replace("_", " ")
-    text = text.replace(">=", "≥").replace("<=", "≤")
+    text = f"{rule['do']} {_EVENTS.get(rule['on'], rule['on'])}{when}"
+    numbers = {name.lower(): f"{value:g}" for name, value in parameters.items()}
+    text = re.sub(r"\w+", lambda word: numbers.get(word[0].lower(), word[0]), text)
+    text = text.replace("_", " ").replace(">=", "≥").replace("<=", "≤")
     return f"“{rule['why']}” ({text})" if rule.get("why") else text
 
 

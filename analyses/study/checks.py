@@ -1,183 +1,154 @@
-"""Measuring page one's claims on fresh deals, and repeating them with search and other editions."""
+"""Repeating page one's findings with other players, and under other versions of the game."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
+from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.effects import as_fact
+from tajsim.analyses.lab.measures import SKILL
 from tajsim.analyses.lab.variants import Variant
-from tajsim.analyses.study import spending
-from tajsim.analyses.study.claims import Claim, Measured, Skill
 from tajsim.analyses.study.judging import (
     CONFIRMS,
     CONTRADICTS,
+    INCONCLUSIVE,
     NOT_RUN,
-    UNDECIDED,
     Finding,
-    measured,
     overall,
 )
+from tajsim.analyses.study.seating import Rung, rates_of
+from tajsim.analyses.study.spending import Wanted, share_out
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import first_deal
-from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
-from tajsim.simcore.strategy import Strategy
 
-FRESH, SEARCH, DOUBT = "fresh", "search", "robustness"
+# The values of `check`: the finding's own games, another player, one version, and all versions.
+FRESH, SEARCH, DOUBT, TOGETHER = "fresh", "search", "robustness", "versions"
+DEEPER, TWIN, OWN = "deeper", "twin", "checker"
 # Parts of the range for confirmation, well past those that the lab's experiments take.
-_PARTS = {FRESH: 100, SEARCH: 101, DOUBT: 102}
-# Search's own strength is measured where this share of its budget buys enough games.
-_DUEL, _DUEL_SHARE, _FEWEST_DUELS, _MOST_DUELS = "search/strength", 0.04, 100, 1_000
-
-
-def trial_of(
-    claim: Claim, label: str, start: int, edition: Edition, search: Strategy | None = None
-) -> Trial:
-    """One deal of a claim's arms."""
-    arms = claim.arms(edition, search, name=label, first_deal=start)
-    if len(arms) > 1:
-        arms = [arm.model_copy(update={"name": f"{label} {n}"}) for n, arm in enumerate(arms, 1)]
-    return Trial(label, tuple(arms), 1, claim.reduce)
-
-
-def costing(trial: Trial, work: float) -> Trial:
-    return replace(trial, deals=max(int(work / trial.cost), 1))
+_FIRST_PART = 110
+_IN_ALL_VERSIONS = 1.5  # deals, for each one that another player gets
+_LEAST_SHARE = 0.25  # of a finding's own deals
 
 
 class Checks(BaseModel):
-    """The budgets are work: for each `Claim.effort` on fresh deals, and for each later check."""
-
     model_config = ConfigDict(frozen=True)
 
-    searches: tuple[Strategy, ...]  # from the weakest to the strongest
+    others: dict[str, Rung]  # any of DEEPER, TWIN and OWN
     doubts: tuple[Variant, ...]
-    fresh_work: float
-    search_work: float
-    doubt_work: float
 
-    def confirm(self, runner: Runner, claims: Sequence[Claim]) -> None:
-        trials = []
-        for claim in claims:
-            work = claim.basis.effort * self.fresh_work
-            deals = costing(_trial(claim.basis, FRESH, claim.edition), work).deals
-            trials.append(replace(_trial(claim, FRESH, claim.edition), deals=deals))
-        runner.play(*trials)
+    @property
+    def deeper(self) -> Rung | None:
+        return self.others.get(DEEPER)
 
-    def challenge(self, runner: Runner, findings: Sequence[Finding]) -> None:
-        doubted, searched = [], []
+    def trials(
+        self, findings: Sequence[Finding], main: Rung, edition: Edition, work: float
+    ) -> list[Trial]:
+        """Findings at one table share its games."""
+        tables: dict[str, list[Finding]] = {}
         for finding in findings:
-            if finding.can_be_checked:
-                claim, deals = finding.to_check, finding.deals_to_resolve
-                rungs = [_trial(claim, SEARCH, claim.edition, each) for each in self.searches]
-                doubted.append(spending.Wanted(list(self._under_doubts(claim)), deals))
-                searched.append(spending.Wanted(rungs, deals))
-        runner.play(*spending.under_doubts(doubted, self.doubt_work))
-        duel = list(self._duel(findings[0].claim))
-        left = self.search_work - sum(trial.work for trial in duel)
-        runner.play(*spending.by_search(searched, left), *duel)
-
-    def _duel(self, table: Claim) -> Iterator[Trial]:
-        """The weakest search against a table of the study's player."""
-        start = first_deal("confirm", max(_PARTS.values()) + 1)
-        trial = trial_of(self._duellist(table), _DUEL, start, table.edition)
-        deals = min(costing(trial, self.search_work * _DUEL_SHARE).deals, _MOST_DUELS)
-        if deals >= _FEWEST_DUELS and self.searches[0] != table.player:
-            yield replace(trial, deals=deals)
-
-    def _duellist(self, table: Claim) -> Skill:
-        return Skill(table.edition, table.players, self.searches[0], rivals=(table.player,))
-
-    def strength(self, table: Claim, outcomes: Outcomes) -> dict[str, Any] | None:
-        if _DUEL not in outcomes:
-            return None
-        rate = measured(self._duellist(table), outcomes[_DUEL]).values["rate"]
-        return {"strategy": self.searches[0].name, "games": outcomes[_DUEL].games} | _interval(rate)
-
-    def _under_doubts(self, claim: Claim) -> Iterator[Trial]:
-        for number, doubt in enumerate(self.doubts, 1):
-            # A user's variant may not fit a doubt, such as new tiles with another mix of tiles.
-            with suppress(InputError):
-                trial = _trial(claim, DOUBT, doubt.edition, number=number)
-                for arm in trial.arms:
-                    arm.edition.check_players(claim.players)
-                yield trial
-
-    def tables(self, findings: Sequence[Finding], outcomes: Outcomes) -> dict[str, pd.DataFrame]:
-        """`headlines` has a row for each finding, `checks` one for each time it was measured."""
-        headlines, checks, values = [], [], []
-        for finding in findings:
-            topic, rows = finding.claim.topic, self._rows(finding, outcomes)
-            doubts = [row for row in rows if row["check"] == DOUBT]
-            search = overall([row["result"] for row in rows if row["check"] == SEARCH])
-            robustness = overall([row["result"] for row in doubts])
-            headlines.append(
-                {
-                    **{"topic": topic, "verdict": finding.verdict},
-                    **_interval(finding.found.effect),
-                    **{"threshold": finding.claim.threshold, "games": rows[0]["games"]},
-                    **{"search": search, "robustness": robustness},
-                    "depends_on": "; ".join(
-                        r["case"] for r in doubts if r["result"] == CONTRADICTS
-                    ),
-                    "firm": search == robustness == CONFIRMS and finding.verdict != UNDECIDED,
-                }
+            tables.setdefault(_table(finding), []).append(finding)
+        weighted, wanted = {}, {}
+        for name, (first, *rest) in tables.items():
+            weighted[name] = list(self._weighted(first, main, edition, bool(rest or first.claim)))
+            cost = sum(trial.cost * weight for trial, weight in weighted[name])
+            deals, needs = (
+                first.rates.observations,
+                [each.deals_to_confirm for each in tables[name]],
             )
-            checks += [{"topic": topic, **row} for row in rows]
-            quoted = finding.found.values.items()
-            values += [{"topic": topic, "name": name, **_interval(each)} for name, each in quoted]
-        tables = {"headlines": headlines, "checks": checks, "headline_values": values}
-        return {name: pd.DataFrame(rows) for name, rows in tables.items()}
+            # The ladder has steps of its own for skill, and no rung for a remedy.
+            least = _LEAST_SHARE * deals * (name == first.question.table != SKILL)
+            if cost:
+                per_deal = round(first.games / deals / len(first.editions(edition)))
+                wanted[name] = Wanted(cost, per_deal, least, needs)
+        return [
+            replace(trial, deals=max(int(deals * weight), 1))
+            for name, deals in share_out(wanted, work).items()
+            for trial, weight in weighted[name]
+        ]
 
-    def _rows(self, finding: Finding, outcomes: Outcomes) -> list[dict[str, Any]]:
-        topic = finding.claim.topic
-        fresh = outcomes[_label(FRESH, topic)]
-        rows = [_row(FRESH, "fresh deals", finding.verdict, finding.found, fresh)]
-        searched = outcomes.get(_label(SEARCH, topic))
-        seated = [each.name for each in searched.arms[0].lineup] if searched else []
-        search = next((s for s in self.searches if s.name in seated), self.searches[0])
-        cases = [(SEARCH, search.name, _label(SEARCH, topic), finding.by_search)]
+    def _weighted(
+        self, finding: Finding, main: Rung, edition: Edition, has_claim: bool
+    ) -> Iterator[tuple[Trial, float]]:
+        """One deal of each check, and how many it plays for each deal of the first."""
+        cases = [(role, rung, edition, 1.0) for role, rung in self.others.items()]
         cases += [
-            (DOUBT, doubt.name, _label(DOUBT, topic, number), finding.by_doubt)
+            (f"{DOUBT} {number}", main, doubt.edition, _IN_ALL_VERSIONS / len(self.doubts))
             for number, doubt in enumerate(self.doubts, 1)
         ]
-        for check, case, label, judge in cases:
-            if label in outcomes and len(outcomes[label].arms) == _arm_count(finding, fresh):
-                found = measured(finding.to_check, outcomes[label])
-                rows.append(_row(check, case, judge(found), found, outcomes[label]))
-            else:
-                rows.append({"check": check, "case": case, "result": NOT_RUN, "games": 0})
-        return rows
+        for part, (case, rung, version, weight) in enumerate(cases, _FIRST_PART):
+            # A change may not fit a doubt, such as new tiles with another mix of tiles.
+            with suppress(InputError):
+                editions, start = finding.editions(version), first_deal("confirm", part)
+                for each in editions:
+                    each.check_players(finding.players)
+                table, name = finding.question.table, label(case, finding)
+                trial = rung.trial(table, editions, finding.players, name, start)
+                if trial and (has_claim or case == DEEPER):
+                    yield trial, weight
+
+    def rows(self, finding: Finding, outcomes: Outcomes) -> list[dict[str, Any]]:
+        """One for each check, whether or not it was played."""
+
+        def row(check: str, case: str, labels: list[str], among: int = 1) -> dict[str, Any]:
+            found = [
+                outcomes[name] for each in labels if (name := label(each, finding)) in outcomes
+            ]
+            return {"check": check, "case": case, **_result(finding, found, among)}
+
+        versions = [f"{DOUBT} {number}" for number in range(1, len(self.doubts) + 1)]
+        return [
+            *(
+                row(SEARCH, rung.player.name, [role]) | {"role": role}
+                for role, rung in self.others.items()
+            ),
+            *(
+                row(DOUBT, doubt.name, [version], len(versions))
+                for doubt, version in zip(self.doubts, versions, strict=True)
+            ),
+            row(TOGETHER, "all versions together", versions),
+        ]
+
+    def is_disputed(self, finding: Finding, outcomes: Outcomes) -> bool:
+        """Another player contradicts it."""
+        return bool(self.standing(finding, self.rows(finding, outcomes))["search"] == CONTRADICTS)
+
+    def standing(self, finding: Finding, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """A study's own checker can contradict a finding, but only masters can make it firm."""
+        said = {row["role"]: row["result"] for row in rows if row["check"] == SEARCH}
+        failed = [r["case"] for r in rows if r["check"] == DOUBT and r["result"] == CONTRADICTS]
+        together = next(row["result"] for row in rows if row["check"] == TOGETHER)
+        robustness = CONTRADICTS if failed else together
+        agreed = said.get(DEEPER) == said.get(TWIN) == robustness == CONFIRMS
+        search = overall(list(said.values()))
+        return {
+            **{"search": search, "robustness": robustness, "depends_on": "; ".join(failed)},
+            "firm": agreed and search != CONTRADICTS and finding.verdict != UNDECIDED,
+        }
 
 
-def confirmed(claim: Claim, outcomes: Outcomes) -> Finding:
-    outcome = outcomes[_label(FRESH, claim.topic)]
-    return Finding(claim, measured(claim, outcome), outcome.deals)
+def label(case: str, finding: Finding) -> str:
+    return f"{case}/{_table(finding)}"
 
 
-def _arm_count(finding: Finding, fresh: Outcome) -> int:
-    """A damaged run's verdict can differ from the one for which its checks were designed."""
-    return len(fresh.arms) if finding.to_check == finding.claim else len(finding.to_check.subject)
+def _table(finding: Finding) -> str:
+    """A remedy has a table of its own."""
+    return finding.question.table if finding.topic == finding.question.topic else finding.topic
 
 
-def _label(check: str, topic: str, number: int = 0) -> str:
-    return f"{check}/{topic}" + f"/{number}" * bool(number)
-
-
-def _trial(
-    claim: Claim, check: str, edition: Edition, search: Strategy | None = None, number: int = 0
-) -> Trial:
-    start = first_deal("confirm", _PARTS[check])
-    return trial_of(claim, _label(check, claim.topic, number), start, edition, search)
-
-
-def _row(check: str, case: str, result: str, found: Measured, outcome: Outcome) -> dict[str, Any]:
-    said = {"check": check, "case": case, "result": result, "games": outcome.games}
-    return said | _interval(found.effect) | _interval(found.size, "size_")
-
-
-def _interval(found: Any, prefix: str = "") -> dict[str, float]:
-    return {prefix + name: float(value) for name, value in found._asdict().items()}
+def _result(finding: Finding, found: Sequence[Outcome], among: int) -> dict[str, Any]:
+    if not found:
+        return {"result": NOT_RUN, "games": 0}
+    rates = rates_of(finding.question, *(each.sums for each in found))
+    size = as_fact(finding.statistic(rates, 0.95))
+    claim = finding.claim
+    return {
+        "result": finding.check(rates, among) if claim else INCONCLUSIVE,
+        "games": sum(each.games for each in found),
+        **(as_fact(claim.statistic(rates, 0.95)) if claim else size),
+        **{f"size_{name}": value for name, value in size.items()},
+    }

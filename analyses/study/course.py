@@ -28,15 +28,16 @@ def follow(played: Sequence[Games]) -> dict[str, Array]:
         level = scores == score[:, None]
         return ratio_sums(np.einsum("gs,gsv->gv", win, level) * (WHOLE_WIN // level.sum(axis=1)))
 
-    visit_of = np.argsort(games.orders, axis=1)
-    early = visit_of < first_third(scores.shape[2])
-    connections = games.by_visit("points_connections").sum(axis=1)
+    # A shorter game leaves some provinces out.
+    visited = games.orders[..., None] == np.arange(len(games.arm.edition.board.provinces))
+    early = visited[:, : first_third(scores.shape[2])].any(axis=1)
+    connections = np.einsum("gsv,gvp->gp", games.by_visit("points_connections"), visited)
     return {
         "leader": wins_of(ranked[:, -1]),
         "last": wins_of(ranked[:, 0]),
         "over_second": ratio_sums(ranked[:, -1] - ranked[:, -2]),
         "over_last": ratio_sums(ranked[:, -1] - ranked[:, 0]),
-        "connections": ratio_sums(np.take_along_axis(connections, visit_of, axis=1)),
+        "connections": ratio_sums(connections, visited.any(axis=1)),
         "early": np.stack([ratio_sums(win[chosen]) for chosen in early.T]),
     }
 
@@ -44,7 +45,7 @@ def follow(played: Sequence[Games]) -> dict[str, Array]:
 def course_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
     arm, sums = outcome.arms[0], outcome.sums
     provinces = sorted(arm.edition.board.provinces)
-    visits = range(1, len(provinces) + 1)
+    visits = range(1, arm.edition.visits_for(arm.players) + 1)
     chances = np.stack([sums["leader"], sums["last"]])
     gaps = np.stack([sums["over_second"], sums["over_last"]])
     early = interval_table(
@@ -52,6 +53,7 @@ def course_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
         rate_interval(sums["early"], scale=WHOLE_WIN),
         "win_rate",
     ).assign(games=sums["early"][..., 0].ravel().astype(np.int64))
+    connections = _points({"province": provinces}, sums["connections"])
     return {
         "lead_wins": interval_table(
             {"place": ("first", "last"), "visit": visits},
@@ -59,7 +61,7 @@ def course_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
             "win_rate",
         ),
         "lead_size": _points({"over": ("second", "last"), "visit": visits}, gaps),
-        "province_connections": _points({"province": provinces}, sums["connections"]),
+        "province_connections": connections[sums["connections"][:, 0] > 0].reset_index(drop=True),
         "province_early": early[early["games"] > 0].reset_index(drop=True),
     }
 

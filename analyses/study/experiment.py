@@ -1,180 +1,232 @@
-"""The study's design: survey the game, pick out what stands out, and check that on fresh deals."""
+"""The study's design: a cheap survey, page one's tables, their checks, and the remedies."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any
+
+import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab.fairness import Fairness
-from tajsim.analyses.lab.measures import estimates
-from tajsim.analyses.lab.rebalance import Rebalance
-from tajsim.analyses.lab.sweep import Sweep
+from tajsim.analyses.lab.lineups import Lineup, names
+from tajsim.analyses.lab.measures import CARDS, CARELESS, PLANS, SKILL, MeasureKeys
+from tajsim.analyses.lab.rebalance.handicaps import reduce_shifts
 from tajsim.analyses.lab.whatif import WhatIf
-from tajsim.analyses.lab.worth import Worth
-from tajsim.analyses.simulate import Simulation
-from tajsim.analyses.study import claims
-from tajsim.analyses.study.checks import Checks, confirmed, costing, trial_of
-from tajsim.analyses.study.course import course_tables, first_third, follow
-from tajsim.analyses.study.judging import Finding
-from tajsim.analyses.study.remedies import FILES, Change, Fix, remedies
-from tajsim.analyses.tournament import Tournament
-from tajsim.simcore.edition import Edition, edition_toml
-from tajsim.simcore.runs.arm import Arm, first_deal
+from tajsim.analyses.study import tables
+from tajsim.analyses.study.checks import DEEPER, Checks, label
+from tajsim.analyses.study.course import course_tables, follow
+from tajsim.analyses.study.editions import ranking
+from tajsim.analyses.study.judging import PRESENT, Finding
+from tajsim.analyses.study.mending import Mending
+from tajsim.analyses.study.play import also_measuring, play_table
+from tajsim.analyses.study.questions import EQUALS, QUESTIONS, Question
+from tajsim.analyses.study.remedies import FILES
+from tajsim.analyses.study.seating import Rung, rates_of, reduce_rates
+from tajsim.analyses.study.survey import Survey
+from tajsim.analyses.summary import summarise
+from tajsim.simcore.edition import edition_toml
+from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.runs.arm import first_deal
+from tajsim.simcore.runs.games import Games
 from tajsim.simcore.runs.runner import Runner
-from tajsim.simcore.runs.trial import Outcomes, Trial
-from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
 
-USUAL_EFFORT = 16  # half for the five questions, and half for remedies
-_COURSE, _CARDS, _VARIANT = "course", "cards", "variant"
-# Parts of the ranges of deals, well past those that the lab's experiments take.
-_OWN_PART = 100
+COMPARISON = "comparison"
+_OWN_DEALS = first_deal("report", 100)  # well past those that the lab's experiments take
 
 
-class Study(Experiment):
-    """Its parts are stored whole, so that a run's design never depends on how budgets are set."""
-
-    command: ClassVar[str] = "report"
-
-    edition: Edition
-    counts: tuple[int, ...]  # numbers of players; page one is about the first
-    player: Strategy  # fills the table wherever the game itself is measured
-    field: tuple[Strategy, ...]
-    skill: tuple[Strategy, Strategy]
-    built_in: tuple[str, ...]  # the names that stand for strategies as they ship
-    budget: str | int
-    arguments: tuple[str, ...]  # of the command that plays it again, without the seed
-    pdf: str | None = None  # where the report was to go, from the run's folder
-
-    simulations: dict[str, Simulation]
-    tournament: Tournament | None
-    fairness: Fairness
-    worth: Worth
-    rebalance: Rebalance
-    whatif: WhatIf | None
-    variant: WhatIf | None  # page one's variant alone, for fresh deals
-    course_work: float
-    cards_work: float
+class Study(Survey):
+    main: Rung  # who plays for page one
+    by_masters: bool
+    plans_by: str  # whose strength its plans have
+    lower: tuple[Rung, ...]  # the ladder's other rungs, but for the deeper master
+    ladder: tuple[str, ...]  # the names of all its players, from the weakest
+    steps: tuple[Lineup, ...]  # each of the others, and the rival below it
     checks: Checks
+    comparison: WhatIf | None  # the editions that page one compares
+    measures: MeasureKeys  # of how a game goes, for each rung
+    deals: dict[str, int] = {}  # noqa: RUF012  (for those of `own_trials` that are played)
+    check_work: float
+    remedy_work: float
 
-    @property
-    def players(self) -> int:
-        return self.counts[0]
+    @classmethod
+    def stored_as(cls, options: Mapping[str, Any]) -> type[Experiment]:
+        from tajsim.analyses.study.format_1 import FirstStudy
+
+        return FirstStudy if "course_work" in options else cls
 
     @property
     def parts(self) -> dict[str, Experiment]:
-        names = ("tournament", "fairness", "worth", "whatif", "rebalance")
-        return self.simulations | {name: part for name in names if (part := getattr(self, name))}
+        return super().parts | ({COMPARISON: self.comparison} if self.comparison else {})
 
     def design(self, runner: Runner) -> None:
-        for label, part in self.parts.items():
-            part.design(runner.within(label))
-        runner.play(*self._own_trials())
-        if self.variant:
-            _on_fresh_deals(self.variant).play(runner.within(_VARIANT))
-        selecting = (f"equals_{self.players}", "plans", "whatif", "rebalance")
-        found = self._found(runner.outcomes, *selecting)
-        first = self._claims(found, runner.outcomes)
-        self.checks.confirm(runner, first)
-        findings = [confirmed(claim, runner.outcomes) for claim in first]
-        fixes = self._remedies(findings, found)
-        self.checks.confirm(runner, fixes)
-        findings += [confirmed(claim, runner.outcomes) for claim in fixes]
-        self.checks.challenge(runner, findings)
+        equals = {f"{EQUALS}_{players}" for players in self.counts}
+        for name, part in self.parts.items():
+            if name not in equals:
+                part.design(runner.within(name))
+        runner.play(*self._tables_of_equals(), *self._sized_trials())
+        findings = self._findings(runner.outcomes)
+        mending = self._mending(self.found(runner.outcomes, "whatif"), runner.outcomes)
+        spare = 0.0 if any(map(mending.candidates, findings)) else self.remedy_work
+        runner.play(*self.checks.trials(findings, self.main, self.edition, self.check_work + spare))
+        # A fault that other players do not have is not mended: the remedy could harm their game.
+        faults = [each for each in findings if not self.checks.is_disputed(each, runner.outcomes)]
+        left = mending.play(runner, faults, self.remedy_work)
+        helped = [r for r in mending.tested(faults, runner.outcomes) if r.verdict == PRESENT]
+        runner.play(*self.checks.trials(helped, self.main, self.edition, left))
 
     def findings(self, outcomes: Outcomes) -> Findings:
-        found = self._found(outcomes, *self.parts)
-        findings = [confirmed(claim, outcomes) for claim in self._claims(found, outcomes)]
-        fixes = self._remedies(findings, found)
-        findings += [confirmed(claim, outcomes) for claim in fixes]
-        tables = self.checks.tables(findings, outcomes) | course_tables(outcomes[_COURSE])
-        if self.variant and self.whatif:
-            again = _on_fresh_deals(self.variant).effects(outcomes.within(_VARIANT))
-            first = again[["variant", "metric"]].merge(found["whatif"].tables["effects"], "left")
-            agrees = first["clear"] & (again["low"] * again["high"] > 0)
-            agrees &= first["estimate"] * again["estimate"] > 0
-            tables["variant_effects"] = again.assign(clear=agrees)
-        files = {"edition.toml": edition_toml(self.edition)}
-        files |= {FILES[fix.topic]: edition_toml(fix.changed, whole=False) for fix in fixes}
-        for label, part in found.items():
-            tables |= {f"{label}_{name}": table for name, table in part.tables.items()}
-        files |= found["fairness"].files
+        found, findings = self.found(outcomes, *self.parts), self._findings(outcomes)
+        tested = self._mending(found, outcomes).tested(findings, outcomes)
+        ladders = {each.topic: self._ladder(each, outcomes) for each in findings}
+        elsewhere = [each for n in self.counts[1:] for each in self._findings(outcomes, n)]
+        made = tables.of_findings(self.checks, [*findings, *tested], outcomes, ladders, self._who)
+        made |= tables.of_rates(findings, elsewhere, ladders, self._who)
+        made |= course_tables(outcomes[self._label(EQUALS, self.players)])
+        made["measures"] = play_table(self.measures, self._played_by_each(outcomes))
+        subjects = {each.topic: tables.subject(each) for each in (*findings, *tested)}
+        if self.comparison:
+            effects = found[COMPARISON].tables["effects"]
+            made |= {"variant_effects": effects, "editions": ranking(self.edition.name, effects)}
+            made |= tables.with_variant(made, found[COMPARISON])
+            subjects["variant"] = [self.comparison.variants[0].name]
         facts = {
-            **{"players": self.players, "counts": list(self.counts), "budget": self.budget},
-            **{"edition": self.edition.name, "player": self.player.name},
-            "field": [strategy.name for strategy in self.field],
-            "skill": [strategy.name for strategy in self.skill],
-            "built_in": list(self.built_in),
-            "searches": [strategy.name for strategy in self.checks.searches],
-            "search_strength": self.checks.strength(findings[0].claim, outcomes),
+            **self.facts(),
+            **{"player": self.main.player.name, "skill": names(self.main.skill)},
+            "surveyor": self.fairness.lineup[0].name,
+            "by_masters": self.by_masters,
+            "rungs": list(self.ladder),
+            "searches": [rung.player.name for rung in self.checks.others.values()],
+            "search_strength": self._strength(made["ladder"]),
+            "steps": {pair[0].name: pair[1].name for pair in (*self.steps, self.main.skill)},
             "doubts": [doubt.name for doubt in self.checks.doubts],
-            "early_visit": first_third(len(self.edition.board.provinces)),
-            "subjects": {each.claim.topic: list(each.claim.subject) for each in findings},
-            "arguments": list(self.arguments),
-            "parts": {label: part.facts for label, part in found.items()},
+            "subjects": subjects,
         }
-        return Findings(facts, tables, files)
+        files = {"edition.toml": edition_toml(self.edition), **found["fairness"].files}
+        files |= {FILES[r.topic]: edition_toml(r.proposal.changed, whole=False) for r in tested}
+        return Findings(facts, made, files, found)
 
     def work(self) -> float:
-        checks = self.checks
-        parts = [*self.parts.values(), *filter(None, [self.variant])]
-        own = sum(trial.work for trial in self._own_trials())
-        checking = USUAL_EFFORT * checks.fresh_work + checks.doubt_work + checks.search_work
-        return sum(part.work() for part in parts) + own + checking
+        own = sum(trial.work for trial in self._sized_trials())
+        parts = sum(part.work() for part in self.parts.values())
+        return parts + own + self.check_work + self.remedy_work
 
     def precision(self) -> str:
-        games = claims.Seats.effort * self.checks.fresh_work / (self.players * self.player.cost)
+        games = self.simulations[f"{EQUALS}_{self.players}"].games
         return f"seats' win rates within {rate_precision(games, 1 / self.players)}"
 
-    def _found(self, outcomes: Outcomes, *labels: str) -> dict[str, Findings]:
-        parts = {label: part for label, part in self.parts.items() if label in labels}
-        return {label: part.findings(outcomes.within(label)) for label, part in parts.items()}
-
-    @property
-    def _table(self) -> dict[str, Any]:
-        return {"edition": self.edition, "players": self.players, "player": self.player}
-
-    def _own_trials(self) -> list[Trial]:
-        start, seats = first_deal("report", _OWN_PART), (self.player,) * self.players
-        arm = Arm.seated(seats, name=_COURSE, edition=self.edition, first_deal=start)
-        trials = [costing(Trial(_COURSE, (arm,), 1, follow, needs_visits=True), self.course_work)]
-        if len(self.edition.specials) > 1:
-            cards = claims.Cards(**self._table, subject=tuple(sorted(self.edition.specials)))
-            trial = trial_of(cards, _CARDS, first_deal("select", _OWN_PART), self.edition)
-            trials.append(costing(trial, self.cards_work))
-        return trials
-
-    def _claims(self, found: dict[str, Findings], outcomes: Outcomes) -> list[claims.Claim]:
-        """Each is about what stood out in the survey."""
-        table = self._table
-        seats = found[f"equals_{self.players}"].tables["seats"]
-        ranked = seats.sort_values("win_rate", ascending=False, kind="stable")["seat"].astype(str)
-        made: list[claims.Claim] = [claims.Seats(**table, subject=tuple(ranked.iloc[[0, -1]]))]
-        if "plans" in found:
-            rates = found["plans"].tables["win_rates"]
-            name = rates.loc[rates["win_rate"].idxmax(), "strategy"]
-            best = next(strategy for strategy in self.field if strategy.name == name)
-            rivals = tuple(strategy for strategy in self.field if strategy != best)
-            made.append(claims.Plans(self.edition, self.players, best, (best.name,), rivals))
-        made.append(claims.Skill(self.edition, self.players, self.skill[0], rivals=self.skill[1:]))
-        made.append(claims.Leader(**table))
-        if len(self.edition.specials) > 1:
-            wins = estimates(outcomes[_CARDS].sums["moments"]).values
-            cards = sorted(zip(-wins, sorted(self.edition.specials), strict=True))
-            made.append(claims.Cards(**table, subject=tuple(card for _, card in cards)))
-        if self.variant:
-            variant = self.variant.variants[0]
-            name = (variant.name,)
-            made.append(Change(**table, subject=name, changed=variant.edition, fault=made[0]))
+    def own_trials(self) -> dict[tuple[str, str], Trial]:
+        """One deal of each trial that the budget sizes, by its group and its label."""
+        wanted = [(table, self.main, table, self.players) for table in (PLANS, CARDS, SKILL)]
+        wanted += [
+            (f"other {table}", self.main, table, players)
+            for players in self.counts[1:]
+            for table in (PLANS, CARDS)
+        ]
+        wanted += [
+            ("ladder", rung, table, self.players)
+            for rung in self.lower
+            for table in (EQUALS, PLANS, CARDS)
+        ]
+        wanted += [("steps", _step(pair), SKILL, self.players) for pair in self.steps]
+        wanted += [(CARELESS, rung, CARELESS, self.players) for rung in (*self.lower, self.main)]
+        made = {}
+        for group, rung, table, players in wanted:
+            name = self._label(table, players, rung)
+            if trial := rung.trial(table, [self.edition], players, name, _OWN_DEALS):
+                made[group, name] = also_measuring(trial, table, self.measures)
         return made
 
-    def _remedies(self, findings: list[Finding], found: dict[str, Findings]) -> list[Fix]:
-        handicap = found["rebalance"].facts["settings"]
+    def _sized_trials(self) -> list[Trial]:
+        trials = (trial for trial in self.own_trials().values() if trial.label in self.deals)
+        return [replace(trial, deals=self.deals[trial.label]) for trial in trials]
+
+    def _tables_of_equals(self) -> Iterator[Trial]:
+        for players in self.counts:
+            trial, is_first = self.simulations[f"{EQUALS}_{players}"].trial, players == self.players
+            reduce = partial(_reduce_equals, is_first)
+            name = self._label(EQUALS, players)
+            trial = replace(trial, label=name, reduce=reduce, needs_visits=is_first)
+            yield also_measuring(trial, EQUALS, self.measures if is_first else ())
+
+    def _label(self, table: str, players: int, rung: Rung | None = None) -> str:
+        if rung is not None and rung != self.main:
+            return f"ladder/{rung.player.name}/{table}"
+        return f"{EQUALS}_{players}/games" if table == EQUALS else f"main/{table}_{players}"
+
+    def _who(self, question: Question) -> str:
+        by_table = {PLANS: self.plans_by, SKILL: self.main.skill[0].name}
+        return by_table.get(question.table, self.main.player.name)
+
+    def _finding(self, question: Question, players: int, outcome: Outcome) -> Finding:
+        labels = {
+            "seats": [str(seat) for seat in range(1, players + 1)],
+            "plans": names(self.field),
+            "cards": sorted(self.edition.specials),
+        }
+        rates, own = rates_of(question, outcome.sums), labels.get(question.topic, [question.topic])
+        return Finding(question, players, own, rates, outcome.games)
+
+    def _findings(self, outcomes: Outcomes, players: int | None = None) -> list[Finding]:
+        """For page one's number of players, every table must have been played."""
+        count, found = players or self.players, []
+        for question in QUESTIONS.values():
+            name = self._label(question.table, count)
+            is_needed = players is None and (name in self.deals or question.table == EQUALS)
+            if is_needed or name in outcomes:
+                found.append(self._finding(question, count, outcomes[name]))
+        return found
+
+    def _ladder(self, finding: Finding, outcomes: Outcomes) -> dict[str, Finding]:
+        """The same question as each player answered it, from the weakest."""
+        question, who = finding.question, self._who(finding.question)
+        rungs = map(_step, self.steps) if question.table == SKILL else self.lower
+        labels = {r.player.name: self._label(question.table, self.players, r) for r in rungs}
+        if question.table != SKILL and (deeper := self.checks.deeper):
+            labels[deeper.player.name] = label(DEEPER, finding)
+        found = {
+            name: self._finding(question, self.players, outcomes[each])
+            for name, each in labels.items()
+            if each in outcomes
+        }
+        found[who] = finding
+        return {name: found[name] for name in self.ladder if name in found} or {who: finding}
+
+    def _played_by_each(self, outcomes: Outcomes) -> dict[str, dict[str, Outcome]]:
+        """By player, from the weakest, and then by table."""
+        rungs = sorted((*self.lower, self.main), key=lambda r: self.ladder.index(r.player.name))
+        return {
+            rung.player.name: {
+                table: outcomes[name]
+                for table in (EQUALS, CARELESS)
+                if (name := self._label(table, self.players, rung)) in outcomes
+            }
+            for rung in rungs
+        }
+
+    def _strength(self, ladder: pd.DataFrame) -> dict[str, Any] | None:
+        """How the deeper master fares against the rung below."""
+        deeper = self.checks.deeper
+        rows = ladder[ladder["topic"] == "skill"].set_index("player")
+        if not deeper or deeper.player.name not in rows.index:
+            return None
+        row = rows.loc[deeper.player.name]
+        rate = {end: float(row[end]) + 1 / self.players for end in ("estimate", "low", "high")}
+        return {"strategy": deeper.player.name, "games": int(row["games"]), **rate}
+
+    def _mending(self, found: dict[str, Findings], outcomes: Outcomes) -> Mending:
+        equals = outcomes[self._label(EQUALS, self.players)].sums
         if not self.whatif:
-            return list(remedies(findings, handicap, (), None))
+            return Mending(self.edition, self.main, equals, (), None)
         effects = found["whatif"].tables["effects"]
-        return list(remedies(findings, handicap, self.whatif.variants, effects))
+        return Mending(self.edition, self.main, equals, self.whatif.variants, effects)
 
 
-def _on_fresh_deals(whatif: WhatIf) -> Sweep:
-    sweep, moved = whatif.sweep(), {"first_deal": first_deal("confirm", _OWN_PART - 1)}
-    panels = [panel._replace(arm=panel.arm.model_copy(update=moved)) for panel in sweep.panels]
-    return replace(sweep, panels=panels)
+def _step(pair: Lineup) -> Rung:
+    return Rung(player=pair[0], skill=pair)
+
+
+def _reduce_equals(in_full: bool, played: Sequence[Games]) -> dict[str, Array]:
+    """One table serves the seats, the leader, the scoring and the search for a handicap."""
+    sums = summarise(played) | reduce_rates(EQUALS, 1, played)
+    return reduce_shifts(played) | follow(played) | sums if in_full else sums

@@ -5,19 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Unpack
 
-from tajsim.analyses.lab.lineups import PLANS
+from tajsim.analyses.lab.adapting import retuning
 from tajsim.analyses.lab.variants import Variant, changes, checked, from_file, grid
 from tajsim.analyses.request import PlayOptions, Request
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.experiment import Study
+from tajsim.analyses.study.cast import cast_of
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
-from tajsim.analyses.study.sizing import sized_parts
-from tajsim.simcore.edition import Edition, EditionSource
+from tajsim.analyses.study.sizing import sized_study
+from tajsim.simcore.edition import Edition, EditionSource, load_edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
-from tajsim.simcore.strategy import Strategy
 from tajsim.simcore.words import PUBLISHED_COUNTS
-from tajsim.strategies.loading import resolve, tunables
 
 # Tried where the study names no variants: a change to the turn order, a card, the board, passing.
 _USUAL_VARIANTS = {
@@ -26,7 +24,9 @@ _USUAL_VARIANTS = {
     "connections score 2": "rules.connection_points=2",
     "passing draws 2 cards": "rules.pass_cards=2",
 }
-_PLAYOUTS = (0.1, 0.3, 1)  # shares of search's default, of which each check takes the most it can
+MOST_COMPARED = 12
+
+Variants = EditionSource | list[EditionSource] | tuple[EditionSource, ...]
 
 
 def play_study(
@@ -34,7 +34,9 @@ def play_study(
     quick: bool = False,
     thorough: bool = False,
     study: FilePath | None = None,
-    variant: EditionSource = None,
+    variant: Variants = None,
+    retune: bool = False,
+    retune_games: int | None = None,
     players: int | None = None,
     pdf: str | None = None,
     **options: Unpack[PlayOptions],
@@ -45,30 +47,55 @@ def play_study(
     chosen = StudyFile() if study is None else read_study(study)
     if quick or thorough:
         chosen = chosen.model_copy(update={"budget": "quick" if quick else "thorough"})
-    given = {"quick": quick, "thorough": thorough, "study": study, "variant": variant}
-    arguments = tuple(_arguments({**given, "players": players, **options}))
+    sources = [variant] if not isinstance(variant, list | tuple) else variant
+    sources = [source for source in sources if source is not None]
+    if len(sources) > MOST_COMPARED:
+        raise InputError(
+            f"there are {len(sources)} variants; a report compares {MOST_COMPARED} at most"
+        )
+    if (retune or retune_games is not None) and not sources:
+        raise InputError("--retune adapts the players to each variant, so it needs --variant FILE")
+    given: dict[str, Any] = {"quick": quick, "thorough": thorough, "retune": retune, "study": study}
+    given |= {"variant": sources, "players": players, "retune_games": retune_games}
+    arguments = tuple(_arguments({**given, **options}))
     if options.get("edition") is None:
         options["edition"] = chosen.edition
     request = Request(options)
     counts = _counts(request, chosen.players, players)
     try:
-        named = list(_variants(chosen.variants, request.edition, options, counts[0], not variant))
-        cast = _cast(request, chosen, counts[0])
+        named = list(_variants(chosen.variants, request.edition, options, counts[0], not sources))
+        cast = cast_of(request, chosen, counts[0])
     except InputError as error:
         raise InputError(f"study file {study}: {error}" if study else str(error)) from None
-    shown = [] if variant is None else [from_file(variant, request.edition, options)]
-    variants = checked([*shown, *named], counts[0])
-    fields = sized_parts(request.edition, counts, cast, variants, bool(shown), chosen.budget)
-    return request.conduct(Study(**fields, budget=chosen.budget, arguments=arguments, pdf=pdf))
+    compared = [_compared(source, request.edition, options) for source in sources]
+    # The game as it is goes first, so that no variant takes its name.
+    own = Variant(name=request.edition.name, edition=request.edition)
+    variants = checked([own, *compared, *named], counts[0])[1:]
+    sizes = (variants, len(compared), chosen.budget)
+    planned = sized_study(request.edition, counts, cast, *sizes, arguments=arguments, pdf=pdf)
+    if whatif := planned.comparison:
+        tuning = retuning(retune, retune_games, whatif.lineup, counts[0], whatif.games)
+        whatif = whatif.model_copy(update={"retune": tuning})
+    return request.conduct(planned.model_copy(update={"comparison": whatif}))
+
+
+def _compared(source: EditionSource, edition: Edition, options: PlayOptions) -> Variant:
+    """Under its own `name`, or its file's if it has none."""
+    variant = from_file(source, edition, options)
+    name = variant.edition.name
+    is_own = name not in (edition.name, Edition.model_fields["name"].default, load_edition().name)
+    return Variant(name=name, edition=variant.edition) if is_own else variant
 
 
 def _arguments(options: Mapping[str, Any]) -> Iterator[str]:
     """The options as they would be typed. An object from Python has only a name to go by."""
-    yield from (f"--{name}" for name in ("quick", "thorough") if options[name])
-    for name in ("study", "edition", "variant", "players"):
-        if (value := options.get(name)) is not None:
-            is_typed = isinstance(value, str | int | os.PathLike)
-            yield from (f"--{name}", str(value) if is_typed else f"{name}.toml")
+    yield from (f"--{name}" for name in ("quick", "thorough", "retune") if options[name])
+    for name in ("study", "edition", "variant", "players", "retune_games"):
+        for value in options[name] if name == "variant" else [options.get(name)]:
+            if value is not None:
+                is_typed = isinstance(value, str | int | os.PathLike)
+                yield f"--{name.replace('_', '-')}"
+                yield str(value) if is_typed else f"{name}.toml"
     settings = options.get("set") or ()
     if isinstance(settings, Mapping):
         import tomli_w
@@ -103,36 +130,8 @@ def _variants(
         with suppress(InputError):
             altered = edition.altered([setting])
             altered.check_players(players)
-            if changes(edition, altered, players):
+            is_idle = (
+                "start_player" in setting and edition.rules_for(players).turn_order != "clockwise"
+            )
+            if changes(edition, altered, players) and not is_idle:
                 yield Variant(name=name, edition=altered)
-
-
-def _cast(request: Request, chosen: StudyFile, players: int) -> dict[str, Any]:
-    """Who plays what. A lone strategy fills the table too."""
-    field = chosen.strategies or PLANS
-    player = chosen.player or (field[0] if len(field) == 1 else "expert")
-    searches = [chosen.checker] if chosen.checker else _searches(players)
-    specs = [player, "expert", "greedy", "random", *field, *searches]
-    found = request.strategies(specs)
-    roles = dict(zip(("player", "expert", "greedy", "random"), found, strict=False))
-    checkers = found[-len(searches) :]
-    plain = zip(specs, found, strict=True)
-    built_in = [each.name for spec, each in plain if _is_built_in(spec, each)]
-    built_in += [] if chosen.checker else [each.name for each in checkers]
-    return roles | {
-        "field": tuple(dict.fromkeys(found[len(roles) : -len(searches)])),
-        "searches": tuple(checkers),
-        "built_in": tuple(dict.fromkeys(built_in)),
-    }
-
-
-def _is_built_in(spec: str, strategy: Strategy) -> bool:
-    """As it ships: a file may take a built-in's name, and parameters change how it plays."""
-    return ":" not in spec and spec.lower().partition("@")[0] == strategy.name
-
-
-def _searches(players: int) -> list[str]:
-    (search,) = resolve(["search"])
-    (playouts,) = (each for each in tunables(search, players) if each.name == "playouts")
-    counts = dict.fromkeys(max(round(share * playouts.default(players)), 1) for share in _PLAYOUTS)
-    return [*(f"search:playouts={count}" for count in list(counts)[:-1]), "search"]

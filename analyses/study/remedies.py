@@ -1,124 +1,113 @@
-"""Claims about a change to the game, and the changes that a study tries for the faults it finds."""
+"""The change that a study tries for each fault that it finds, and how much that change helps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.lab.effects import rate_spread, within
-from tajsim.analyses.lab.measures import Reading
-from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.lab.claims import Statistic
+from tajsim.analyses.lab.effects import lead, within
+from tajsim.analyses.lab.rebalance.handicaps import Handicap, best_nearby
+from tajsim.analyses.lab.variants import Variant, changes
 from tajsim.analyses.stats.intervals import Estimate
-from tajsim.analyses.stats.moments import Joint, select
+from tajsim.analyses.stats.moments import Joint, contrast, select
 from tajsim.analyses.stats.spreads import spread_change
-from tajsim.analyses.study.claims import Cards, Claim, Measured, Plans, gap
-from tajsim.analyses.study.judging import PRESENT, Finding
+from tajsim.analyses.study.judging import Finding
 from tajsim.simcore.edition import Edition, load_edition
 from tajsim.simcore.edition.difference import difference
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.runs.arm import Arm
-from tajsim.simcore.runs.games import Games
-from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.runs.sums import Sums
 
-NOTICEABLE = 0.01  # a variant's change to the spread of the seats
-# The edition that holds each remedy, as it is saved beside the report.
+# Each fault's remedy, and the edition that holds it, as it is saved beside the report.
+REMEDY_FOR = {"seats": "fix", "plans": "curb", "cards": "trim"}
 FILES = {"fix": "seat-fix.toml", "curb": "plan-fix.toml", "trim": "card-fix.toml"}
+# A handicap aims inside the limit, and at a gain that can be seen on fresh deals.
+_LOOSEST_AIM, _OF_THE_GAP = 0.024, 0.55
+_FAR = 3.0  # points between mean scores, beyond which `best_nearby` cannot reach
 
 
-@dataclass(frozen=True, kw_only=True)
-class Fix(Claim):
-    """How much `changed` narrows the spread of the seats. The subject is its settings."""
-
-    topic, threshold = "fix", 0.0
+class Proposal(NamedTuple):
+    subject: tuple[str, ...]
     changed: Edition
-    fault: Claim
+
+
+@dataclass(frozen=True)
+class Remedy(Finding):
+    """Its rates are those before the change and then those after, on fresh deals."""
+
+    fault: Finding
+    edition: Edition
+    proposal: Proposal
 
     @property
-    def basis(self) -> Claim:
-        """On the fault's own deals, "before" is the figure that page one has already given."""
-        return self.fault
+    def topic(self) -> str:
+        return REMEDY_FOR[self.fault.topic]
 
-    def editions(self, edition: Edition) -> list[Edition]:
-        if edition == self.edition:
-            return [edition, self.changed]
-        change = difference(self.edition.as_table(), self.changed.as_table())
-        return [edition, load_edition(change, base=edition)]
+    @property
+    def threshold(self) -> float:
+        return 0.0
 
-    def measure(self, joint: Joint) -> Measured:
-        before, after = np.split(np.arange(len(joint.values)), 2)
-        gain = within(spread_change(joint, before, after, bound=2), -1, 1)
-        spreads = {"before": before, "after": after}
-        values = {name: rate_spread(select(joint, side)) for name, side in spreads.items()}
-        return Measured(gain, _magnitude(gain) if self.two_sided else gain, values)
+    @property
+    def slack(self) -> float:
+        return 0.0
 
+    @property
+    def subject(self) -> list[str]:
+        return list(self.proposal.subject)
 
-@dataclass(frozen=True, kw_only=True)
-class Change(Fix):
-    """The user's variant, which may narrow the spread or widen it. The subject is its name."""
+    @property
+    def statistic(self) -> Statistic:
+        return self._gain
 
-    topic, threshold, two_sided = "variant", NOTICEABLE, True
+    @property
+    def _about_the_same(self) -> Statistic:
+        return self._gain
 
+    def editions(self, version: Edition) -> list[Edition]:
+        return [version, applied(self.edition, self.proposal.changed, version)]
 
-@dataclass(frozen=True, kw_only=True)
-class Trim(Fix):
-    """The subject is the strongest card, the weakest, and the setting that weakens the first."""
-
-    topic = "trim"
-
-    def editions(self, edition: Edition) -> list[Edition]:
-        cards = self.fault.narrowed()
-        return [given for each in super().editions(edition) for given in cards.editions(each)]
-
-    def read(self, games: Games) -> Reading:
-        return self.fault.read(games)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Curb(Fix):
-    """How much a variant lowers the best plan's win rate. The subject is the plan and variant."""
-
-    topic = "curb"
-
-    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
-        editions = self.editions(edition)
-        return [arm for each in editions for arm in self.fault.arms(each, search, **fields)]
-
-    def read(self, games: Games) -> Reading:
-        return self.fault.read(games)
-
-    def measure(self, joint: Joint) -> Measured:
-        drop, _, rates = gap(joint, 0, 1)
-        return Measured(drop, drop, {"before": rates["best"], "after": rates["worst"]})
+    def _gain(self, rates: Joint, level: float) -> Estimate:
+        """How much the gap narrows, or how far every plan now stays below the dominant one."""
+        before, after = np.split(np.arange(len(rates.values)), 2)
+        best, worst = (
+            before[self.fault.rates.values.argmax()],
+            before[self.fault.rates.values.argmin()],
+        )
+        if not self.question.is_gap:
+            return lead(select(rates, [best, *after]), 0, level)
+        # Other games picked the pair whose gap every pair must now stay under. So each of these
+        # intervals has to clear 0, and none needs to allow for the others.
+        unit = np.eye(len(rates.values))
+        weights = [unit[best] - unit[worst] - unit[a] + unit[b] for a, b in permutations(after, 2)]
+        low = contrast(rates, weights, bound=2, level=level).low.min()
+        found = spread_change(rates, before, after, bound=2, level=level)
+        return within(found._replace(low=low), -1, 1)
 
 
-def remedies(
-    findings: Sequence[Finding],
-    handicap: Sequence[str],
-    variants: Sequence[Variant],
-    effects: pd.DataFrame | None,
-) -> Iterator[Fix]:
-    """`handicap` is the settings that `rebalance` found, and `effects` are those of `variants`."""
-    for finding in findings:
-        claim, remedy = finding.claim, None
-        # What is on the edge of its limit is still a real gap, and worth a remedy.
-        if claim.topic == "seats" and finding.is_real and handicap:
-            changed = claim.edition.altered(handicap)
-            remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
-        elif isinstance(claim, Plans) and finding.verdict == PRESENT and effects is not None:
-            remedy = _curb(claim, variants, effects)
-        elif isinstance(claim, Cards) and finding.is_real:
-            remedy = _trim(claim) if finding.found.effect.estimate > claim.threshold else None
-        if remedy:
-            yield remedy
+def applied(edition: Edition, changed: Edition, version: Edition) -> Edition:
+    """The change that was made to the edition, made to another version of it."""
+    if version == edition:
+        return changed
+    return load_edition(difference(edition.as_table(), changed.as_table()), base=version)
 
 
-def _table(claim: Claim) -> tuple[Edition, int, Strategy]:
-    return claim.edition, claim.players, claim.player
+def handicap(edition: Edition, fault: Finding, sums: Sums) -> Proposal | None:
+    """The smallest that would have evened the games behind these sums of `reduce_shifts`."""
+    players, means = fault.players, sums["scores"] / sums["leaders"][0].sum()
+    usual, aim = Handicap.of(edition, players), _OF_THE_GAP * float(fault.figure.estimate)
+    if np.ptp(means) > _FAR:
+        found = usual.shifted(np.rint(means.max() - means))
+    else:
+        found = best_nearby(usual, sums["leaders"], usual, min(aim, _LOOSEST_AIM)).handicap
+    changed = found.applied_to(edition)
+    settings = tuple(f"players.{players}.{each}" for each in changes(edition, changed, players))
+    return Proposal(settings, changed) if settings else None
 
 
-def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> Fix | None:
+def curb(plan: str, variants: Sequence[Variant], effects: pd.DataFrame) -> Proposal | None:
     """Of the variants that clearly weaken the plan, the one that leaves the best plan weakest.
 
     One that clearly makes the seats less fair is no remedy.
@@ -126,29 +115,35 @@ def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> F
     harmful = effects[(effects["metric"] == "seat_spread") & (effects["low"] > 0)]["variant"]
     rates = effects[effects["metric"].str.fullmatch(r"(?s)plan_.*_win_rate")]
     rates = rates[~rates["variant"].isin(harmful)]
-    own = rates[(rates["metric"] == f"plan_{plans.player.name}_win_rate") & (rates["high"] < 0)]
+    own = rates[(rates["metric"] == f"plan_{plan}_win_rate") & (rates["high"] < 0)]
     best = rates[rates["variant"].isin(own["variant"])].groupby("variant")["value"].max()
     if best.empty or best.min() >= rates["baseline"].max():
         return None
     chosen = next(each for each in variants if each.name == best.idxmin())
-    subject = (plans.player.name, chosen.name)
-    return Curb(*_table(plans), subject, changed=chosen.edition, fault=plans)
+    return Proposal((plan, chosen.name), chosen.edition)
 
 
-def _trim(cards: Cards) -> Fix | None:
+def for_cards(edition: Edition, strongest: str, weakest: str) -> list[Proposal]:
+    """A weaker best card, and two stronger worst ones."""
+    weak = edition.specials[weakest]
+    found = [
+        trim(edition, strongest, weakest),
+        _card_change(edition, weakest, strongest, "points", weak.points + 1),
+        _card_change(edition, weakest, strongest, "draw", weak.draw + 1),
+    ]
+    return [each for each in found if each]
+
+
+def trim(edition: Edition, strongest: str, weakest: str) -> Proposal | None:
     """The strongest card with half its points, or else with only one use."""
-    name = cards.subject[0]
-    card = cards.edition.specials[name]
+    card = edition.specials[strongest]
     key, value = ("points", card.points // 2) if card.points > 1 else ("returns", False)
+    return _card_change(edition, strongest, weakest, key, value)
+
+
+def _card_change(edition: Edition, card: str, other: str, key: str, value: int) -> Proposal | None:
     try:
-        changed = cards.edition.altered({"specials": {name: {key: value}}})
+        changed = edition.altered({"specials": {card: {key: value}}})
     except InputError:
         return None
-    subject = (*cards.narrowed().subject, key, str(value).lower())
-    trim = Trim(*_table(cards), subject, changed=changed, fault=cards)
-    return None if changed == cards.edition else trim
-
-
-def _magnitude(found: Estimate) -> Estimate:
-    least = np.maximum(np.maximum(found.low, -found.high), 0)
-    return Estimate(np.abs(found.estimate), least, np.maximum(found.high, -found.low))
+    return None if changed == edition else Proposal((card, other, key, str(value).lower()), changed)

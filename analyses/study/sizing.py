@@ -1,8 +1,10 @@
-"""A study's experiments, each sized to its share of the budget."""
+"""A study whose experiments are each sized to their share of the budget."""
 
+from collections import Counter
 from functools import partial
 from typing import Any
 
+from tajsim.analyses.lab import measures
 from tajsim.analyses.lab.fairness import Fairness
 from tajsim.analyses.lab.lineups import PLANS
 from tajsim.analyses.lab.rebalance import Rebalance
@@ -11,11 +13,15 @@ from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
 from tajsim.analyses.simulate import Simulation
-from tajsim.analyses.study.budget import Budget
+from tajsim.analyses.study.budget import COMPARISON_SHARE, Budget
+from tajsim.analyses.study.cast import Cast
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.experiment import USUAL_EFFORT
+from tajsim.analyses.study.experiment import Study
+from tajsim.analyses.study.judging import FEWEST_DEALS
+from tajsim.analyses.study.play import OF_PLAY
+from tajsim.analyses.study.seating import mixed
+from tajsim.analyses.study.spending import ENOUGH_GAMES
 from tajsim.analyses.tournament import Tournament
-from tajsim.analyses.tournament.schedule import schedule
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.strategy import Strategy
@@ -23,17 +29,70 @@ from tajsim.simcore.strategy import Strategy
 _SURVEY_DEALS = first_deal("report", 101)
 
 
-def sized_parts(
+def sized_study(
     edition: Edition,
     counts: tuple[int, ...],
-    cast: dict[str, Any],
+    cast: Cast,
     variants: tuple[Variant, ...],
-    shows_variant: bool,
+    compared: int,
     size: str | int,
+    **fields: Any,
+) -> Study:
+    """The survey tries all of `variants`, and page one compares the first `compared` of them."""
+    players, main = counts[0], cast.main
+    budget, comparison = Budget.of(size, players * main.player.cost), None
+    if compared:
+        plans = main.plans if len(main.plans) <= len(PLANS) else ()
+        one = _whatif((main.player,) * players, edition, variants[:compared], plans, main.skill)
+        comparison = budget.times(COMPARISON_SHARE).fitted(one.extended)
+        budget = budget.times(1 - COMPARISON_SHARE)
+    versions = tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players))
+    study = Study(
+        edition=edition,
+        counts=counts,
+        budget=size,
+        **fields,
+        **{name: getattr(cast, name) for name in Cast._fields if name in Study.model_fields},
+        **_survey(edition, players, cast, variants, budget),
+        simulations=_simulations(edition, counts, cast, budget),
+        comparison=comparison,
+        measures=OF_PLAY,
+        checks=Checks(others=cast.others, doubts=versions),
+        check_work=budget.part("checks").work,
+        remedy_work=budget.part("remedies").work,
+    )
+    return study.model_copy(update={"deals": _deals(study, budget)})
+
+
+def _deals(study: Study, budget: Budget) -> dict[str, int]:
+    """Page one's own tables are always played. The others need enough deals to say anything."""
+    trials, deals = study.own_trials(), {}
+    sizes = Counter(group for group, _ in trials)
+    for (group, name), trial in trials.items():
+        count = budget.part(group, 1 / sizes[group]).deals(trial)
+        if group in (measures.PLANS, measures.CARDS, measures.SKILL):
+            deals[name] = max(count, len(trial.arms[0].lineup))
+        elif count >= FEWEST_DEALS:
+            deals[name] = min(count, ENOUGH_GAMES // trial.games_per_deal)
+    return deals
+
+
+def _whatif(
+    seats: tuple[Strategy, ...],
+    edition: Edition,
+    variants: tuple[Variant, ...],
+    plans: tuple[Strategy, ...],
+    skill: tuple[Strategy, ...],
+) -> WhatIf:
+    return WhatIf.of(seats, edition, variants, 1).model_copy(
+        update={"plans": plans, "skill": skill}
+    )
+
+
+def _survey(
+    edition: Edition, players: int, cast: Cast, variants: tuple[Variant, ...], budget: Budget
 ) -> dict[str, Any]:
-    players, field, skill = counts[0], cast["field"], (cast["expert"], cast["greedy"])
-    seats = (cast["player"],) * players
-    budget = Budget.of(size, players * cast["player"].cost)
+    field, seats = cast.field, (cast.surveyor,) * players
     plans = field if 1 < len(field) <= len(PLANS) else ()
 
     def tournament(games: int) -> Tournament:
@@ -42,67 +101,45 @@ def sized_parts(
     def fairness(games: int) -> Fairness:
         return Fairness(lineup=seats, edition=edition, games=games, plans=plans)
 
-    def whatif(tried: tuple[Variant, ...], portion: float) -> WhatIf:
-        one = WhatIf(
-            lineup=seats, edition=edition, variants=tried, games=1, plans=plans, skill=skill
-        )
-        return budget.fitted("whatif", one.extended, portion)
-
-    least = players * len(field)
+    whatif, least = (
+        _whatif(seats, edition, variants, plans, cast.yardsticks[:2]),
+        players * len(field),
+    )
     return {
-        **{"edition": edition, "counts": counts, "player": cast["player"]},
-        **{"field": field, "skill": skill, "built_in": cast["built_in"]},
-        "simulations": _simulations(edition, counts, cast, budget),
-        "tournament": budget.fitted("tournament", tournament, 1, least) if field[1:] else None,
-        "fairness": budget.fitted("fairness", fairness),
-        "worth": budget.fitted("worth", partial(Worth.of, seats, edition)),
-        "rebalance": budget.fitted("rebalance", partial(Rebalance.of, seats, edition)),
-        "whatif": whatif(variants, 0.6 if shows_variant else 1) if variants else None,
-        "variant": whatif(variants[:1], 0.4) if shows_variant else None,
-        "course_work": budget.share("course"),
-        "cards_work": budget.share("cards"),
-        "checks": Checks(
-            searches=cast["searches"],
-            doubts=tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players)),
-            fresh_work=budget.share("fresh") / USUAL_EFFORT,
-            search_work=budget.search_work,
-            doubt_work=budget.share("robustness"),
-        ),
+        "tournament": budget.part("tournament").fitted(tournament, least) if field[1:] else None,
+        "fairness": budget.part("fairness").fitted(fairness),
+        "worth": budget.part("worth").fitted(partial(Worth.of, seats, edition)),
+        "rebalance": budget.part("rebalance").fitted(partial(Rebalance.of, seats, edition)),
+        "whatif": budget.part("whatif").fitted(whatif.extended) if variants else None,
     }
 
 
 def _simulations(
-    edition: Edition, counts: tuple[int, ...], cast: dict[str, Any], budget: Budget
+    edition: Edition, counts: tuple[int, ...], cast: Cast, budget: Budget
 ) -> dict[str, Simulation]:
     """The field on its own; and for each number of players, everyone, equals, and `greedy`."""
-    everyone = tuple(dict.fromkeys((*cast["field"], cast["player"], cast["greedy"])))
+    player, (expert, greedy, random) = cast.main.player, cast.yardsticks
+    everyone = tuple(dict.fromkeys((*cast.field, cast.surveyor, greedy)))
     if len(everyone) < 3:
-        everyone = tuple(dict.fromkeys((*everyone, cast["expert"], cast["random"])))
+        everyone = tuple(dict.fromkeys((*everyone, expert, random)))
+    made = {}
 
-    def simulation(part: str, label: str, seating: dict[str, Any], portion: float) -> Simulation:
+    def add(label: str, seating: dict[str, Any], part: Budget) -> None:
         arm = Arm(name=label, edition=edition, first_deal=_SURVEY_DEALS, **seating)
         least = arm.games_per_deal * len(arm.lineup)
-        return budget.fitted(part, Simulation(arm=arm, games=1).extended, portion, least)
+        made[label] = part.fitted(Simulation(arm=arm, games=1).extended, least)
 
-    made = {}
     for players in counts:
         portion = (1 + (players == counts[0])) / (len(counts) + 1)
-        arms = {"field": _mixed(everyone, players), "equals": _alike(cast["player"], players)}
-        if cast["player"] != cast["greedy"]:
-            arms["greedy"] = _alike(cast["greedy"], players)
-        for part, seating in arms.items():
-            made[f"{part}_{players}"] = simulation(part, f"{part}_{players}", seating, portion)
-    if cast["field"][1:]:
-        made["plans"] = simulation("plans", "plans", _mixed(cast["field"], counts[0]), 1)
+        add(f"field_{players}", mixed(everyone, players), budget.part("field", portion))
+        share = ("equals", 1) if players == counts[0] else ("other equals", 1 / (len(counts) - 1))
+        add(f"equals_{players}", _alike(player, players), budget.part(*share))
+        if player != greedy:
+            add(f"greedy_{players}", _alike(greedy, players), budget.part("greedy", portion))
+    if cast.field[1:]:
+        add("plans", mixed(cast.field, counts[0]), budget.part("mixed plans"))
     return made
 
 
 def _alike(strategy: Strategy, players: int) -> dict[str, Any]:
     return {"lineup": (strategy,), "tables": ((0,) * players,)}
-
-
-def _mixed(everyone: tuple[Strategy, ...], players: int) -> dict[str, Any]:
-    """The tables of a tournament that seat as many different strategies as can be."""
-    distinct = min(len(everyone), players)
-    tables = [table for table in schedule(len(everyone), players) if len(set(table)) == distinct]
-    return {"lineup": everyone, "tables": tuple(dict.fromkeys(tables)), "rotate": True}

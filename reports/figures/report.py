@@ -1,15 +1,16 @@
 """A study's own figures: seats at every table, the board and the lead."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
-from tajsim.analyses.study import parts_of
+from tajsim.analyses.study import parts_of, study_of
 from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.board import KEY, draw_board
+from tajsim.reports.figures.ladder import SUBJECTS, along_the_ladder
 from tajsim.reports.figures.marks import even_share, interval_line, legend_below, panels, titled
 from tajsim.reports.figures.side_by_side import EVEN
 from tajsim.reports.figures.style import INK, MARKERS, QUIET, strategy_colours, styled
@@ -20,16 +21,16 @@ _BOARD_HEIGHT = 3.7
 
 
 def charts(run: Run) -> list[Chart]:
-    return [seats_everywhere(run), early_provinces(run), connections(run), lead(run)]
+    topics = [topic for topic in SUBJECTS if topic in run.subjects]
+    ladder = [chart for topic in topics for chart in along_the_ladder(run, topic)]
+    return [*ladder, seats_everywhere(run), early_provinces(run), connections(run), lead(run)]
 
 
-def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
-    """With `small`, only the study's own player, to fit on page one."""
-    kinds = ("equals",) if small else ("equals", "greedy")
+def seats_everywhere(run: Run) -> Chart:
     tables = [
         part.seats.assign(players=part.players, strategy=part.lineup[0])
         for label, part in parts_of(run).items()
-        if label.partition("_")[0] in kinds
+        if label.partition("_")[0] in ("equals", "greedy")
     ]
     table = pd.concat(tables).sort_values("players", kind="stable").reset_index(drop=True)
     title, widest = "No seat is clearly better than another in these games", 0.0
@@ -41,19 +42,13 @@ def seats_everywhere(run: Run, *, small: bool = False) -> Chart:
             opening = f"The seats differ most with {players} players"
             if len(run.counts) == 1:
                 opening = "The seats differ"
-            if len(kinds) > 1 and table["strategy"].nunique() > 1:
+            if table["strategy"].nunique() > 1:
                 opening = f"For {run.player}, {opening.lower().replace('the ', '')}"
             title = f"{opening}: seat {best.seat} wins {rate(best)}"
             title += f" and seat {worst.seat} wins {rate(worst)}"
-            if small and players == run.players:
-                # Page one has already given these rates, from other games.
-                title = f"{opening}, and seat {best.seat} does best"
     who = listed(list(table["strategy"].unique()))
     caption = f"Every seat played by {who}{' in turn' * (table['strategy'].nunique() > 1)}. {EVEN}"
-    if small:
-        caption += " These games picked the best seat; the answer above is from fresh ones."
-    draw = partial(_draw_seats, title, table, 1.35 if small else 2.2)
-    return Chart("seats_in_brief" if small else "seats", draw, table, caption)
+    return Chart("seats", partial(_draw_seats, title, table), table, caption)
 
 
 def early_provinces(run: Run) -> Chart:
@@ -78,14 +73,14 @@ def early_provinces(run: Run) -> Chart:
     centre = float((100 * table["win_rate"] * table["games"]).sum() / table["games"].sum())
     label = f"Seat {seat}'s win rate, %"
     least_reach = min(3 * reach, centre, 100 - centre)
-    draw = partial(_draw_heat, title, run.arms[0].edition, heat, label, centre, least_reach)
+    draw = partial(_draw_heat, title, study_of(run).edition, heat, label, centre, least_reach)
     return Chart("board_early", draw, table, caption)
 
 
 def connections(run: Run) -> Chart:
     # The capital's is always the last visit, when networks are largest, and would drown the rest.
     table = run.province_connections
-    is_last = table["province"] == run.arms[0].edition.capital_province
+    is_last = table["province"] == study_of(run).edition.capital_province
     (last,) = table[is_last].itertuples()
     table = table if is_last.all() else table[~is_last]
     ranked = list(table.sort_values("mean").itertuples())
@@ -103,7 +98,7 @@ def connections(run: Run) -> Chart:
         f"{run.players} × {run.player} played. {KEY}"
     )
     heat = dict(zip(table["province"], table["mean"], strict=True))
-    draw = partial(_draw_heat, title, run.arms[0].edition, heat, "Points for connections")
+    draw = partial(_draw_heat, title, study_of(run).edition, heat, "Points for connections")
     return Chart("board_connections", draw, run.province_connections, caption)
 
 
@@ -121,13 +116,21 @@ def lead(run: Run) -> Chart:
     return Chart("lead", partial(_draw_lead, title, wins, size, run.players), table, caption)
 
 
+@styled()
+def retitled(draw: Callable[[], Figure], title: str) -> Figure:
+    """Another command's figure under a title of the study's own."""
+    figure = draw()
+    figure.texts[0].set_text(title)
+    return figure
+
+
 def _margin(reach: float) -> str:
     return point(reach, -reach, reach)
 
 
 @styled()
-def _draw_seats(title: str, table: pd.DataFrame, height: float) -> Figure:
-    figure, groups = titled(title, height), list(table.groupby("players"))
+def _draw_seats(title: str, table: pd.DataFrame) -> Figure:
+    figure, groups = titled(title, 2.2), list(table.groupby("players"))
     colours = strategy_colours(table["strategy"])
     row = panels(figure, [f"{players} players" for players, _ in groups])
     even = 1 / table["players"]

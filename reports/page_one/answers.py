@@ -1,135 +1,133 @@
-"""The five to seven sentences. docs/report.md states the metric and threshold of each."""
+"""The five findings. docs/report.md states the figure and the limit of each."""
 
 from tajsim.analyses.lab.thresholds import RUNAWAY
 from tajsim.analyses.run import Run
 from tajsim.analyses.study.judging import PRESENT, WITHIN
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import NUMBERS, even, introduced, quoted
-from tajsim.reports.page_one.headline import Headline, gap_of, percent, points, share_of_games
-from tajsim.reports.page_one.remedies import recommended
-from tajsim.reports.page_one.variant import variant_answer
-from tajsim.reports.wording import number, places
+from tajsim.reports.page_one.cast import NUMBERS, among, introduced, quoted
+from tajsim.reports.page_one.headline import Headline, gap_of, with_ends
+from tajsim.reports.page_one.pictures import clipped, is_fault, ladder_picture, rates_picture
+from tajsim.reports.wording import listed
 
-_UNKNOWN = "These games cannot tell"
-_MOST = 7
+_UNKNOWN = "Too few games to judge"
+_LONGEST_NAME = 40
 
 
 def answers(run: Run) -> list[Answer]:
-    told = [_seats(run), _plans(run), _luck(run), _leader(run), _cards(run)]
-    variant = [variant_answer(run)] if "variant" in run.subjects else []
-    return [*variant, *told, *recommended(run)][:_MOST]
+    told = {"seats": _seats, "plans": _plans, "cards": _cards, "leader": _leader, "skill": _skill}
+    return [
+        _answer(found := Headline(run, topic), *tell(found))
+        if topic in run.subjects
+        else Answer(topic, *_missing(run, topic))
+        for topic, tell in told.items()
+    ]
 
 
-def _seats(run: Run) -> Answer:
-    found = Headline(run, "seats")
-    best, worst = found.subject
-    verdict = found.worded(
-        "The seats are not fair:",
-        "The seats are fair:",
-        "The seats are on the edge of fair:",
-        f"{_UNKNOWN} whether the seats are fair:",
+def _answer(found: Headline, verdict: str, evidence: str) -> Answer:
+    return Answer(
+        found.topic,
+        verdict,
+        f"{evidence}.{_elsewhere(found)}",
+        found.standing,
+        found.is_firm,
+        is_fault(found),
+        rates_picture(found),
+        ladder_picture(found),
+        flip(found),
     )
-    # Other games picked them out, and these may not bear that out.
-    first, last = "the best", "the worst"
-    if found.row.low <= 0:
-        first, last = "the one that looked best", "the one that looked worst"
-    evidence = f" {first}, seat {best}, wins {share_of_games(found.values['best'])}"
-    if found.verdict == WITHIN:
-        most = points(found.values["spread"], "high")
-        evidence += f", and no two seats are more than {most} percentage points apart"
-    elif found.values["spread"].estimate > found.row.estimate + 0.0005:
-        evidence += f", and the widest gap between two seats is {gap_of(found.values['spread'])}"
-    else:
-        evidence += f" and {last}, seat {worst}, wins {percent(found.values['worst'])}"
-        evidence += f", a gap of {gap_of(found.row)}"
-    return found.answer("Are the seats fair?", verdict, f"{evidence}, where we allow {found.limit}")
 
 
-def _plans(run: Run) -> Answer:
-    question = "Does one plan dominate?"
-    if "plans" not in run.subjects:
-        evidence = f" it takes 2 to compare, and this study has only {quoted(run.field[0])}."
-        return Answer(question, "We cannot say whether a plan dominates:", evidence, "")
-    found = Headline(run, "plans")
+def flip(found: Headline) -> str:
+    against = [row.player for row in found.rows("ladder").itertuples() if row.reverses]
+    if not against:
+        return ""
+    best, worst = found.subject[0], found.subject[-1]
+    what = {
+        "seats": f"seat {worst} beats seat {best}",
+        "plans": f"{quoted(best)} wins under its share",
+        "cards": f"{quoted(worst)} beats {quoted(best)}",
+    }
+    return f"This flips: {among(found.run, against[-1])}, {what[found.topic]}."
+
+
+def _elsewhere(found: Headline) -> str:
+    """Another number of players may have the opposite verdict."""
+    if found.topic == "skill":
+        return ""
+    verdict = WITHIN if found.verdict == PRESENT else PRESENT
+    counts = [str(r.players) for r in found.rows("by_players").itertuples() if r.verdict == verdict]
+    side = "Within" if verdict == WITHIN else "Over"
+    return f" {side} the limit with {listed(counts)} players." if counts else ""
+
+
+def _missing(run: Run, topic: str) -> tuple[str, str]:
+    if topic == "plans":
+        return "No plans to compare", f"This study has only {quoted(run.field[0])}."
+    return "No special cards to compare", "This edition cannot deal out two or more."
+
+
+def _gap(found: Headline, best: str, worst: str, thing: str) -> str:
+    limit = f"; we allow {found.limit}"
+    if found.row.low > 0:
+        return f"{best} leads {worst} by {gap_of(found.row)}{limit}"
+    return f"No {thing} is clearly ahead. The widest gap is {gap_of(found.values['spread'])}{limit}"
+
+
+def _seats(found: Headline) -> tuple[str, str]:
     verdict = found.worded(
-        "One plan dominates:",
-        "No plan dominates:",
-        "One plan is on the edge of dominating:",
-        f"{_UNKNOWN} whether a plan dominates:",
+        "The seats are not fair",
+        "The seats are fair",
+        "The seats are borderline",
+        f"{_UNKNOWN} the seats",
     )
+    return verdict, _gap(found, f"Seat {found.subject[0]}", f"seat {found.subject[1]}", "seat")
+
+
+def _plans(found: Headline) -> tuple[str, str]:
+    run, name = found.run, clipped(found.subject[0], _LONGEST_NAME)
+    verdict = found.worded(
+        "One plan dominates",
+        "No plan dominates",
+        "One plan nearly dominates",
+        f"{_UNKNOWN} the plans",
+    )
+    best = "The best" if found.row.low > 0 else "The best here"
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
-    best = "the best" if found.row.low > 0 else "the one that looked best"
-    evidence = (
-        f" of the {len(run.field)} that we tried, {best} is {introduced(run, found.subject[0])}, "
-        f"which wins {share_of_games(found.values['rate'])} against the "
-        f"{'others' if run.field[2:] else 'other'}, where we allow up to {limit}"
-    )
-    return found.answer(question, verdict, evidence)
+    rate = with_ends(found.values["rate"])
+    return verdict, f"{best}, {introduced(run, name)}, wins {rate}; we allow {limit}"
 
 
-def _luck(run: Run) -> Answer:
-    found = Headline(run, "skill")
+def _cards(found: Headline) -> tuple[str, str]:
+    best, worst = (quoted(card) for card in (found.subject[0], found.subject[-1]))
+    rates = found.rates
+    # Only a card that lies clearly further from the rest is singled out.
+    lean = rates["estimate"].max() + rates["estimate"].min() - 2 * rates["estimate"].mean()
+    one = f"The {best} card is too strong" if lean > 0 else f"The {worst} card is too weak"
     verdict = found.worded(
-        "Skill pays well:",
-        "Luck outweighs skill:",
-        "Skill pays only a little:",
-        f"{_UNKNOWN} skill from luck:",
+        one if abs(lean) > (rates["high"] - rates["low"]).max() else "The special cards are uneven",
+        "The special cards are even",
+        "The special cards are borderline",
+        f"{_UNKNOWN} the special cards",
     )
-    strong, weak = map(quoted, run.skill)
-    evidence = (
-        f" one {strong} wins {share_of_games(found.values['rate'])} against "
-        f"{NUMBERS[run.players - 1]} short-sighted {weak} players, and among equals "
-        "the luck of the seat, the board and the starting hands, leaving later draws aside, "
-        f"explains {_share_of_luck(run)} of who wins"
-    )
-    return found.answer("How much is luck?", verdict, evidence)
+    return verdict, _gap(found, f"Held from the start, {best}", worst, "card")
 
 
-def _share_of_luck(run: Run) -> str:
-    rest = next(run.fairness_sources.query("source == 'rest'").itertuples())
-    shares = [100 * min(max(1 - x, 0), 1) for x in (rest.high, rest.share, rest.low)]
-    if shares[2] >= 100:
-        return "an unknown part"
-    low, share, high = (number(each, min(places(shares[0], shares[2]), 2)) for each in shares)
-    return f"{share}% ({low} to {high})" if shares[0] > 0 else f"at most {high}%"
-
-
-def _leader(run: Run) -> Answer:
-    found = Headline(run, "leader")
+def _leader(found: Headline) -> tuple[str, str]:
     verdict = found.worded(
-        "The leader runs away:",
-        "The leader does not run away:",
-        "The leader is on the edge of running away:",
-        f"{_UNKNOWN} whether the leader runs away:",
+        "The leader runs away",
+        "The leader does not run away",
+        "The leader nearly runs away",
+        f"{_UNKNOWN} the early lead",
     )
-    evidence = (
-        f" whoever is ahead after {run.early_visit} of the {run.lead_wins['visit'].max()} visits "
-        f"(rounds) goes on to win {share_of_games(found.values['rate'])}, where "
-        f"{even(run)} would be pure chance and we allow up to {RUNAWAY:.0%}"
-    )
-    return found.answer("Does the leader run away?", verdict, evidence)
+    run, rate = found.run, with_ends(found.values["rate"])
+    when = f"visit {run.early_visit} of {run.lead_wins['visit'].max()}"
+    return verdict, f"Whoever leads after {when} wins {rate}; we allow {RUNAWAY:.0%}"
 
 
-def _cards(run: Run) -> Answer:
-    question = "What is too strong or too weak?"
-    if "cards" not in run.subjects:
-        evidence = " this edition has fewer than 2, and section 4 values its other components."
-        return Answer(question, "There are no special cards to compare:", evidence, "")
-    found = Headline(run, "cards")
-    best, worst = (f"{quoted(card)} card" for card in (found.subject[0], found.subject[-1]))
+def _skill(found: Headline) -> tuple[str, str]:
     verdict = found.worded(
-        f"Of the special cards, the {best} is too strong or the {worst} too weak:",
-        "No special card is too strong or too weak:",
-        "The special cards are on the edge of being uneven:",
-        f"{_UNKNOWN} whether the special cards are even:",
+        "Skill beats luck", "Luck outweighs skill", "Skill pays a little", f"{_UNKNOWN} skill"
     )
-    first, second = "the first", "the second"
-    if found.verdict != PRESENT:
-        ends = (" (the best)", " (the worst)") if found.row.low > 0 else ("", "")
-        first, second = f"the {best}{ends[0]}", f"the {worst}{ends[1]}"
-    evidence = (
-        f" seat 1 wins {share_of_games(found.values['best'])} if it starts with {first} and "
-        f"{percent(found.values['worst'])} with {second}, a gap of {gap_of(found.row)}, "
-        f"where we allow {found.limit}"
-    )
-    return found.answer(question, verdict, evidence)
+    run, (strong, weak) = found.run, map(quoted, found.run.skill)
+    rivals = f"{NUMBERS[run.players - 1]} {weak} player{'s' * (run.players > 2)}"
+    return verdict, f"One {strong} wins {with_ends(found.values['rate'])} against {rivals}"

@@ -1,8 +1,9 @@
 """Who played."""
 
 from tajsim.analyses.run import Run
+from tajsim.analyses.study.checks import DEEPER, OWN, SEARCH, TWIN
 from tajsim.reports.blocks import Text
-from tajsim.reports.wording import counted, listed, seeds_of
+from tajsim.reports.wording import listed
 
 NUMBERS = dict(enumerate(("no", "one", "two", "three", "four", "five")))
 # Each completes "a plan that ...".
@@ -14,10 +15,15 @@ _HABITS = {
     "brawler": "stays in fights",
 }
 _PLAYERS = {
-    "expert": "a strong all-round player",
+    "master": "our strong computer player",
+    "expert": "a sound all-round player",
     "greedy": "a short-sighted player",
     "random": "a player that moves at random",
     "search": "a slow player that tries out its choices before it moves",
+}
+_ROLES = {
+    DEEPER: "The deeper master: the same player, thinking longer.",
+    TWIN: "The twin: a master that was trained separately, from another seed.",
 }
 
 
@@ -25,10 +31,13 @@ def quoted(name: str) -> str:
     return f"“{name}”"
 
 
-def checker(run: Run) -> str:
-    """Its name, whatever the playouts that each check gave it."""
+def roles(run: Run) -> dict[str, str]:
+    """The name of each player that checks page one, by its role."""
+    rows = run.checks[run.checks["check"] == SEARCH]
+    if "role" in rows:
+        return dict(zip(rows["role"], rows["case"], strict=True))
     name = str(run.searches[0])
-    return name.partition(":")[0] if name in run.built_in else name
+    return {OWN: name.partition(":")[0] if name in run.built_in else name}
 
 
 def meaning(run: Run, name: str) -> str:
@@ -43,26 +52,40 @@ def introduced(run: Run, name: str) -> str:
     return f"{quoted(name)} ({what})" if (what := meaning(run, name)) else quoted(name)
 
 
+def rung(run: Run, name: str) -> str:
+    """A player's name, where there is little room."""
+    return DEEPER if name == roles(run).get(DEEPER) else name
+
+
+def among(run: Run, name: str) -> str:
+    """`among experts`."""
+    if name == roles(run).get(DEEPER):
+        return "among deeper masters"
+    if name in ("master", "expert") and name in run.built_in:
+        return f"among {name}s"
+    return f"among {quoted(name)} players"
+
+
 def even(run: Run) -> str:
     return f"{100 / run.players:.3g}%"
 
 
 def introduction(run: Run) -> Text:
+    text = f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats. "
+    if DEEPER not in roles(run):
+        return Text(f"{text}No master checked this study, so no finding counts as firm.")
     return Text(
-        f"Computer players played {counted(run.facts['games'], 'game')} for this report "
-        f"({seeds_of(run)}). Unless an answer says otherwise, {introduced(run, run.player)} took "
-        f"all {NUMBERS[run.players]} seats, so an even share of the wins is {even(run)}. Ranges in "
-        "brackets are 95% intervals, and the limits that we allow are our own choice. "
-        "A finding is firm only if it is confirmed by "
-        f"{introduced(run, checker(run))}, and holds in other plausible versions of the components "
-        "and rules."
+        f"{text}A finding is firm if a deeper master, a separately trained twin and other "
+        "versions of the components all agree."
     )
 
 
 def cast(run: Run) -> list[tuple[str, str]]:
     """Each strategy in the study, and what it is."""
-    mixed = run.tables[f"field_{run.players}_win_rates"]["strategy"]
-    names = dict.fromkeys([run.player, *run.skill, checker(run), *run.field, *mixed])
-    known = [(name, f"{what.capitalize()}.") for name in names if (what := meaning(run, name))]
-    own = [quoted(name) for name in names if not meaning(run, name)]
+    mixed, checkers = run.tables[f"field_{run.players}_win_rates"]["strategy"], roles(run)
+    names = dict.fromkeys([run.player, *checkers.values(), *run.skill, *run.field, *mixed])
+    told = {name: f"{what.capitalize()}." for name in names if (what := meaning(run, name))}
+    told |= {name: _ROLES[role] for role, name in checkers.items() if role in _ROLES}
+    own = [quoted(name) for name in names if name not in told]
+    known = [(name, told[name]) for name in names if name in told]
     return known + [("others", f"Supplied with this study: {listed(own)}.")] * bool(own)

@@ -2,38 +2,35 @@
 
 from collections.abc import Sequence
 
+from tajsim.analyses.lab.claims import UNDECIDED
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, UNDECIDED, WITHIN
+from tajsim.analyses.study import study_of
+from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, WITHIN
+from tajsim.analyses.study.remedies import FILES, REMEDY_FOR
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import checker, quoted
-from tajsim.reports.page_one.headline import Headline, change_of, percent, points
+from tajsim.reports.page_one.cast import among, quoted
+from tajsim.reports.page_one.headline import BORDERLINE, Headline, gap_of, state
 from tajsim.reports.wording import counted, listed
+from tajsim.simcore.edition import load_edition
 
-_QUESTION = "What should change?"
 _FAULTS = {
-    "seats": "the seats (section 2)",
-    "plans": "the strongest plan (section 1)",
-    "leader": "the early lead (section 3)",
-    "cards": "the special cards (section 4)",
+    "seats": "the seats",
+    "plans": "the strongest plan",
+    "leader": "the early lead",
+    "cards": "the special cards",
 }
-_MENDS = {"fix": "seats", "curb": "plans", "trim": "cards"}
+_MENDS = {remedy: fault for fault, remedy in REMEDY_FOR.items()}
+_GAPS = {"fix": "the gap between seats", "trim": "the gap between cards"}
 
 
-def tried(run: Run) -> dict[str, Answer]:
-    """Every remedy that was tested, by topic."""
-    tellers = {"fix": _fix, "curb": _curb, "trim": _trim}
-    return {topic: tell(run) for topic, tell in tellers.items() if topic in run.subjects}
+def tried(run: Run) -> list[Answer]:
+    """Every remedy that was tested, whatever came of it."""
+    return [_told(found) for found in _tested(run)]
 
 
 def recommended(run: Run) -> list[Answer]:
-    """The remedies that helped and then those that may, or else where the game stands."""
-    verdicts, remedies = run.headlines.set_index("topic")["verdict"], tried(run)
-    helped, unclear = (
-        [answer for topic, answer in remedies.items() if verdicts[topic] == verdict]
-        for verdict in (PRESENT, UNDECIDED)
-    )
-    told = [*helped, *unclear] or [_none(run)]
-    return [each._replace(question="What else?" if n else _QUESTION) for n, each in enumerate(told)]
+    """The remedies that helped among masters, or else where the game stands."""
+    return [_told(found) for found in _tested(run) if _is_recommended(found)][:2] or [_none(run)]
 
 
 def handicap(settings: Sequence[str], rules: dict[str, Sequence[int]]) -> str:
@@ -61,64 +58,89 @@ def _given(amounts: Sequence[int], opening: str, noun: str) -> str:
     return f"{seats} {opening}{numbers} {noun}s respectively" if given else ""
 
 
-def _remedy(found: Headline, label: str, change: str, effect: str) -> Answer:
-    opening = {
-        PRESENT: f"{change[0].upper()}{change[1:]}:",
-        UNDECIDED: f"It may help to {change}, but these games do not prove it:",
-        WITHIN: f"It does not help to {change}:",
-    }
-    evidence = f" that takes {effect}, {change_of(found.row)}"
-    answer = found.answer(label, opening[found.verdict], evidence)
-    if (
-        found.verdict != PRESENT
-        or Headline(found.run, _MENDS[found.topic]).row.search != CONTRADICTS
-    ):
-        return answer
-    # A remedy for a fault that other players do not have could harm their game.
-    player, other = quoted(found.run.player), quoted(checker(found.run))
-    standing = f"{answer.standing} With {other}, the fault that this mends is not there."
-    return answer._replace(verdict=f"For players like {player} only, {change}:", standing=standing)
+def _tested(run: Run) -> list[Headline]:
+    return [Headline(run, topic) for topic in _MENDS if topic in run.subjects]
 
 
-def _gap(found: Headline, between: str) -> str:
-    before, after = (points(found.values[side]) for side in ("before", "after"))
-    return f"the gap between {between} from {before} to {after} percentage points"
+def _is_recommended(found: Headline) -> bool:
+    is_needed = Headline(found.run, _MENDS[found.topic]).row.search != CONTRADICTS
+    return found.run.by_masters and found.verdict == PRESENT and is_needed and not found.objections
 
 
-def _fix(run: Run) -> Answer:
-    found = Headline(run, "fix")
-    change = handicap(found.subject, run.parts["rebalance"])
-    return _remedy(found, "For the seats", change, _gap(found, "the best and worst seats"))
+def _change(found: Headline) -> str:
+    if found.topic == "fix":
+        rules = load_edition(None, found.subject).rules_for(found.run.players)
+        return handicap(found.subject, dict(rules))
+    if found.topic == "curb":
+        return f"rein in {quoted(found.subject[0])} with {quoted(found.subject[1])}"
+    card, _, key, value = found.subject
+    if key == "returns":
+        return f"send the {quoted(card)} card back after each use"
+    if key == "draw":
+        return f"let the {quoted(card)} card draw {counted(int(value), 'card')} when played"
+    if int(value) < study_of(found.run).edition.specials[card].points:
+        return f"cut the {quoted(card)} card to {counted(int(value), 'point')}"
+    return f"let the {quoted(card)} card score {counted(int(value), 'point')} when played"
 
 
-def _curb(run: Run) -> Answer:
-    found = Headline(run, "curb")
-    plan, variant = map(quoted, found.subject)
-    before, after = (percent(found.values[side]) for side in ("before", "after"))
-    effect = f"its win rate against the other plans from {before} to {after}"
-    return _remedy(found, "For the plans", f"rein in {plan} with the variant {variant}", effect)
+def _effect(found: Headline) -> str:
+    row, verbs = found.row, ("narrows", "widens") if found.topic in _GAPS else ("lowers", "raises")
+    what = _GAPS.get(found.topic, "the best plan's win rate")
+    if row.estimate < 0:
+        row = row._replace(estimate=-row.estimate, low=-row.high, high=-row.low)
+    return f"{verbs[found.row.estimate < 0]} {what} by {gap_of(row)}"
 
 
-def _trim(run: Run) -> Answer:
-    found = Headline(run, "trim")
-    strong, weak, key, value = found.subject
-    change = f"send the {quoted(strong)} card back beside the board after each use"
-    if key == "points":
-        change = f"cut the {quoted(strong)} card to {counted(int(value), 'point')}"
-    return _remedy(found, "For the cards", change, _gap(found, f"it and the {quoted(weak)} card"))
+def _told(found: Headline) -> Answer:
+    change, who = _change(found), among(found.run, found.run.player)
+    evidence = f"{who[0].upper()}{who[1:]}, on fresh deals, this {_effect(found)}."
+    if _is_recommended(found):
+        verdict, evidence = (
+            change[0].upper() + change[1:],
+            f"{evidence} It is saved as {FILES[found.topic]}.",
+        )
+        if Headline(found.run, _MENDS[found.topic]).row.robustness == CONTRADICTS:
+            evidence += " Check the components first: the fault depends on them."
+        return Answer(found.topic, verdict, evidence, "Firm." * found.is_firm, found.is_firm)
+    reasons = {WITHIN: "It does not help.", UNDECIDED: "These games do not show that it helps."}
+    reason = reasons.get(found.verdict) or (
+        f"But {listed(found.objections)}." if found.objections else "No master tested it."
+    )
+    return Answer(found.topic, f"Not recommended: {change}", f"{evidence} {reason}")
 
 
 def _none(run: Run) -> Answer:
-    verdicts = run.headlines.set_index("topic")["verdict"]
-    tests = [topic for topic in _FAULTS if topic in verdicts]
-    failed, open_ = ([t for t in tests if verdicts[t] == v] for v in (PRESENT, UNDECIDED))
-    of_all = f"of the {len(tests)} tests of balance above"
+    tests = [Headline(run, topic) for topic in _FAULTS if topic in run.subjects]
+    failed = [each for each in tests if each.verdict == PRESENT]
+    agreed = [each for each in failed if each.row.search != CONTRADICTS]
+    if agreed:
+        return Answer("change", f"Look first at {_named(agreed)}", _why_none(run))
     if failed:
-        where = listed([_FAULTS[topic] for topic in failed])
-        evidence = f" the game fails {len(failed)} {of_all}, and this study found no remedy."
-        return Answer(_QUESTION, f"Look first at {where}:", evidence, "")
-    if open_:
-        evidence = f" the game fails none {of_all}, though these games leave {len(open_)} open."
-        return Answer(_QUESTION, "Change nothing on this evidence:", evidence, "")
-    evidence = f" the game passes all {len(tests)} tests of balance above."
-    return Answer(_QUESTION, "Nothing needs to change:", evidence, "")
+        evidence = (
+            f"The players disagree about {_named(failed)}, so a fix for some could harm others."
+        )
+        return Answer("change", "Change nothing yet", evidence)
+    close, open_ = ([t for t in tests if state(t.row) == each] for each in (BORDERLINE, UNDECIDED))
+    if not close and not open_:
+        return Answer(
+            "change", "Change nothing", f"The game passes all {len(tests)} tests of balance."
+        )
+    evidence = "The game fails no test of balance."
+    evidence += f" At the limit: {_named(close)}." * bool(close)
+    evidence += f" Still open: {_named(open_)}." * bool(open_)
+    return Answer("change", "Change nothing on this evidence", evidence)
+
+
+def _why_none(run: Run) -> str:
+    tested = _tested(run)
+    helped = [found for found in tested if found.verdict == PRESENT]
+    if helped and not run.by_masters:
+        who = among(run, run.player)
+        return f"It helped {who} to {_change(helped[0])}, but no master tested that."
+    if tested:
+        return "No remedy that we tried clearly and reliably helped, so we recommend none yet."
+    return "This study found no remedy to test."
+
+
+def _named(findings: Sequence[Headline]) -> str:
+    return listed([_FAULTS[found.topic] for found in findings])

@@ -34,7 +34,9 @@ def report(
     quick: bool = False,
     thorough: bool = False,
     study: FilePath | None = None,
-    variant: EditionSource = None,
+    variant: EditionSource | list[EditionSource] | tuple[EditionSource, ...] = None,
+    retune: bool = False,
+    retune_games: int | None = None,
     out: FilePath = "report.pdf",
     players: int | None = None,
     **options: Unpack[PlayOptions],
@@ -49,7 +51,7 @@ def report(
         quick: Play a small study.
         thorough: Play a large study.
         study: A study file: edition, players, strategies, variants and budget.
-        variant: An edition whose effect page one shows.
+        variant: An edition, or a list of them, for page one to compare with the one in force.
         out: The PDF to write.
     """
     pdf = Path(out).expanduser()
@@ -60,6 +62,7 @@ def report(
     choices: dict[str, Any] = {
         **{"quick": quick, "thorough": thorough, "study": study},
         **{"variant": variant, "players": players},
+        **{"retune": retune, "retune_games": retune_games},
     }
     if runs:
         _refuse_playing(choices | dict(options))

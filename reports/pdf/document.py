@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tajsim.reports.blocks import Answer, Chart, Grid, Text
+from tajsim.reports.blocks import Answer, Chart, Grid, Picture, Place, Text
 
 
 class Heading(NamedTuple):
@@ -30,7 +30,31 @@ class Terms(NamedTuple):
     meanings: Sequence[tuple[str, str]]
 
 
-Block = Text | Grid | Chart | Heading | Note | Command | Terms | Answer
+class Advice(NamedTuple):
+    """What a reader should take away, in a box."""
+
+    title: str
+    answers: Sequence[Answer]
+
+
+class Answers(NamedTuple):
+    """Findings, each between its picture and its ladder."""
+
+    answers: Sequence[Answer]
+    rungs: Sequence[str]  # the columns of the ladders
+
+
+class Ranking(NamedTuple):
+    places: Sequence[Place]
+
+
+class Panels(NamedTuple):
+    """Pictures whose marks have the same labels."""
+
+    pictures: Sequence[Picture]
+
+
+Block = Text | Grid | Chart | Heading | Note | Command | Terms | Advice | Answers | Ranking | Panels
 
 
 class Section(NamedTuple):

@@ -1,5 +1,37 @@
 """The paragraphs that open a study's sections. They say what was done, never what was found."""
 
+BASELINE = (
+    "These findings are about the game before any change. They come from other games than the "
+    "comparison's, so the figures differ by chance."
+)
+RANKING = (
+    "A change is clear if it stands after allowing for all the comparisons in the table below. An "
+    "edition's score adds up its clear gains less its clear losses, where these percentage points "
+    "each count as 1: {}. The weights are our own choice. Among equal scores the game as it is "
+    "goes first, and the rest go by their estimates, so that order may be chance."
+)
+STARRED = (
+    "Changes of rates are in percentage points. "
+    "* Still clear of 0 after allowing for the number of comparisons."
+)
+LADDER = (
+    "Each finding was measured along a ladder of players: {}. What grows with skill will matter "
+    "more to a group as it learns the game, and what fades is a beginners' matter. What flips "
+    "cannot be mended for one kind of table without harming another."
+)
+CARDS = (
+    "The special cards are dealt out before the first visit, one to a seat, and each takes every "
+    "seat in turn. The figure is the win rate of whoever starts with a card, and may lose it."
+)
+TENSION = (
+    "These measures go by the chance of winning that the scores show as each visit opens, so they "
+    "can be compared between long games and short ones."
+)
+SURVEY = (
+    "This section needs more games than strong players can give, so it was played at the strength "
+    "of {}, who is weaker than {}. Where it differs from page one, that is the effect of skill, "
+    "and page one is the better guide to a practised table."
+)
 MIXED = (
     "A strategy is a computer player's way of playing. Here they all sit at mixed tables. Each "
     "deal is played once with each of them in each seat, so that none gains from a lucky seat or "
@@ -7,9 +39,16 @@ MIXED = (
 )
 MATCHUPS = (
     "The {} strategies under study now play only one another, at tables of {}: first as mixed as "
-    "can be, and then in every proportion. A matchup puts one alone against a table of another. "
+    "can be, and then in every proportion. A matchup puts one alone against a table of another."
+)
+EQUILIBRIUM = (
     "The equilibrium is the mix that a group would settle on if each player kept switching to "
     "whatever wins most."
+)
+EDGE = (
+    "A group of these players who kept switching to whatever wins most would drift towards {}. "
+    "Any edge does that in the end, however small, so it says nothing about how large the edge "
+    "is. Page one measures that. This report's JSON has the equilibrium itself."
 )
 SEATS = (
     "Seats count clockwise from the player who starts the first visit. With the same strategy in "
@@ -52,22 +91,20 @@ BELIEFS = (
     "clearly falls short of that, even where some effect is there."
 )
 VARIANTS = (
-    "Each variant was played for {}, on the same deals as the game as it is. The early and late "
-    "leaders are those after a third and two thirds of the visits. A fight's length is the most "
-    "cards that one player plays in a visit."
+    "Each of these was played for {} {}, on the same deals as the game as it is. They show where "
+    "to look, and are not recommendations."
 )
 REMEDIES = (
-    "We looked for a remedy for each fault on page one, and tested what we found on deals that had "
-    "no part in choosing it. A remedy is tested alone, so two should be tried together before both "
-    "are adopted. The changed rules are saved with this report's data, as {}."
+    "We looked for a remedy for each fault, and tested what we found on deals that had no part in "
+    "choosing it. A remedy is tested alone, so two should be tried together before both are "
+    "adopted. The changed rules are saved with this report's data, as {}."
 )
 NO_REMEDY = (
-    "This study recommends no fix. It tests one only for a fault that page one shows: a handicap "
-    "for unfair seats, a variant that clearly weakens a dominant plan, or a weaker version of the "
-    "strongest special card."
+    "This study tested no remedy. It tests one only for a clear fault that no checking player "
+    "contradicts: a handicap for unfair seats, a variant that clearly weakens a dominant plan, or "
+    "a weaker version of the strongest special card."
 )
-HANDICAP = (
-    "We searched for the smallest handicap that evens the seats: starting points first, then a "
-    "tie-break or extra cards. A handicap fitted to strong players may hurt beginners, so other "
-    "tables are shown too, beside other rules for who starts each visit."
+STARTS = (
+    "A rule that evens the seats for one kind of table may upset them for another. Here are other "
+    "rules for who starts each visit, at tables of beginners, of sound players and of both."
 )

@@ -5,6 +5,9 @@
 #let quiet = rgb("#66606b")
 #let hairline = 0.4pt + rgb("#b5b0b8")
 #let accent = rgb("#7a2e3b")
+#let good = rgb("#1f6f8b")
+#let bad = rgb("#c2491d")
+#let pale = rgb("#f5f3f4")
 #let text-width = 6.5in
 #let text-height = 249mm // a little under what the margins leave
 
@@ -69,6 +72,9 @@
 #let chart-scale(it, most) = calc.min(most, text-width / 1in / it.width, 7.2 / it.height)
 
 #let chart(it, most: 1) = block(breakable: false, width: 100%, above: 1.7em, below: 1.7em, {
+  if it.played_by != "" {
+    block(below: 0.4em, text(8pt, fill: accent, weight: "semibold", words(it.played_by)))
+  }
   image(bytes(it.svg), format: "svg", width: it.width * chart-scale(it, most) * 1in, alt: it.alt)
   set text(9pt)
   block(above: 0.5em, {
@@ -122,7 +128,7 @@
         columns: widths,
         inset: (x: 4pt, y: 3.4pt),
         stroke: none,
-        fill: (_, row) => if row > 0 and calc.even(row) { rgb("#f5f3f4") },
+        fill: (_, row) => if row > 0 and calc.even(row) { pale },
         align: (column, row) => (
           (if column < it.labels { left } else { right }) + (if row == 0 { bottom } else { top })
         ),
@@ -139,25 +145,130 @@
   },
 )
 
-#let answer(it) = block(
+#let tone(mark) = (strong: ink, good: good, bad: bad).at(mark.tone, default: quiet.lighten(15%))
+#let dashed = (paint: quiet, thickness: 0.5pt, dash: (2pt, 1.5pt))
+#let shade = rgb("#e6eef0")
+#let share(it, value) = calc.clamp((value - it.least) / (it.most - it.least), 0, 1)
+#let dot(x, y, colour) = place(dx: x - 2.1pt, dy: y - 2.1pt, circle(radius: 2.1pt, fill: colour))
+
+// A row for each mark: its label, its interval on the picture's scale, and its figure.
+#let picture(it, width, labels: 0.66in, row: 12pt) = {
+  let (room, height) = (width - 0.38in - labels, row * it.marks.len())
+  let x(value) = labels + room * share(it, value)
+  set text(8.5pt, number-width: "tabular")
+  box(width: width, height: height, {
+    if it.allowed != none {
+      let (from, to) = it.allowed.map(x)
+      place(dx: from, rect(width: to - from, height: height, fill: shade))
+    }
+    if it.line != none { place(line(start: (x(it.line), 0pt), end: (x(it.line), height), stroke: dashed)) }
+    for (number, mark) in it.marks.enumerate().filter(pair => pair.last() != none) {
+      let (y, colour) = ((number + 0.5) * row, tone(mark))
+      let cell(width, side, body) = box(width: width, height: row, align(side + horizon, body))
+      place(line(start: (labels, y), end: (labels + room, y), stroke: 0.25pt + rgb("#dcd9de")))
+      place(line(start: (x(mark.low), y), end: (x(mark.high), y), stroke: 1.2pt + colour))
+      dot(x(mark.estimate), y, colour)
+      if labels > 0pt { place(dy: number * row, cell(labels - 4pt, left, mark.label)) }
+      let weight = if mark.tone == "" { "regular" } else { "bold" }
+      place(dx: labels + room, dy: number * row, cell(0.38in, right, text(fill: colour, weight: weight, mark.text)))
+    }
+  })
+}
+
+// A column for each rung.
+#let ladder(it, width, height: 42pt) = box(width: width, {
+  let x(number) = width * (number + 0.5) / it.marks.len()
+  let y(value) = height * (1 - share(it, value))
+  let marks = it.marks.enumerate().filter(pair => pair.last() != none)
+  block(below: 5pt, box(width: width, height: height, {
+    let (from, to) = it.allowed.map(y)
+    place(dy: to, rect(width: width, height: from - to, fill: shade))
+    for ((a, first), (b, second)) in marks.windows(2) {
+      place(line(start: (x(a), y(first.estimate)), end: (x(b), y(second.estimate)), stroke: hairline))
+    }
+    for (number, mark) in marks {
+      place(line(start: (x(number), y(mark.low)), end: (x(number), y(mark.high)), stroke: 1.2pt + tone(mark)))
+      dot(x(number), y(mark.estimate), tone(mark))
+    }
+  }))
+  align(center, text(8pt, fill: quiet, it.title))
+})
+
+#let standing(it) = if it.standing != "" {
+  let mark = circle(radius: 0.27em, stroke: 0.6pt + accent, fill: if it.firm { accent })
+  block(above: 0.55em, text(0.85em, fill: quiet, box(mark) + h(0.5em) + words(it.standing, room: 2in)))
+}
+
+#let answers(it) = {
+  let side = if it.rungs.len() > 1 { 1.45in } else { 0in }
+  let row(..cells) = grid(columns: (2.1in, 1fr, side), column-gutter: 0.16in, ..cells)
+  set par(leading: 0.5em)
+  block(above: 1.2em, below: 0.5em, sticky: true, text(8pt, fill: quiet, row(
+    [Win rates], [],
+    if side > 0in { grid(columns: (1fr,) * it.rungs.len(), align: center, ..it.rungs) },
+  )))
+  for each in it.answers {
+    block(breakable: false, width: 100%, stroke: (top: hairline), inset: (top: 0.8em), spacing: 0.8em, row(
+      row-gutter: 0.6em,
+      grid.cell(colspan: 2, text(1.2em, weight: "semibold", fill: if each.is_fault { bad } else { ink }, words(each.verdict))),
+      grid.cell(rowspan: 2, align: horizon, if each.ladder != none and side > 0in { ladder(each.ladder, side) }),
+      if each.picture != none { picture(each.picture, 2.1in) },
+      text(0.92em, {
+        words(each.evidence, room: 2in)
+        if each.flip != "" [ #text(fill: bad, words(each.flip, room: 2in))]
+        standing(each)
+      }),
+    ))
+  }
+}
+
+#let advice(it) = block(
   breakable: false,
-  stroke: (top: hairline),
-  inset: (top: 0.75em),
-  spacing: 0.75em,
-  grid(
-    columns: (1.25in, 1fr),
-    column-gutter: 1.2em,
-    text(fill: accent, style: "italic", it.question),
-    {
-      strong(words(it.verdict))
-      words(it.evidence)
-      if it.standing != "" {
-        let mark = circle(radius: 0.27em, stroke: 0.6pt + accent, fill: if it.firm { accent })
-        block(above: 0.6em, text(0.82em, fill: quiet, box(mark) + h(0.5em) + words(it.standing)))
-      }
-    },
-  ),
+  width: 100%,
+  fill: pale,
+  stroke: (left: 2.5pt + accent),
+  inset: (x: 11pt, y: 9pt),
+  spacing: 1em,
+  {
+    set par(leading: 0.5em)
+    block(below: 0.7em, text(0.85em, fill: accent, weight: "semibold", it.title))
+    for each in it.answers {
+      block(above: 0.8em, below: 0.55em, text(1.2em, weight: "semibold", words(each.verdict)))
+      block(above: 0.55em, text(0.92em, words(each.evidence)))
+      standing(each)
+    }
+  },
 )
+
+#let ranking(it) = for each in it.places {
+  set par(leading: 0.5em)
+  block(breakable: false, width: 100%, stroke: (top: hairline), inset: (top: 0.65em), spacing: 0.65em, grid(
+    columns: (0.25in, 1fr, 2.4in),
+    column-gutter: 0.14in,
+    text(1.4em, fill: accent, weight: "semibold", str(each.rank)),
+    [#strong(words(each.name, room: 3in)) \ #text(0.88em, words(each.changes, room: 3in))],
+    text(0.88em, {
+      if each.better != "" { block(spacing: 0.55em, text(fill: good)[*Better:* #each.better]) }
+      if each.worse != "" { block(spacing: 0.55em, text(fill: bad)[*Worse:* #each.worse]) }
+      text(fill: quiet, each.otherwise)
+    }),
+  ))
+}
+
+#let panels(it) = block(width: 100%, stroke: (top: hairline), inset: (top: 0.9em), {
+  let (labels, gutter) = (1.3in, 0.2in)
+  let width = (text-width - labels - 2 * gutter) / 3
+  grid(
+    columns: (labels + width, width, width),
+    column-gutter: gutter,
+    row-gutter: 1em,
+    ..it.pictures.enumerate().map(((number, each)) => block(breakable: false, {
+      let own = if calc.rem(number, 3) == 0 { labels } else { 0pt }
+      block(below: 0.45em, inset: (left: own), text(8.5pt, weight: "semibold", each.title))
+      picture(each, own + width, labels: own, row: 12pt)
+    })),
+  )
+})
 
 #let terms-of(it) = grid(
   columns: (1.25in, 1fr),
@@ -167,7 +278,7 @@
 )
 
 #let command(it) = block(
-  fill: rgb("#f5f3f4"),
+  fill: pale,
   inset: 8pt,
   width: 100%,
   text(8.5pt, font: "DejaVu Sans Mono", words(it.text, room: 6.2in)),
@@ -200,7 +311,8 @@
   } else if it.kind == "Grid" {
     grid-of(it, counted: counted)
   } else {
-    (Answer: answer, Terms: terms-of, Command: command).at(it.kind)(it)
+    let kinds = (Advice: advice, Answers: answers, Ranking: ranking, Panels: panels)
+    (kinds + (Terms: terms-of, Command: command)).at(it.kind)(it)
   }
 }
 
@@ -260,7 +372,16 @@
 
 #if doc.guide.len() > 0 { pagebreak() }
 #heading(numbering: none, outlined: false, bookmarked: true)[Contents]
-#outline(title: none, depth: 2, indent: 1.3em)
+#context {
+  let chapters = query(heading.where(level: 1, outlined: true))
+  let part(target) = outline(title: none, depth: 2, indent: 1.3em, target: target)
+  if chapters.len() < 6 { part(heading) } else {
+    // Two columns leave room for the guide.
+    let middle = chapters.at(calc.div-euclid(chapters.len(), 2)).location()
+    let halves = (selector(heading).before(middle, inclusive: false), selector(heading).after(middle))
+    grid(columns: (1fr, 1fr), column-gutter: 2.5em, ..halves.map(part))
+  }
+}
 #if doc.guide.len() > 0 {
   v(1.5em)
   set text(9.5pt)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
 from tajsim.reports.figures.style import one_document
+from tajsim.reports.house_rules import house_rule_blocks
 from tajsim.reports.pdf.document import Block, Document, Heading, Section
 from tajsim.reports.pdf.method import INTERVALS, LIMITS, doubts, provenance
 from tajsim.reports.wording import counted, listed, seeds_of
@@ -34,7 +35,7 @@ def told(run: Run) -> list[Block]:
     blocks = describe(run)
     first = next((n for n, block in enumerate(blocks) if isinstance(block, Grid)), len(blocks))
     figures: list[Chart] = charts(run)
-    return [*blocks[:first], *figures, *blocks[first:]]
+    return [*blocks[:first], *figures, *blocks[first:], *house_rule_blocks(run)]
 
 
 def runs_document(runs: Sequence[Run]) -> Document:

@@ -1,23 +1,32 @@
-"""Sections 1 to 5 of a study. They borrow each command's figures, under words for a newcomer."""
+"""A study's survey. It borrows each command's figures, under words for a newcomer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 import pandas as pd
 
 from tajsim.analyses.run import Run
+from tajsim.analyses.study import study_of
+from tajsim.analyses.study.judging import PRESENT, WITHIN
+from tajsim.analyses.study.parts import Part
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
+from tajsim.reports.changes import in_words
 from tajsim.reports.figures import report as own, scoring, simulate
-from tajsim.reports.page_one.cast import NUMBERS, quoted
+from tajsim.reports.figures.report import retitled
+from tajsim.reports.house_rules import house_rule_blocks
+from tajsim.reports.page_one.cast import NUMBERS, among, quoted
+from tajsim.reports.page_one.headline import Headline
 from tajsim.reports.page_one.remedies import tried
 from tajsim.reports.pdf import prose
-from tajsim.reports.pdf.document import Block, Heading
-from tajsim.reports.views.effects import label, level, starred
+from tajsim.reports.pdf.document import Advice, Block, Heading
+from tajsim.reports.views.effects import label, level, meanings, starred
 from tajsim.reports.views.simulate import scoring_grid
-from tajsim.reports.views.whatif import KEY_METRICS
-from tajsim.reports.wording import counted, listed, percent
+from tajsim.reports.views.whatif import KEY_METRICS, finding
+from tajsim.reports.wording import counted, listed, percent, plus_minus
 
-Parts = Mapping[str, Run]
+Parts = Mapping[str, Part]
+_MOST_TOLD = 8
 _START_PLAYERS = {
     "baseline": "the game as it is",
     "fix": "the fix for the seats",
@@ -27,76 +36,171 @@ _START_PLAYERS = {
 }
 
 
-def strategies(run: Run, parts: Parts) -> Iterator[Block]:
-    field = _each_count(run, parts, "field")
-    yield from (Heading("Who wins"), Text(prose.MIXED), simulate.win_rates(field))
-    yield _by_players("Win rates at mixed tables", "Strategy", field, "win_rates")
-    if tournament := parts.get("tournament"):
-        yield Heading("Matchups")
-        yield Text(prose.MATCHUPS.format(len(run.field), NUMBERS[run.players]))
-        yield simulate.win_rates([parts["plans"]])
-        yield from _figures(tournament, "matchups", "crowding", "equilibrium")
+def points(run: Run, parts: Parts) -> Iterator[Block]:
+    field, equals = (_each_count(run, parts, kind) for kind in ("field", "equals"))
+    yield from (Heading("Where points come from"), Text(prose.POINTS), scoring.winners(equals))
+    yield from _surveyed(run, [scoring.scoring(field)])
+    yield _scoring(field[0])
+    yield from (Heading("How the lead moves"), Text(prose.LEAD))
+    yield from (own.lead(run), simulate.by_visit(equals[0]))
+    if "measures" in run.tables:
+        yield from (Heading("Tension, and decisions that matter"), Text(prose.TENSION))
+        yield _measures(run.measures)
+    if applied := house_rule_blocks(equals[0]):
+        yield Heading("House rules")
+        yield from applied
 
 
 def seats(run: Run, parts: Parts) -> Iterator[Block]:
     equals, fairness = _each_count(run, parts, "equals"), parts["fairness"]
-    yield from (Heading("Seats"), Text(prose.SEATS), own.seats_everywhere(run))
+    yield from (Heading("Seats"), Text(prose.SEATS))
+    yield from [] if "ladder" in run.tables else [own.seats_everywhere(run)]
     yield _by_players(f"Win rates by seat, with {run.player} in each", "Seat", equals, "seats")
     yield from (Heading("What is decided before the first move"), Text(prose.SOURCES))
-    yield from _figures(fairness, "sources")
+    yield from _surveyed(run, _figures(fairness, "sources"))
     yield from (Heading("The starting hand"), Text(prose.HANDS), simulate.hands(equals))
-    yield from _figures(fairness, "hands")
+    yield from _surveyed(run, _figures(fairness, "hands"))
     yield from (Heading("The board"), Text(prose.BOARD))
     yield from (simulate.neighbours(equals), own.connections(run), own.early_provinces(run))
-    yield from _figures(fairness, "features")
+    yield from _surveyed(run, _figures(fairness, "features"))
     if len(fairness.setups):
         yield Text(prose.SETUPS.format(listed(list(fairness.setups["file"]))))
-        yield from _figures(fairness, "setups")
+        yield from _surveyed(run, _figures(fairness, "setups"))
 
 
-def points(run: Run, parts: Parts) -> Iterator[Block]:
-    field, equals = (_each_count(run, parts, kind) for kind in ("field", "equals"))
-    yield from (Heading("Where points come from"), Text(prose.POINTS))
-    yield from (scoring.winners(equals), scoring.scoring(field))
-    yield _scoring(field[0])
-    yield from (Heading("How the lead moves"), Text(prose.LEAD))
-    yield from (own.lead(run), simulate.by_visit(equals[0]))
+def strategies(run: Run, parts: Parts) -> Iterator[Block]:
+    field = _each_count(run, parts, "field")
+    yield from _caution(run)
+    yield from (Heading("Who wins"), Text(prose.MIXED))
+    title = "Win rates when weak and strong strategies share a table"
+    yield from _surveyed(run, [_titled(simulate.win_rates(field), title)])
+    yield _by_players("Win rates at mixed tables", "Strategy", field, "win_rates")
+    if tournament := parts.get("tournament"):
+        yield Heading("Matchups")
+        yield Text(prose.MATCHUPS.format(len(run.field), NUMBERS[run.players]))
+        title = "Each strategy alone against a table of each other"
+        matchups = [_titled(chart, title) for chart in _figures(tournament, "matchups")]
+        yield from _surveyed(run, [*matchups, *_figures(tournament, "crowding")])
+        yield from _equilibrium(run, tournament)
 
 
-def components(worth: Run) -> Iterator[Block]:
+def _equilibrium(run: Run, tournament: Run) -> Iterator[Block]:
+    """The smallest edge can fill an equilibrium, which a reader would take for dominance."""
+    top = next(tournament.equilibrium.nlargest(1, "share").itertuples())
+    plans = Headline(run, "plans")
+    is_another = plans.verdict == PRESENT and plans.subject[0] != top.strategy
+    if top.share > 0.5 and (plans.verdict == WITHIN or is_another):
+        yield Text(prose.EDGE.format(quoted(top.strategy)))
+        return
+    yield Text(prose.EQUILIBRIUM)
+    title = "Where a group would drift if it chased every edge, however small"
+    yield from _surveyed(
+        run, [_titled(each, title) for each in _figures(tournament, "equilibrium")]
+    )
+
+
+def components(run: Run, parts: Parts) -> Iterator[Block]:
+    worth = parts["worth"]
+    yield from _caution(run)
     yield from (Heading("Gifts and bans"), Text(prose.WORTH.format(worth.seat)))
-    yield from _figures(worth, "gifts", "bans")
+    if run.surveyor != run.player:
+        # Page one's players have ranked the special cards, beside the survey's.
+        worth = worth.showing(components=worth.components.query("kind != 'special'"))
+    yield from _surveyed(run, _figures(worth, "gifts", "bans"))
     yield from (Heading("What players believe"), Text(prose.BELIEFS))
-    yield from _figures(worth, "beliefs")
-    for block in describe(worth):
-        if isinstance(block, Grid) and "Belief" in block.headers:
-            yield block._replace(title="How each belief was tested")
+    title = "Players' beliefs, each against the result that it needs"
+    yield from _surveyed(run, [_titled(chart, title) for chart in _figures(worth, "beliefs")])
+    for block in describe(parts["worth"]):
+        if isinstance(block, Grid) and block.name == "beliefs":
+            yield block._replace(title=f"How each belief was tested, {among(run, run.surveyor)}")
 
 
 def variants(run: Run, parts: Parts) -> Iterator[Block]:
-    if whatif := parts.get("whatif"):
-        for name in ("effects", "variants"):
-            table = whatif.tables[name]
-            whatif.tables[name] = table.assign(variant=table["variant"].map(quoted))
-        games = counted(whatif.games_in_each_arm, "game")
-        rows = [(row.variant, row.changes or "nothing") for row in whatif.variants.itertuples()]
-        yield from (Heading("Variants"), Text(prose.VARIANTS.format(games)))
-        yield Grid("The variants", ("Variant", "What it sets"), rows, labels=2)
-        yield _overview(whatif.effects)
-        yield from charts(whatif)
-    yield Heading("The recommended fix")
+    yield Heading("Remedies")
     if remedies := tried(run):
-        yield Text(prose.REMEDIES.format(listed([FILES[topic] for topic in remedies])))
-        yield from remedies.values()
+        yield Text(prose.REMEDIES.format(listed([FILES[each.topic] for each in remedies])))
+        yield Advice("What we tested", remedies)
     else:
         yield Text(prose.NO_REMEDY)
+    if "whatif" in parts:
+        yield from _other_rules(run, parts["whatif"])
     rebalance = parts["rebalance"]
-    names = rebalance.remedies["remedy"].replace(_START_PLAYERS)
-    rebalance.tables["remedies"] = rebalance.remedies.assign(remedy=names)
-    yield from (Heading("Evening the seats"), Text(prose.HANDICAP))
-    for chart in _figures(rebalance, "fix", "remedies"):
-        other_deals = " These deals are not page one's, so the gaps differ a little from it."
-        yield chart._replace(caption=chart.caption + other_deals * (chart.name == "fix"))
+    table = rebalance.remedies
+    if run.surveyor != run.player:
+        table = table[table["remedy"] != "fix"]  # fitted to weaker players than page one's
+    shown = rebalance.showing(remedies=table.assign(remedy=table["remedy"].replace(_START_PLAYERS)))
+    if study_of(run).edition.rules_for(run.players).turn_order != "clockwise":
+        return  # which leaves these rules nothing to decide
+    yield from (Heading("Who starts each visit"), Text(prose.STARTS))
+    if run.surveyor == run.player:
+        for chart in _figures(rebalance, "fix"):
+            yield _titled(chart, "The survey's own search for a handicap, on other deals")
+    title = "The gap between the seats under each rule"
+    for chart in _figures(shown, "remedies"):
+        yield _titled(chart, title)._replace(played_by="Among weaker players" * run.by_masters)
+
+
+def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
+    """The variants that page one does not compare."""
+    design = study_of(run).whatif
+    assert design
+    compared = set(run.editions["edition"]) if "editions" in run.tables else set()
+    others = [each for each in design.variants if each.name not in compared]
+    if not others:
+        return
+    names = {each.name: quoted(each.name) for each in others}
+    tables = {
+        name: table.assign(variant=table["variant"].map(names)).dropna(subset="variant")
+        for name, table in whatif.tables.items()
+        if name in ("effects", "variants")
+    }
+    rows = [
+        (
+            names[each.name],
+            "; ".join(in_words(design.edition, each.edition, run.players)) or "nothing",
+        )
+        for each in others
+    ]
+    games = counted(whatif.games_in_each_arm, "game")
+    yield from (
+        Heading("Other rules"),
+        Text(prose.VARIANTS.format(games, among(run, run.surveyor))),
+    )
+    yield Grid("The variants", ("Variant", "What it changes"), rows, labels=2)
+    yield _overview(tables["effects"], whatif, among(run, run.surveyor))
+    shown = whatif.showing(**tables)
+    yield from (Text(finding(shown, name)) for name in list(names.values())[:_MOST_TOLD])
+
+
+def _caution(run: Run) -> list[Block]:
+    weaker = Text(prose.SURVEY.format(quoted(run.surveyor), quoted(run.player)))
+    return [weaker] if run.surveyor != run.player else []
+
+
+def _surveyed(run: Run, figures: Iterable[Chart]) -> list[Chart]:
+    """Marked, if weaker players than page one's played them."""
+    who = among(run, run.surveyor)
+    mark = f"{who[0].upper()}{who[1:]}, not page one's players" * (run.surveyor != run.player)
+    return [chart._replace(played_by=mark) for chart in figures]
+
+
+def _titled(chart: Chart, title: str) -> Chart:
+    """Under a title that gives no verdict, since page one has given that."""
+    return chart._replace(draw=partial(retitled, chart.draw, title))
+
+
+def _measures(table: pd.DataFrame) -> Grid:
+    players, rows = list(table["player"].unique()), []
+    for metric, group in table.groupby("metric", sort=False):
+        cells = {
+            row.player: percent(row.estimate, row.low, row.high, short=True)
+            if row.is_rate
+            else plus_minus(row.estimate, row.low, row.high)
+            for row in group.itertuples()
+        }
+        rows.append((label(str(metric)), *(cells.get(name, "–") for name in players)))
+    headers = ("With every seat played by", *players)
+    return Grid("How a game goes, along the ladder", headers, rows, meanings(table["metric"]))
 
 
 def _each_count(run: Run, parts: Parts, kind: str) -> list[Run]:
@@ -127,16 +231,12 @@ def _scoring(field: Run) -> Grid:
     return Grid(grid.title, [header.capitalize() for header in headers], rows, note)
 
 
-def _overview(effects: pd.DataFrame) -> Grid:
+def _overview(effects: pd.DataFrame, whatif: Run, who: str) -> Grid:
     chief = effects[effects["metric"].isin(KEY_METRICS)]
-    groups = [list(rows.itertuples()) for _, rows in chief.groupby("variant", sort=False)]
-    rows = [
-        ("the game as it is", *(level(row, "baseline") for row in groups[0])),
-        *((found[0].variant, *map(starred, found)) for found in groups),
-    ]
-    headers = ("Variant", *(label(row.metric).capitalize() for row in groups[0]))
-    note = (
-        "Changes of rates are in percentage points. "
-        "* Still clear of 0 after allowing for the number of comparisons."
-    )
-    return Grid("The chief changes", headers, rows, note)
+    columns = {row.metric: row for row in chief.itertuples()}
+    rows = [("the game as it is", *(level(row, "baseline") for row in columns.values()))]
+    for name, group in chief.groupby("variant", sort=False):
+        cells = {row.metric: starred(row) for row in group.itertuples()}
+        rows.append((str(name), *(cells.get(metric, "–") for metric in columns)))
+    headers = ("Variant", *(label(metric, whatif.skill).capitalize() for metric in columns))
+    return Grid(f"The chief changes, {who}", headers, rows, prose.STARRED)

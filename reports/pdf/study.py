@@ -1,49 +1,61 @@
-"""The document for a study: page one, and the six sections behind it."""
+"""The document for a study: page one, and the sections behind it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from tajsim.analyses.run import Run
-from tajsim.analyses.study import parts_of
+from tajsim.analyses.study import parts_of, study_of
 from tajsim.reports.blocks import Text
-from tajsim.reports.figures import report as own
 from tajsim.reports.figures.style import one_document
-from tajsim.reports.page_one.answers import answers
-from tajsim.reports.page_one.cast import NUMBERS, introduction, quoted
-from tajsim.reports.page_one.variant import variant_blocks
-from tajsim.reports.pdf import sections
-from tajsim.reports.pdf.appendix import appendix, guide
+from tajsim.reports.page_one.cast import NUMBERS, quoted
+from tajsim.reports.pdf import appendix, findings, front, sections
 from tajsim.reports.pdf.document import Block, Document, Note, Section
 from tajsim.reports.pdf.method import doubts
 from tajsim.reports.pdf.runs import strategies_in
+from tajsim.reports.pdf.sections import Parts
 from tajsim.simcore.edition import Edition, load_edition
+from tajsim.simcore.words import PUBLISHED_COUNTS
 
 
-def study_document(run: Run) -> Document:
-    parts, edition = parts_of(run), run.arms[0].edition
+class Chapter(NamedTuple):
+    """A section's title, and what fills it. One with nothing to say is left out."""
+
+    title: str
+    blocks: Callable[[Run, Parts], Iterable[Block]]
+
+
+CHAPTERS = (
+    Chapter("The editions in detail", findings.editions),
+    Chapter("The game as it is", findings.baseline),
+    Chapter("The findings in detail", findings.in_detail),
+    Chapter("Points, the lead and tension", sections.points),
+    Chapter("Seats and setups", sections.seats),
+    Chapter("Strategies and matchups", sections.strategies),
+    Chapter("What components are worth", sections.components),
+    Chapter("Remedies and other rules", sections.variants),
+)
+
+
+def study_document(run: Run, extra: Sequence[Section] = ()) -> Document:
+    """`extra` sections go after the study's own, and before its method."""
+    parts, edition = parts_of(run), study_of(run).edition
     strategies = [run.player, *run.skill, *run.field, *strategies_in([run])]
     with one_document(strategies):
-        body = [
-            Section("Strategies and matchups", [*sections.strategies(run, parts)]),
-            Section("Seats and setups", [*sections.seats(run, parts)]),
-            Section("Points and the lead", [*sections.points(run, parts)]),
-            Section("What components are worth", [*sections.components(parts["worth"])]),
-            Section("Variants and the recommended fix", [*sections.variants(run, parts)]),
-            Section("Method, limits and provenance", appendix(run)),
-        ]
-    subtitle = f"The {_named(edition)}, for {NUMBERS[run.players]} players"
-    if "variant" in run.subjects:
-        subtitle += f", and the variant {quoted(run.subjects['variant'][0])}"
-    title = "Taj Mahal: balance report"
-    return Document(title, subtitle, _front(run), body, strategies, run.files, guide(run))
-
-
-def _front(run: Run) -> list[Block]:
-    front: list[Block] = [introduction(run), *answers(run)]
-    if variant := variant_blocks(run):
-        front[2:2] = variant
-    else:
-        front.append(own.seats_everywhere(run, small=True))
+        body = [Section(title, list(blocks(run, parts))) for title, blocks in CHAPTERS]
+    body += [*extra, Section("Method, limits and provenance", appendix.appendix(run))]
+    title, subtitle = "Taj Mahal: balance report", f"The {_named(edition)}"
+    if compares := "editions" in run.tables:
+        count = len(run.editions) - 1
+        title = "Taj Mahal: editions compared"
+        subtitle += f" and {NUMBERS.get(count, count)} variant{'s' * (count > 1)}"
+    subtitle += f", for {NUMBERS[run.players]} players"
+    subtitle += " (our own variant)" * (run.players not in PUBLISHED_COUNTS)
+    first = front.of_the_editions(run) if compares else front.of_the_game(run)
     if run.partial:
-        front.insert(0, Text("This study is partial: its figures are from the games it has.", True))
-    return front + [Note(text) for text in [doubts(run.arms[0].edition)] if text]
+        first.insert(0, Text("This study is partial: its figures are from the games it has.", True))
+    first += [Note(text) for text in [doubts(edition)] if text]
+    filled = [section for section in body if section.blocks]
+    return Document(title, subtitle, first, filled, strategies, run.files, appendix.guide(run))
 
 
 def _named(edition: Edition) -> str:

@@ -3,18 +3,16 @@
 import io
 import json
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import matplotlib
 import typst
 
 from tajsim import __version__
 from tajsim.reports.blocks import Chart, Grid
 from tajsim.reports.export import as_csv
+from tajsim.reports.figures.fonts import font_folder
 from tajsim.reports.figures.style import one_document, styled
 from tajsim.reports.pdf.document import Block, Document
 from tajsim.simcore.errors import TajsimError
@@ -49,20 +47,24 @@ def typeset(document: Document) -> Typeset:
                 for section in document.sections
             ],
         }
-    fonts: list[Any] = [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))]
+    text = json.dumps(_printable(content), ensure_ascii=False)
     try:
-        pdf = typst.compile(
-            files(__package__).joinpath("report.typ").read_bytes(),
-            font_paths=fonts,
-            ignore_system_fonts=True,
-            sys_inputs={"content": json.dumps(_printable(content))},
-        )
+        with font_folder(text) as fonts:
+            folders: list[Any] = [str(fonts)]
+            pdf = typst.compile(
+                files(__package__).joinpath("report.typ").read_bytes(),
+                font_paths=folders,
+                ignore_system_fonts=True,
+                sys_inputs={"content": text},
+            )
     except typst.TypstError as error:
         raise TajsimError(f"Typst failed: {error}") from error
     return Typeset(pdf, data)
 
 
 def _printable(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
     if isinstance(value, dict):
         return {key: _printable(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -75,7 +77,13 @@ def _pieces(block: Block, data: dict[str, bytes]) -> Iterator[dict[str, Any]]:
         name = re.sub(r"[^a-z0-9]+", "-", block.name.lower())[:40]
         file = f"figure-{len(data) + 1:02}-{name}.csv"
         data[file] = as_csv(block.data)
-        yield {"kind": "Chart", "caption": block.caption, "file": file, **_drawn(block)}
+        yield {
+            "kind": "Chart",
+            "caption": block.caption,
+            "file": file,
+            "played_by": block.played_by,
+            **_drawn(block),
+        }
     elif isinstance(block, Grid):
         for number, part in enumerate(_narrow(block) if len(block.rows) else ()):
             yield {"kind": "Grid", "continued": number > 0, **part._asdict()}
@@ -85,8 +93,7 @@ def _pieces(block: Block, data: dict[str, bytes]) -> Iterator[dict[str, Any]]:
 
 def _drawn(chart: Chart) -> dict[str, Any]:
     image = io.StringIO()
-    with styled(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    with styled():
         figure = chart.draw()
         figure.savefig(image, format="svg", metadata={"Date": None})
     width, height = figure.get_size_inches()

@@ -56,3 +56,10 @@ def test_every_number_and_switch_of_the_rules_has_words(key):
     new = not old if isinstance(old, bool) else old + 1
     (told,) = in_words(STANDARD, STANDARD.altered({f"rules.{key}": new}), 4)
     assert ":" not in told
+
+
+def test_a_house_rule_is_told_with_its_numbers():
+    rule = {"why": "Mercy", "on": "withdraw", "when": "cards_played >= long", "do": "take back 1"}
+    ruled = STANDARD.altered({"parameters": {"long": 3}, "house_rules": [rule]})
+    assert in_words(STANDARD, ruled) == ["“Mercy” (take back 1 on withdrawing if cards played ≥ 3)"]
+    assert in_words(ruled, ruled.altered(["parameters.long=4"])) == ["long: 3 → 4"]

@@ -147,14 +147,14 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
         idle.setattr("tajsim.simcore.runs.runner.Runner.play", None)
         first = json.loads(command("report", "report-run-1", "--json").out)
     texts = pages(tmp_path / "report.pdf")
-    assert re.search(
-        r"cannot tell whether the seats are fair: the .*?best, seat \d, wins \d+%", texts[0]
-    )
+    assert "Too few games to judge the seats" in texts[0]
+    assert "Firm." not in texts[0]
+    assert len(texts[0].split()) < 450
     assert all(len(text) > 200 for text in texts)
     assert not re.search(r"\b(nan|inf|None)\b", " ".join(texts))
     assert sum("é_$1#<" in text for text in texts) > 2
     titles = [item.title for item in PdfReader(tmp_path / "report.pdf").outline if "/Title" in item]
-    assert [title[0] for title in titles[2:]] == list("123456")
+    assert [title[0] for title in titles[2:]] == list("1234567")
 
     for words in ("How each belief was tested", "Win rates at mixed tables", "5 players"):
         assert words in " ".join(texts)
@@ -174,3 +174,21 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
     (tmp_path / "report.pdf").write_text("my notes")
     assert "tajsim report report-run-2" in command("resume", "report-run-2").err
     assert len(written) == 2
+
+
+@pytest.mark.slow
+def test_page_one_of_many_wordy_editions_is_one_page_of_under_450_words(command, tmp_path):
+    rule = '[[house_rules]]\nwhy = "A kind word for whoever loses"\non = "withdraw"\ndo = "draw 1"'
+    changes = "[rules]\nvisits = 9\nhand_limit = 12\nblind_draft = true\npalace_points = {}\n"
+    variants = []
+    for number, name in enumerate([*NAMES, "the one with a very long name " * 2], 2):
+        text = f"name = {json.dumps(name.strip())}\n{changes.format(number)}{rule}\n"
+        (tmp_path / f"{number}.toml").write_text(text)
+        variants += ["--variant", f"{number}.toml"]
+    study_file(tmp_path, budget=6000)
+    done = command("report", "--study", "study.toml", *variants, "--seed", 1, "--json")
+    assert sorted(row["rank"] for row in done.json["editions"]) == list(range(1, 8))
+    first, second, *rest = pages(tmp_path / "report.pdf")
+    assert (len(first.split()) < 450, second.startswith("Contents")) == (True, True)
+    assert "12 → 9 visits" in first
+    assert all(words in " ".join(rest) for words in (*NAMES, "House rules applied"))

@@ -1,9 +1,14 @@
 """Small studies with fast players, whose results the rules or the yardsticks' figures give."""
 
+from contextlib import contextmanager
+
+import pytest
 import tomli_w
 
+from tajsim.analyses.lab import defaults, rungs
 from tajsim.analyses.study import play_study
 from tajsim.reports.page_one.answers import answers
+from tajsim.strategies.loading import resolve
 
 CHEAP = {
     "players": 4,
@@ -15,9 +20,24 @@ CHEAP = {
 }
 
 
+@contextmanager
+def standing_in(deeper="random"):
+    """`random` counts as `master` and as its twin, and so plays page one in a moment."""
+
+    def renamed(master, players):
+        return resolve([deeper])[0].model_copy(update={"name": "deeper"})
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"MASTER": "random", "TWIN": "random", "deeper": renamed}.items():
+            patch.setattr(rungs, name, value)
+        patch.setattr(defaults, "replayed", lambda plan, by: None)
+        yield
+
+
 def study_file(folder, **keys):
     path = folder / "study.toml"
-    path.write_text(tomli_w.dumps(CHEAP | keys), encoding="utf-8")
+    given = {key: value for key, value in (CHEAP | keys).items() if value is not None}
+    path.write_text(tomli_w.dumps(given), encoding="utf-8")
     return path
 
 
@@ -25,8 +45,8 @@ def played(folder, keys=None, **options):
     return play_study(study=study_file(folder, **keys or {}), seed=1, jobs=1, **options)
 
 
-def sentences(run):
-    return [answer.verdict + answer.evidence for answer in answers(run)]
+def answer(run, topic):
+    return next(each for each in answers(run) if each.topic == topic)
 
 
 def headline(run, topic):

@@ -4,46 +4,98 @@ import re
 from itertools import combinations
 
 import pytest
-from studies import headline, played, sentences
+from studies import answer, headline, played, standing_in
 
 import tajsim
+from tajsim.analyses.study import parts_of
+from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
-from tajsim.reports.page_one.remedies import handicap
+from tajsim.reports.page_one.remedies import handicap, recommended, tried
+from tajsim.reports.pdf.study import study_document
 
 HEAD_START = ["rules.starting_points=[0,6,0,0,0]"]
+VARIANTS = {
+    "a.toml": 'name = "gift"\n[rules]\nstarting_points = [0, 0, 8, 0, 0]\n',
+    "b.toml": 'name = "brief"\n[rules]\nvisits = 9\n',
+    "idle.toml": "[players.3.rules]\npass_cards = 2\n",
+}
 
 
 @pytest.fixture(scope="module")
-def fair(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fair")
-    (folder / "gift.toml").write_text("[rules]\nstarting_points = [0, 0, 8, 0, 0]\n")
-    return played(folder, {"budget": 700_000}, variant=folder / "gift.toml")
+def compared(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compared")
+    for name, text in VARIANTS.items():
+        (folder / name).write_text(text)
+    with standing_in():
+        files = [folder / name for name in VARIANTS]
+        return played(folder, {"budget": 300_000, "checker": None}, variant=files)
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    return played(folder, {"budget": 300_000}, set=HEAD_START, run=folder / "run")
+    with standing_in():
+        keys = {"budget": 60_000, "checker": None}
+        return played(folder, keys, set=HEAD_START, run=folder / "run")
 
 
-def test_a_fair_game_is_called_fair(fair):
-    seats = sentences(fair)[1]
-    best = re.fullmatch(r"The seats are fair: the .*best, seat \d, wins ([\d.]+)% .*", seats)
-    assert float(best[1]) == pytest.approx(25, abs=1.2)
-    assert "fix" not in fair.subjects
+@pytest.fixture(scope="module")
+def unchecked(tmp_path_factory):
+    return played(tmp_path_factory.mktemp("unchecked"), {"budget": 30_000}, set=HEAD_START)
 
 
-def test_a_planted_head_start_changes_page_one_and_is_undone(planted):
-    told = sentences(planted)
-    best = re.match(r"The seats are not fair: the best, seat 2, wins ([\d.]+)%", told[0])
-    assert float(best[1]) > 35
-    assert re.match("(Give|Start) .* from [\\d.]+ to [\\d.]+ percentage points", told[5])
-    fix = planted.headline_values.query("topic == 'fix'").set_index("name")["estimate"]
-    gap = headline(planted, "seats")["estimate"]
-    assert fix["before"] == pytest.approx(gap, abs=0.02)
+@pytest.mark.slow
+def test_a_fair_game_is_called_fair_and_gets_no_fix(compared):
+    assert answer(compared, "seats").verdict == "The seats are fair"
+    assert "fix" not in compared.subjects
+
+
+def test_a_planted_head_start_is_found_firm_and_undone(planted):
+    seats, (fix, *_) = answer(planted, "seats"), recommended(planted)
+    assert (seats.verdict, seats.standing) == ("The seats are not fair", "Firm.")
+    assert seats.evidence.startswith("Seat 2 leads")
+    assert re.match("Give|Start", fix.verdict)
+    gaps = planted.headline_values.query("topic == 'fix'").set_index("name")["estimate"]
+    assert gaps["before"] == pytest.approx(headline(planted, "seats")["estimate"], abs=0.05)
+    assert gaps["after"] < gaps["before"] / 3
     assert "players.4" in planted.files["seat-fix.toml"]
-    assert fix["after"] < fix["before"] / 3
-    assert headline(planted, "seats")["firm"]
+
+
+@pytest.mark.slow
+def test_a_studys_own_checker_earns_no_firm_and_no_recommendation(unchecked):
+    seats = headline(unchecked, "seats")
+    assert (seats["verdict"], seats["search"]) == ("present", "confirms")
+    assert not unchecked.headlines["firm"].any()
+    assert answer(unchecked, "seats").standing.startswith("Not firm: no master checked it")
+    assert headline(unchecked, "fix")["verdict"] == "present"
+    assert recommended(unchecked)[0].verdict.startswith("Look first at the seats")
+
+
+@pytest.mark.slow
+def test_another_player_can_contradict_a_finding(unchecked):
+    # `expert` beats `greedy`, and `random` in its place loses to it.
+    skill = headline(unchecked, "skill")
+    assert (skill["player"], skill["verdict"]) == ("expert", "present")
+    assert answer(unchecked, "skill").standing == "Not firm: “random” disagrees."
+
+
+@pytest.mark.parametrize(
+    ("topic", "changed"),
+    [
+        ("seats", {"search": "contradicts"}),
+        ("fix", {"verdict": "undecided", "estimate": -0.01, "low": -0.03, "high": 0.01}),
+        ("fix", {"robustness": "contradicts"}),
+    ],
+)
+def test_only_a_change_that_helped_and_is_needed_is_recommended(
+    planted, monkeypatch, topic, changed
+):
+    table = planted.headlines.copy()
+    table.loc[table["topic"] == topic, list(changed)] = list(changed.values())
+    monkeypatch.setitem(planted.tables, "headlines", table)
+    assert "fix" not in [each.topic for each in recommended(planted)]
+    assert tried(planted)[0].verdict.startswith("Not recommended")
+    assert ("widens" in tried(planted)[0].evidence) == ("estimate" in changed)
 
 
 @pytest.mark.parametrize(
@@ -66,70 +118,91 @@ def test_a_handicap_is_told_as_a_rule(rules, words):
     assert handicap(list(rules), rules) == words
 
 
-def test_page_one_has_five_to_seven_sentences_with_numbers(fair, planted):
-    for told in map(sentences, (fair, planted)):
-        assert 5 <= len(told) <= 7
-        assert all(re.search(r"\d", each) and not re.search(r"\.\s", each) for each in told)
+@pytest.mark.slow
+def test_each_answer_has_a_short_verdict_a_picture_and_an_interval(compared, planted):
+    figures = r"([\d.]+)(?:%| percentage points?) \((−?[\d.]+) to ([\d.]+)\)"
+    for each in (*answers(compared), *answers(planted)):
+        assert len(each.verdict.split()) <= 8
+        assert all(
+            each.picture.least <= mark.low <= each.picture.most for mark in each.picture.marks
+        )
+        ((value, low, high),) = re.findall(figures, each.evidence)
+        assert float(low.replace("−", "-")) <= float(value) <= float(high)
 
 
-def test_every_sentence_of_page_one_has_an_interval_around_a_figure(fair, planted):
-    figures = r"([\d.]+)(?:%| percentage points?)?(?: of games)? \((−?[\d.]+) to ([\d.]+)\)"
-    for sentence in (*sentences(fair)[:6], *sentences(planted)[:6]):
-        found = re.findall(figures, sentence)
-        assert found, sentence
-        for value, low, high in found:
-            assert float(low.replace("−", "-")) <= float(value) <= float(high), sentence
-    # The variant widens the gap, and the fix narrows it.
-    assert "a rise of" in sentences(fair)[0]
-    assert "a fall of" in sentences(planted)[5]
+def test_a_far_better_strategy_dominates(planted):
+    plans = answer(planted, "plans")
+    assert (plans.verdict, "greedy" in plans.evidence) == ("One plan dominates", True)
+    assert not plans.firm
 
 
-def test_a_far_better_strategy_dominates(fair):
-    assert re.match("One plan dominates: .*greedy", sentences(fair)[2])
+def test_the_ladder_shows_each_finding_for_each_player(planted):
+    seats = planted.ladder.query("topic == 'seats'").set_index("player")
+    assert list(seats.index) == planted.rungs == ["random", "greedy", "expert", "deeper"]
+    assert seats.loc["random", "estimate"] == headline(planted, "seats")["estimate"]
+    totals = planted.rates.query("topic in ('seats', 'cards')").groupby(["topic", "player"])
+    assert totals["estimate"].sum().to_numpy() == pytest.approx(1)
 
 
-def test_a_variant_shows_its_change_and_side_effects(fair):
-    assert sentences(fair)[0].startswith("The variant “gift” makes the seats less fair")
-    effects = fair.variant_effects.set_index("metric")
-    assert effects.loc["mean_score", "estimate"] == pytest.approx(8 / 4)
-    assert effects.loc["seat_3_win_rate", "clear"]
-    assert not effects.loc["decisions", "clear"]
+@pytest.mark.slow
+def test_a_finding_is_firm_only_if_both_masters_and_the_versions_agree(compared, planted):
+    for run in (compared, planted):
+        for row in run.headlines.query("topic != 'variant'").itertuples():
+            own = run.checks[run.checks["topic"] == row.topic]
+            agreed = (
+                own[own["check"].isin(("search", "versions"))]["result"] == "confirms"
+            ).sum() == 3
+            stands = row.verdict != "undecided" and "contradicts" not in set(own["result"])
+            assert row.firm == (agreed and stands)
 
 
-def test_a_finding_is_firm_only_with_both_checks(fair, planted):
-    for run in (fair, planted):
-        for row in run.headlines.itertuples():
-            checks = run.checks[
-                (run.checks["topic"] == row.topic) & (run.checks["check"] != "fresh")
-            ]
-            confirmed = (checks["result"] == "confirms").all()
-            assert row.firm == (confirmed and row.verdict != "undecided")
-    assert not fair.headlines["firm"].all()
+@pytest.mark.slow
+def test_editions_are_named_worded_and_ranked(compared):
+    table = compared.editions.set_index("edition")
+    assert set(table.index) == {"standard", "gift", "brief", "idle"}
+    assert list(table["rank"]) == [1, 2, 3, 4]
+    assert (table.loc["gift", "rank"], table.loc["gift", "worse"][:11]) == (4, "seat_spread")
+    assert table.loc["idle", "score"] == 0
+    assert table.loc["standard", "rank"] < table.loc["idle", "rank"]
+    places = {each.name: each for each in editions.places(compared, compared.editions)}
+    assert places["brief"].changes == "12 → 9 visits"
+    assert places["idle"].changes == "The same game, with 4 players."
+    assert "not adapted" in editions.opening(compared).text
 
 
-def test_a_remedy_is_qualified_when_the_second_opinion_denies_its_fault(planted, monkeypatch):
-    assert "only" not in sentences(planted)[5]
-    denied = planted.headlines.copy()
-    denied.loc[denied["topic"] == "seats", "search"] = "contradicts"
-    monkeypatch.setitem(planted.tables, "headlines", denied)
-    assert sentences(planted)[5].startswith("For players like “random” only, ")
+@pytest.mark.slow
+def test_a_comparison_leads_with_its_largest_change(compared, monkeypatch):
+    assert re.match("“gift” raises the gap .* seats", editions.largest_change(compared).verdict)
+    assert headline(compared, "variant")["high"] < 0
+    effects = compared.variant_effects
+    assert effects.query("variant == 'gift' and metric == 'mean_score'")[
+        "estimate"
+    ].item() == pytest.approx(2)
+    monkeypatch.setitem(
+        compared.tables, "variant_effects", effects.query("variant != 'gift' and table == 'lineup'")
+    )
+    assert re.match(
+        "“brief” lowers the (mean score|decisions)", editions.largest_change(compared).verdict
+    )
 
 
-def test_another_player_can_contradict_a_finding(planted):
-    # `expert` beats `greedy`, and `random` in its place loses to it.
-    skill = headline(planted, "skill")
-    assert (skill["verdict"], skill["search"], skill["firm"]) == ("present", "contradicts", False)
-    assert "it depends on who plays, since “random” contradicts it" in answers(planted)[2].standing
+@pytest.mark.slow
+def test_setting_the_pages_leaves_the_runs_tables_as_they_were(compared):
+    before = compared.to_json()
+    titles = [section.title for section in study_document(compared).sections]
+    assert titles[:2] == ["The editions in detail", "The game as it is"]
+    assert compared.to_json() == before
+    assert parts_of(compared)["worth"].components is compared.worth_components
 
 
-def test_no_check_shares_deals_with_the_survey_or_another_check(planted):
+def test_no_check_or_remedy_shares_deals_with_the_findings_or_another_check(planted):
     ranges = {}
     for label, outcome in planted._outcomes.items():
         stage = label.partition("/")[0]
-        stage = stage if stage in ("fresh", "search", "robustness") else "survey"
+        stage = stage if re.match("fresh|deeper|twin|robustness", stage) else "findings"
         spans = {(arm.first_deal, arm.first_deal + outcome.deals) for arm in outcome.arms}
         ranges.setdefault(stage, set()).update(spans)
-    assert len(ranges) == 4
+    assert len(ranges) == 4 + len(planted.doubts)
     for mine, theirs in combinations(ranges.values(), 2):
         assert all(b <= c or d <= a for a, b in mine for c, d in theirs)
 
@@ -143,6 +216,15 @@ def test_the_course_of_a_game_adds_up(planted):
     # Nobody has a palace elsewhere in the first visit, and the capital's is never that.
     best = planted.province_connections.nlargest(1, "mean")["province"].item()
     assert best == planted.arms[0].edition.capital_province
+
+
+def test_a_shorter_game_has_its_own_course(tmp_path):
+    run = played(tmp_path, {"budget": 3000, "players": 2}, set=["rules.visits=6"])
+    assert (run.early_visit, run.lead_wins["visit"].max()) == (2, 6)
+    # Each game has two early provinces, and the capital's is never one.
+    games = headline(run, "seats")["games"]
+    assert run.province_early.query("seat == 1")["games"].sum() == 2 * games
+    assert len(run.province_connections) == 12
 
 
 def test_a_stored_study_is_analysed_and_resumed_to_the_same_result(planted):

@@ -64,12 +64,37 @@ def test_the_command_line_overrides_the_file(tmp_path, plan):
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [({"quick": True}, 190), ({}, 520), ({"thorough": True}, 5400)]
+    ("options", "seconds"), [({"quick": True}, 220), ({}, 1100), ({"thorough": True}, 7200)]
 )
 def test_a_budget_is_shared_out_in_full(plan, options, seconds):
     study = plan(**options)
     assert study.work() == pytest.approx(seconds * 1e6, rel=0.06)
     assert sorted(study.counts) == [3, 4, 5]
+    assert study.main.player.name == "master"
+
+
+def test_the_default_settles_each_win_rate_to_a_percentage_point(plan):
+    study = plan()
+    # A plan sits in four games of five, and a card's deal is four games.
+    seats_taken = [study.simulations["equals_4"].games]
+    seats_taken += [study.deals["main/plans_4"] * 4 * 4 / 5, study.deals["main/cards_4"] * 4]
+    assert all(1.96 * (0.3 * 0.7 / count) ** 0.5 < 0.01 for count in seats_taken)
+
+
+def test_masters_of_three_kinds_play_the_same_plans(plan):
+    study = plan()
+    deeper, twin = (study.checks.others[role] for role in ("deeper", "twin"))
+    assert study.ladder == ("greedy", "expert", "master", "master:effort=4")
+    for own, deep, other in zip(study.main.plans, deeper.plans, twin.plans, strict=True):
+        tastes = own.definition["weights"]
+        assert deep.definition["weights"] == tastes | {"effort": 4}
+        assert other.definition == own.definition | {"base": twin.player.definition["base"]}
+    assert twin.player.definition["base"] != study.main.player.definition["base"]
+
+
+def test_retuning_needs_a_variant(plan):
+    with pytest.raises(InputError, match="needs --variant"):
+        plan(retune=True)
 
 
 @pytest.mark.parametrize(

@@ -1,73 +1,95 @@
-"""Verdicts and checks, on intervals that are written down, not played."""
+"""Verdicts, checks and trends, on rates that are written down, not played."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.moments import Joint
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.claims import Leader, Measured, Plans, Seats
-from tajsim.analyses.study.judging import Finding, overall
-from tajsim.analyses.study.remedies import Change, remedies
+from tajsim.analyses.study.editions import ranking
+from tajsim.analyses.study.judging import Finding, overall, trend
+from tajsim.analyses.study.questions import QUESTIONS
+from tajsim.analyses.study.remedies import curb
+from tajsim.analyses.study.spending import ENOUGH_GAMES, Wanted, share_out
 from tajsim.simcore.edition import load_edition
-from tajsim.simcore.runs.games import Games, play_games
-from tajsim.strategies.loading import load, resolve
 
-GREEDY, RANDOM, EXPERT = resolve(["greedy", "random", "expert"])
-TABLE = (load_edition(), 4, GREEDY)
-SEATS = Seats(*TABLE, ("1", "2"))
+FAIR, UNFAIR = (0.25, 0.25, 0.25, 0.25), (0.29, 0.25, 0.25, 0.21)
 
 
-def between(low, high):
-    effect = Estimate((low + high) / 2, low, high)
-    size = Estimate(abs(effect.estimate), max(low, -high, 0), max(high, -low))
-    return Measured(effect, size, {})
+def rates(shares, games):
+    """As from that many games, each with one winner."""
+    shares = np.array(shares)
+    return Joint(shares, (np.diag(shares) - np.outer(shares, shares)) / games, games)
 
 
-def finding(low, high, claim=SEATS, deals=10_000):
-    return Finding(claim, between(low, high), deals)
+def finding(shares, games=100_000, topic="seats"):
+    return Finding(QUESTIONS[topic], 4, "abcd"[: len(shares)], rates(shares, games), games)
 
 
 @pytest.mark.parametrize(
-    ("low", "high", "verdict"),
+    ("shares", "games", "verdict"),
     [
-        (0.031, 0.05, "present"),
-        (0.01, 0.029, "within"),
-        (0.02, 0.04, "undecided"),
-        (-0.3, 0.3, "undecided"),
-        (-0.2, -0.1, "undecided"),
+        (UNFAIR, 100_000, "present"),
+        (FAIR, 100_000, "within"),
+        ((0.265, 0.25, 0.25, 0.235), 100_000, "undecided"),
+        (UNFAIR, 100, "undecided"),
+        (FAIR, 100, "undecided"),
     ],
 )
-def test_a_verdict_needs_the_whole_interval_on_one_side_of_the_limit(low, high, verdict):
-    assert finding(low, high).verdict == verdict
+def test_a_verdict_needs_the_whole_interval_on_one_side_of_the_limit(shares, games, verdict):
+    assert finding(shares, games).verdict == verdict
 
 
 @pytest.mark.parametrize(
-    ("found", "check", "by_search", "by_doubt"),
+    ("found", "check", "games", "result"),
     [
-        ((0.08, 0.1), (0.001, 0.2), "confirms", "confirms"),
-        ((0.08, 0.1), (-0.001, 0.2), "inconclusive", "inconclusive"),
-        ((0.08, 0.1), (-0.2, -0.001), "contradicts", "contradicts"),
-        ((0.08, 0.1), (0.005, 0.02), "confirms", "contradicts"),
-        ((0.02, 0.04), (0.005, 0.02), "confirms", "confirms"),
-        ((0.02, 0.04), (-0.02, -0.01), "contradicts", "contradicts"),
-        ((0.0, 0.01), (-0.02, 0.029), "confirms", "confirms"),
-        ((0.0, 0.01), (-0.02, 0.031), "inconclusive", "inconclusive"),
-        ((0.0, 0.01), (0.031, 0.1), "contradicts", "contradicts"),
+        (UNFAIR, UNFAIR, 10_000, "confirms"),
+        (UNFAIR, UNFAIR, 100, "inconclusive"),
+        (UNFAIR, FAIR, 10_000, "contradicts"),
+        (UNFAIR, UNFAIR[::-1], 10_000, "contradicts"),
+        (FAIR, FAIR, 10_000, "confirms"),
+        (FAIR, FAIR, 100, "inconclusive"),
+        (FAIR, UNFAIR, 10_000, "contradicts"),
     ],
 )
-def test_what_a_check_says(found, check, by_search, by_doubt):
-    assert finding(*found).by_search(between(*check)) == by_search
-    assert finding(*found).by_doubt(between(*check)) == by_doubt
+def test_what_a_check_says(found, check, games, result):
+    assert finding(found).check(rates(check, games)) == result
 
 
-def test_a_variant_that_does_harm_is_confirmed_by_harm():
-    harm = finding(-0.1, -0.08, Change(*TABLE, changed=TABLE[0], fault=SEATS))
-    assert harm.verdict == "present"
-    assert harm.by_search(between(-0.2, -0.01)) == "confirms"
-    assert harm.by_search(between(0.01, 0.2)) == "contradicts"
+@pytest.mark.parametrize("found", [FAIR, UNFAIR])
+def test_enough_games_decide_a_check_wherever_its_gap_lies(found):
+    for gap in np.arange(0, 0.06, 0.002):
+        check = rates((0.25 + gap / 2, 0.25, 0.25, 0.25 - gap / 2), ENOUGH_GAMES)
+        assert finding(found).check(check) != "inconclusive"
+
+
+def test_picking_the_best_and_worst_of_fair_seats_seldom_shows_a_gap():
+    draws = np.random.default_rng(1).multinomial(2000, FAIR, 300) / 2000
+    # One in twenty would be 15, with a standard deviation of 3.8.
+    assert sum(finding(shares, 2000).figure.low > 0 for shares in draws) <= 28
+
+
+@pytest.mark.parametrize(
+    ("said", "versions", "firm"),
+    [
+        ({"deeper": "confirms", "twin": "confirms"}, "confirms", True),
+        ({"deeper": "confirms", "twin": "inconclusive"}, "confirms", False),
+        ({"deeper": "not run", "twin": "confirms"}, "confirms", False),
+        ({"deeper": "confirms", "twin": "confirms"}, "inconclusive", False),
+        ({"checker": "confirms"}, "confirms", False),
+        ({"deeper": "confirms", "twin": "confirms", "checker": "contradicts"}, "confirms", False),
+    ],
+)
+def test_only_both_masters_and_the_versions_make_a_finding_firm(said, versions, firm):
+    rows = [{"check": "search", "role": role, "result": result} for role, result in said.items()]
+    rows.append({"check": "versions", "result": versions})
+    checks = Checks(others={}, doubts=())
+    assert checks.standing(finding(UNFAIR), rows)["firm"] == firm
+    rows.append({"check": "robustness", "case": "more roads", "result": "contradicts"})
+    standing = checks.standing(finding(UNFAIR), rows)
+    assert (standing["firm"], standing["depends_on"]) == (False, "more roads")
 
 
 def test_one_failure_decides_and_only_all_checks_confirm():
@@ -77,53 +99,40 @@ def test_one_failure_decides_and_only_all_checks_confirm():
     assert overall(["not run"]) == overall([]) == "not run"
 
 
-def test_the_deals_to_resolve_an_effect_follow_the_textbook_formula():
-    error = 0.7 / np.sqrt(10_000)
-    found = finding(0.06 - 1.96 * error, 0.06 + 1.96 * error)
-    assert found.deals_to_resolve == pytest.approx(((1.96 + 0.84) * 0.7 / 0.06) ** 2, abs=1)
+def test_the_deals_to_confirm_a_gap_follow_the_textbook_formula():
+    # The gap is 0.08, and must clear 0.03 less the slack of 0.01.
+    variance = 0.29 + 0.21 - 0.08**2
+    expected = (1.96 + 0.84) ** 2 * variance / 0.06**2
+    assert finding(UNFAIR).deals_to_confirm == pytest.approx(expected, rel=0.01)
 
 
-class Recorder:
-    def __init__(self):
-        self.trials = []
-
-    def play(self, *trials):
-        self.trials += trials
-
-
-@pytest.mark.parametrize(
-    ("games", "topics"), [(20, []), (500, ["leader"]), (5000, ["leader", "seats", "strength"])]
-)
-def test_search_plays_only_what_its_budget_can_resolve(games, topics):
-    # These take about 1,070 and 50 games.
-    findings = [finding(0.0463, 0.0737), finding(0.19, 0.21, Leader(*TABLE))]
-    findings.append(finding(0.0, 0.1, Plans(*TABLE, rivals=(RANDOM,))))
-    trials = searched(findings, games, EXPERT)
-    assert [trial.label for trial in trials] == [f"search/{topic}" for topic in topics]
-
-
-def searched(findings, games, *searches):
-    """The checks that a budget of that many games of the weakest search buys."""
-    work, runner = games * 4 * searches[0].cost, Recorder()
-    checks = Checks(searches=searches, doubts=(), fresh_work=0, search_work=work, doubt_work=0)
-    checks.challenge(runner, findings)
-    assert sum(trial.work for trial in runner.trials) <= work
-    return runner.trials
+def test_a_finding_flips_only_where_its_best_is_clearly_behind():
+    assert finding(UNFAIR).is_reversed_by(rates(UNFAIR[::-1], 10_000), 3)
+    assert not finding(UNFAIR).is_reversed_by(rates(UNFAIR[::-1], 100), 3)
+    assert not finding(UNFAIR).is_reversed_by(rates(FAIR, 10_000), 3)
+    assert not finding(UNFAIR, 100).is_reversed_by(rates(UNFAIR[::-1], 10_000), 3)
 
 
 @pytest.mark.parametrize(
-    ("games", "players"),
-    [(1200, ["weak", "weak"]), (7000, ["strong", "weak"]), (60_000, ["strong", "strong"])],
+    ("figures", "word"),
+    [
+        ((1, 5, 9), "grows"),
+        ((9, 5, 5), "fades"),
+        ((1, 2.5, 4), "grows"),
+        ((1, 9, 5), "varies"),
+        ((1, 2, 1), "steady"),
+    ],
 )
-def test_each_check_takes_the_strongest_search_that_leaves_room_for_the_others(games, players):
-    weak, strong = (
-        EXPERT.model_copy(update={"name": name, "cost": cost})
-        for name, cost in (("weak", 100), ("strong", 1000))
-    )
-    findings = [finding(0.19, 0.21, Leader(*TABLE)), finding(0.0463, 0.0737)]
-    trials = searched(findings, games, weak, strong)[:2]
-    assert [trial.arms[0].lineup[0].name for trial in trials] == players
-    assert all(t.deals >= f.deals_to_resolve for t, f in zip(trials, findings, strict=True))
+def test_a_trend_needs_intervals_that_do_not_overlap(figures, word):
+    assert trend([Estimate(each, each - 1, each + 1) for each in figures]) == word
+
+
+def test_checks_go_first_to_what_they_can_settle_and_keep_to_their_budget():
+    wanted = {"easy": Wanted(1, 1, 0, [100]), "hard": Wanted(1, 1, 0, [50_000])}
+    assert share_out(wanted, 1000) == {"easy": 150, "hard": 850}
+    assert share_out(wanted, 20) == {}
+    assert share_out(wanted, 1e9) == {"easy": 1600, "hard": ENOUGH_GAMES}
+    assert share_out({"open": Wanted(1, 1, 500, [float("inf")])}, 3000) == {"open": 500}
 
 
 def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
@@ -144,28 +153,20 @@ def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
         )
     ]
     effects = pd.DataFrame(rows, columns=["variant", "metric", "baseline", "value", "low", "high"])
-    variants = [Variant(name=name, edition=TABLE[0]) for name in outcomes]
-    dominant = [finding(0.14, 0.16, Plans(*TABLE, rivals=(RANDOM,)))]
-    (curb,) = remedies(dominant, (), variants, effects)
-    assert curb.subject == ("greedy", "best")
-    assert not list(remedies(dominant, (), variants, effects.iloc[6:]))
+    variants = [Variant(name=name, edition=load_edition()) for name in outcomes]
+    assert curb("greedy", variants, effects).subject == ("greedy", "best")
+    assert curb("greedy", variants, effects.iloc[6:]) is None
 
 
-def test_beside_a_far_stronger_player_a_plan_like_its_rivals_has_an_even_share():
-    rivals = (RANDOM.model_copy(update={"name": "rival"}),)
-    claim = Plans(TABLE[0], 4, RANDOM, rivals=rivals)
-    (arm,) = claim.arms(TABLE[0], GREEDY, name="plans")
-    sums = claim.reduce([play_games(Games(arm, 0, 1500), 1, load)])
-    rate = claim.measure(estimates(sums["moments"])).values["rate"]
-    # A third of 6,000 games, times 3/4, has a standard error of at most 0.0046.
-    assert rate.estimate == pytest.approx(0.25, abs=0.015)
-    assert rate.high - rate.low < 0.025
-
-
-@pytest.mark.parametrize("rivals", [1, 2, 4, 11])
-@pytest.mark.parametrize("search", [None, EXPERT])
-def test_every_rival_of_the_best_plan_sits_equally_often_in_each_place(rivals, search):
-    others = tuple(RANDOM.model_copy(update={"name": f"r{n}"}) for n in range(rivals))
-    (arm,) = Plans(*TABLE, rivals=others).arms(TABLE[0], search, name="plans")
-    for place in np.array(arm.tables).T[1:]:
-        assert len(set(np.bincount(place, minlength=rivals + 1)[1 : rivals + 1])) == 1
+def test_only_clear_changes_rank_an_edition_above_or_below_the_game_as_it_is():
+    rows = [
+        ("lucky", "seat_spread", -0.09, False),
+        ("fairer", "seat_spread", -0.03, True),
+        ("mixed", "seat_spread", -0.03, True),
+        ("mixed", "skill", -0.2, True),
+        ("mixed", "mean_score", 30, True),
+    ]
+    table = ranking("old", pd.DataFrame(rows, columns=["variant", "metric", "estimate", "clear"]))
+    assert list(table["edition"]) == ["fairer", "old", "lucky", "mixed"]
+    assert list(table["score"]) == pytest.approx([1, 0, 0, -1])
+    assert list(table.iloc[-1][["better", "worse"]]) == ["seat_spread", "skill"]

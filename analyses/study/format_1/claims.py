@@ -12,6 +12,7 @@ from tajsim.analyses.lab.thresholds import DOMINANCE, FAIR_SPREAD, RUNAWAY
 from tajsim.analyses.lab.variants import with_rules
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, moment_sums
+from tajsim.analyses.study.questions import CARD_GAP, SKILL_PAYS
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
@@ -19,8 +20,6 @@ from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.strategy import Strategy
 
-SKILL = 0.10  # expert's win rate against greedy, above the even share
-CARD_GAP = 0.05  # a seat's win rate with the strongest special card, less with the weakest
 GIFT_SEAT = 1
 
 
@@ -133,7 +132,7 @@ class Plans(Claim):
 
 @dataclass(frozen=True)
 class Skill(Claim):
-    topic, threshold, effort = "skill", SKILL, 0.4
+    topic, threshold, effort = "skill", SKILL_PAYS, 0.4
     rivals: tuple[Strategy, ...] = ()
 
     def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:

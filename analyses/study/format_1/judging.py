@@ -1,0 +1,88 @@
+"""From a claim's intervals to its verdict, and from its checks to its standing."""
+
+from math import ceil, inf
+from typing import NamedTuple
+
+from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.measures import estimates
+from tajsim.analyses.study.format_1.claims import Claim, Measured
+from tajsim.analyses.study.judging import (
+    CONFIRMS,
+    CONTRADICTS,
+    FEWEST_DEALS,
+    INCONCLUSIVE,
+    PRESENT,
+    WITHIN,
+)
+from tajsim.simcore.runs.trial import Outcome
+
+# A 95% interval clears a margin four times in five if the margin is this many half-widths.
+_POWER = (1.96 + 0.84) / 1.96
+
+
+def measured(claim: Claim, outcome: Outcome) -> Measured:
+    return claim.measure(estimates(outcome.sums["moments"]))
+
+
+class Finding(NamedTuple):
+    """A claim, as measured on deals that did not select it."""
+
+    claim: Claim
+    found: Measured
+    deals: int
+
+    @property
+    def side(self) -> int:
+        return -1 if self.claim.two_sided and self.found.effect.estimate < 0 else 1
+
+    @property
+    def verdict(self) -> str:
+        threshold = self.claim.threshold
+        if self.found.size.high <= threshold:
+            return WITHIN
+        return PRESENT if self._towards(self.found)[0] > threshold else UNDECIDED
+
+    @property
+    def is_real(self) -> bool:
+        """There is an effect to check: above the threshold, or on its edge but clear of 0."""
+        return self.verdict != WITHIN and self._towards(self.found)[0] > 0
+
+    @property
+    def can_be_checked(self) -> bool:
+        return self.is_real or self.verdict == WITHIN
+
+    @property
+    def to_check(self) -> Claim:
+        return self.claim.narrowed() if self.is_real else self.claim
+
+    @property
+    def deals_to_resolve(self) -> float:
+        """The deals with which a check would confirm this four times in five, were it as large."""
+        if self.is_real:
+            margin = abs(self.found.effect.estimate)
+            reach = margin - self._towards(self.found)[0]
+        else:
+            margin = self.claim.threshold - self.found.size.estimate
+            reach = self.found.size.high - self.found.size.estimate
+        if margin <= 0:
+            return inf
+        return max(ceil(self.deals * (_POWER * reach / margin) ** 2), FEWEST_DEALS)
+
+    def by_search(self, check: Measured) -> str:
+        if self.is_real:
+            low, high = self._towards(check)
+        else:
+            ends = (check.size.high, check.size.low)
+            low, high = (self.claim.threshold - float(end) for end in ends)
+        return CONFIRMS if low > 0 else CONTRADICTS if high < 0 else INCONCLUSIVE
+
+    def by_doubt(self, check: Measured) -> str:
+        """As for search, but an effect that shrinks to within its threshold does not survive."""
+        if self.verdict == PRESENT and self._towards(check)[1] < self.claim.threshold:
+            return CONTRADICTS
+        return self.by_search(check)
+
+    def _towards(self, found: Measured) -> tuple[float, float]:
+        """The effect's interval, with this finding's side as the positive one."""
+        ends = sorted(self.side * float(end) for end in (found.effect.low, found.effect.high))
+        return ends[0], ends[1]

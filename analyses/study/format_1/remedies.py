@@ -1,0 +1,131 @@
+"""Claims about a change to the game, and the changes that a study tries for the faults it finds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tajsim.analyses.lab.effects import rate_spread, within
+from tajsim.analyses.lab.measures import Reading
+from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.moments import Joint, select
+from tajsim.analyses.stats.spreads import spread_change
+from tajsim.analyses.study.format_1.claims import Cards, Claim, Measured, Plans, gap
+from tajsim.analyses.study.format_1.judging import Finding
+from tajsim.analyses.study.judging import PRESENT
+from tajsim.analyses.study.remedies import applied, curb, trim
+from tajsim.analyses.study.tables import NOTICEABLE
+from tajsim.simcore.edition import Edition
+from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.runs.games import Games
+from tajsim.simcore.strategy import Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fix(Claim):
+    """How much `changed` narrows the spread of the seats. The subject is its settings."""
+
+    topic, threshold = "fix", 0.0
+    changed: Edition
+    fault: Claim
+
+    @property
+    def basis(self) -> Claim:
+        """On the fault's own deals, "before" is the figure that page one has already given."""
+        return self.fault
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        return [edition, applied(self.edition, self.changed, edition)]
+
+    def measure(self, joint: Joint) -> Measured:
+        before, after = np.split(np.arange(len(joint.values)), 2)
+        gain = within(spread_change(joint, before, after, bound=2), -1, 1)
+        spreads = {"before": before, "after": after}
+        values = {name: rate_spread(select(joint, side)) for name, side in spreads.items()}
+        return Measured(gain, _magnitude(gain) if self.two_sided else gain, values)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Fix):
+    """The user's variant, which may narrow the spread or widen it. The subject is its name."""
+
+    topic, threshold, two_sided = "variant", NOTICEABLE, True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trim(Fix):
+    """The subject is the strongest card, the weakest, and the setting that weakens the first."""
+
+    topic = "trim"
+
+    def editions(self, edition: Edition) -> list[Edition]:
+        cards = self.fault.narrowed()
+        return [given for each in super().editions(edition) for given in cards.editions(each)]
+
+    def read(self, games: Games) -> Reading:
+        return self.fault.read(games)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curb(Fix):
+    """How much a variant lowers the best plan's win rate. The subject is the plan and variant."""
+
+    topic = "curb"
+
+    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
+        editions = self.editions(edition)
+        return [arm for each in editions for arm in self.fault.arms(each, search, **fields)]
+
+    def read(self, games: Games) -> Reading:
+        return self.fault.read(games)
+
+    def measure(self, joint: Joint) -> Measured:
+        drop, _, rates = gap(joint, 0, 1)
+        return Measured(drop, drop, {"before": rates["best"], "after": rates["worst"]})
+
+
+def remedies(
+    findings: Sequence[Finding],
+    handicap: Sequence[str],
+    variants: Sequence[Variant],
+    effects: pd.DataFrame | None,
+) -> Iterator[Fix]:
+    """`handicap` is the settings that `rebalance` found, and `effects` are those of `variants`."""
+    for finding in findings:
+        claim, remedy = finding.claim, None
+        # What is on the edge of its limit is still a real gap, and worth a remedy.
+        if claim.topic == "seats" and finding.is_real and handicap:
+            changed = claim.edition.altered(handicap)
+            remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
+        elif isinstance(claim, Plans) and finding.verdict == PRESENT and effects is not None:
+            remedy = _curb(claim, variants, effects)
+        elif isinstance(claim, Cards) and finding.is_real:
+            remedy = _trim(claim) if finding.found.effect.estimate > claim.threshold else None
+        if remedy:
+            yield remedy
+
+
+def _table(claim: Claim) -> tuple[Edition, int, Strategy]:
+    return claim.edition, claim.players, claim.player
+
+
+def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> Fix | None:
+    found = curb(plans.player.name, variants, effects)
+    return (
+        Curb(*_table(plans), found.subject, changed=found.changed, fault=plans) if found else None
+    )
+
+
+def _trim(cards: Cards) -> Fix | None:
+    found = trim(cards.edition, *cards.narrowed().subject)
+    return (
+        Trim(*_table(cards), found.subject, changed=found.changed, fault=cards) if found else None
+    )
+
+
+def _magnitude(found: Estimate) -> Estimate:
+    least = np.maximum(np.maximum(found.low, -found.high), 0)
+    return Estimate(np.abs(found.estimate), least, np.maximum(found.high, -found.low))

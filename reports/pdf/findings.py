@@ -1,0 +1,145 @@
+"""The sections that give page one's own games in full."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from tajsim.analyses.lab.measures import LINEUP
+from tajsim.analyses.run import Run
+from tajsim.analyses.study.editions import MERITS
+from tajsim.analyses.study.experiment import COMPARISON
+from tajsim.analyses.study.parts import Part
+from tajsim.analyses.study.questions import QUESTIONS
+from tajsim.reports.blocks import Grid, Text
+from tajsim.reports.figures import ladder
+from tajsim.reports.house_rules import house_rule_blocks
+from tajsim.reports.page_one import editions as compared
+from tajsim.reports.page_one.cast import quoted
+from tajsim.reports.page_one.headline import BORDERLINE, Headline, state, with_ends
+from tajsim.reports.pdf import front, prose
+from tajsim.reports.pdf.document import Block, Heading, Ranking
+from tajsim.reports.pdf.sections import Parts
+from tajsim.reports.views.effects import adaptation, label, level, meanings, starred
+from tajsim.reports.views.whatif import scored
+from tajsim.reports.wording import interval, listed, percent
+
+STATES = {"present": "over", "within": "within", BORDERLINE: "at the limit", "undecided": "open"}
+_HEADINGS = {"seats": "Seats", "plans": "Plans", "cards": "Special cards"}
+_SIDE_BY_SIDE = 4
+
+
+def baseline(run: Run, parts: Parts) -> Iterator[Block]:
+    if "editions" in run.tables:
+        yield Text(prose.BASELINE)
+        yield from front.of_the_game(run)
+
+
+def editions(run: Run, parts: Parts) -> Iterator[Block]:
+    if "editions" not in run.tables:
+        return
+    units = [f"{100 * unit:g} in “{label(metric, run.skill)}”" for metric, unit in MERITS.items()]
+    yield Text(prose.RANKING.format(listed(units)))
+    if COMPARISON in parts and parts[COMPARISON].retune_games:
+        yield Text(adaptation(parts[COMPARISON]))
+    places = compared.places(run, run.editions, in_full=True)
+    if places != compared.places(run, compared.on_page_one(run)):
+        yield Ranking(places)
+    names = list(run.editions.query("not is_baseline")["edition"])
+    for start in range(0, len(names), _SIDE_BY_SIDE):
+        yield _effects(run, names[start : start + _SIDE_BY_SIDE])
+    if part := parts.get(COMPARISON):
+        if "cards" in part.tables:
+            yield _cards(part.cards)
+        yield from house_rule_blocks(_own_table(part))
+
+
+def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
+    if "ladder" not in run.tables:
+        return
+    yield Text(prose.LADDER.format(listed([quoted(name) for name in run.rungs])))
+    for topic, heading in _HEADINGS.items():
+        if topic not in run.subjects:
+            continue
+        if charts := [*ladder.along_the_ladder(run, topic), *ladder.by_players(run, topic)]:
+            yield Heading(heading)
+            yield from [Text(prose.CARDS)] * (topic == "cards")
+            yield from charts
+    yield Heading("The early lead, and skill")
+    yield from (*ladder.along_the_ladder(run, "leader"), *ladder.along_the_ladder(run, "skill"))
+    yield _by_players(run)
+
+
+def _own_table(comparison: Part) -> Part:
+    """Without the house rules' counts at the side tables."""
+    if "house_rules" not in comparison.tables:
+        return comparison
+    table = comparison.house_rules
+    own = {arm.name for arm in comparison._outcomes[LINEUP].arms}
+    return comparison.showing(house_rules=table[table["name"].isin(own)])
+
+
+def _effects(run: Run, names: list[str]) -> Grid:
+    effects = scored(run.variant_effects[run.variant_effects["variant"].isin(names)])
+    rows = []
+    for metric, group in effects.groupby("metric", sort=False):
+        found = {row.variant: row for row in group.itertuples()}
+        cells = [starred(found[name]) if name in found else "–" for name in names]
+        before = level(next(iter(found.values())), "baseline")
+        rows.append((label(str(metric), run.skill), before, *cells))
+    note = f"{prose.STARRED} {meanings(effects['metric'])}"
+    return Grid(
+        "Every measure, and how each edition changes it",
+        ("Measure", "As it is", *names),
+        rows,
+        note,
+    )
+
+
+def _cards(table: pd.DataFrame) -> Grid:
+    names = list(table["card"].unique())
+    rows = []
+    for edition, group in table.groupby("variant", sort=False):
+        cells = {r.card: percent(r.win_rate, r.low, r.high, short=True) for r in group.itertuples()}
+        name = "the game as it is" if edition == "baseline" else str(edition)
+        rows.append((name, *(cells.get(card, "–") for card in names)))
+    return Grid("The win rate of whoever starts with each special card", ("Edition", *names), rows)
+
+
+def _by_players(run: Run) -> Grid:
+    rows = [
+        (
+            _HEADINGS.get(topic, "Early leader"),
+            str(row.players),
+            *_ends(topic, row),
+            _figure(row),
+            STATES[state(row)],
+            f"{row.games:,}",
+        )
+        for topic in (*_HEADINGS, "leader")
+        if topic in run.subjects
+        for row in Headline(run, topic).rows("by_players").itertuples()
+    ]
+    headers = ("Finding", "Players", "Highest", "Lowest", "Gap, or win rate", "Limit", "Games")
+    note = (
+        f"Played by {quoted(run.player)}. Gaps are in percentage points. Only the findings for "
+        f"{run.players} players were checked. Open: too few games to say."
+    )
+    return Grid("The findings for each number of players", headers, rows, note, 4)
+
+
+def _ends(topic: str, row: Any) -> tuple[str, str]:
+    if topic == "leader" or row.low <= 0:
+        return "–", "–"
+    opening = "seat " * (topic == "seats")
+    return opening + row.best, opening + row.worst
+
+
+def _figure(row: Any) -> str:
+    question = QUESTIONS[row.topic]
+    if question.is_gap:
+        return interval(100 * row.estimate, 100 * row.low, 100 * row.high)
+    base = question.base_for(row.players)
+    return with_ends(
+        row._replace(**{k: getattr(row, k) + base for k in ("estimate", "low", "high")})
+    )
