@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from tajsim.analyses.tuning import tune as tune
     from tajsim.reports.export import export as export, figures as figures
     from tajsim.reports.pdf import report as report
+    from tajsim.reports.play.command import play as play
     from tajsim.reports.replay.command import replay as replay
+    from tajsim.reports.review.command import advise as advise, review as review
     from tajsim.simcore.errors import (
         InputError as InputError,
         StrategyError as StrategyError,

@@ -77,20 +77,25 @@ _retune = _all(
     _games("The budget for each tuning.", "--retune-games"),
 )
 _trust = _flag("--trust-code", "Execute the run's own copy of a plug-in whose file is gone.")
+_jobs = _value("--jobs", "N", "Cores to use [default: all].", type=int)
+_seed = _value("--seed", "N", "Makes the games repeatable [default: picked and printed].", type=int)
+_plain_python = _flag(
+    "--plain-python", "Run plug-ins uncompiled, for print, a debugger or any library."
+)
 _edition = _all(
     _value("--edition", "FILE", "The rules and components [default: standard]."),
     _value("--set", "KEY=VALUE", "Alter one key of the edition; repeat it.", multiple=True),
 )
 _machines = _all(
-    _value("--jobs", "N", "Cores to use [default: all].", type=int),
+    _jobs,
     _value("--scheduler", "ADDRESS", "Play on this Dask cluster."),
 )
 _playing = _all(
     _edition,
-    _value("--seed", "N", "Makes the games repeatable [default: picked and printed].", type=int),
+    _seed,
     _value("--run", "RUN", "Store the games in this new folder."),
     _machines,
-    _flag("--plain-python", "Run plug-ins uncompiled, for print, a debugger or any library."),
+    _plain_python,
     _json,
 )
 
@@ -221,6 +226,87 @@ def replay(run: str, game: str, as_json: bool, **options: Any) -> None:
     from tajsim.reports.replay.command import present_replay
 
     present_replay(run, game, as_json=as_json, **_given(options))
+
+
+_judge = _value("--judge", "FILE", "A master that train wrote for the edition [default: master].")
+_rating = _all(
+    _judge,
+    _value("--effort", "X", "Multiplies the playouts [default: 1].", type=float),
+    _seed,
+    _jobs,
+    _json,
+)
+
+
+def _present_rating(function: str, source: str, as_json: bool, **options: Any) -> None:
+    from tajsim.reports.review.command import present
+
+    present(lambda: getattr(tajsim, function)(source, **_given(options)), as_json=as_json)
+
+
+@cli.command()
+@click.argument("source", metavar="RUN|RECORD.json")
+@_value("--game", "K", "The game of a run, or of a file of several records.")
+@_value("--arm", "A", "An arm's number or name [default: 1].")
+@_value("--seat", "S", "Rate only this seat [default: all].", type=int)
+@_value("--html", "FILE.html", "Write a page with the chances of winning and the mistakes.")
+@_rating
+@_trust
+def review(source: str, **options: Any) -> None:
+    """Rate every decision of a game, and explain the costliest.
+
+    \b
+    Examples:
+      tajsim review first --game 17 --seat 2 --html review.html
+      tajsim review game-1.json --seat 1
+    """
+    _present_rating("review", source, **options)
+
+
+@cli.command()
+@click.argument("source", metavar="POSITION.toml|RECORD.json")
+@_value("--at", "EVENT", "A record's event; 40.1 is the first palace or draft of event 40.")
+@_value("--game", "K", "The game, in a file of several records.")
+@_edition
+@_rating
+def advise(source: str, **options: Any) -> None:
+    """Rate the legal moves of a position: a typed one, or a record's.
+
+    \b
+    Examples:
+      tajsim advise examples/positions/last-night.toml
+      tajsim advise game-1.json --at 40
+    """
+    _present_rating("advise", source, **options)
+
+
+@cli.command()
+@_lineup
+@_value("--seat", "S", "Your seat [default: 1].", type=int)
+@_value("--players", "P", "With you [default: one more than the rivals, or 4].", type=int)
+@_value("--out", "RECORD.json", "The game to save, or to go on with [default: game-1.json...].")
+@_value("--port", "N", "The port on this machine; 0 is any [default: 8642].", type=int)
+@_flag("--no-browser", "Only print the address.")
+@_judge
+@_edition
+@_seed
+@_jobs
+@_plain_python
+@_trust
+@_json
+def play(strategies: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Play against the programs in your browser, with hints, undo and a review.
+
+    Give one strategy for each rival, or one for all [default: expert].
+
+    \b
+    Examples:
+      tajsim play master
+      tajsim play expert merchant --seat 3 --edition mine.toml --out tonight.json
+    """
+    from tajsim.reports.play.command import present_play
+
+    present_play(*strategies, as_json=as_json, **_given(options))
 
 
 @cli.command()

@@ -10,7 +10,7 @@ from tajsim.simcore.engine.jit import Array, array_type, entry
 from tajsim.simcore.engine.pointers import at_address, copy_record, on_stack
 from tajsim.simcore.engine.sampling import imagine
 from tajsim.simcore.engine.state import BETWEEN_VISITS, Cards, Mind, Rules, Secrets, Table
-from tajsim.simcore.strategy import Strategy
+from tajsim.simcore.strategy import Brain, Strategy
 from tajsim.strategies.loading import load, resolve
 from tajsim.strategies.master.playouts import (
     UNCHOSEN,
@@ -58,9 +58,9 @@ def _chances(
     moves: list[int],
     samples: int,
     seed: int,
-    adviser: Strategy | None,
+    adviser: Strategy | Brain | None,
 ) -> Array:
-    brain = load(adviser or resolve(["master"])[0], box)
+    brain = adviser if isinstance(adviser, Brain) else load(adviser or resolve(["master"])[0], box)
     chances = np.empty((len(moves), samples, box.players))
     guesses, listed = moves != [UNCHOSEN], np.array(moves, np.int64)
     _fill_chances(box.rules, table, secrets, guesses, brain.mind, seed, listed, chances)
@@ -74,11 +74,12 @@ def move_chances(
     moves: list[int],
     samples: int,
     seed: int,
-    adviser: Strategy | None = None,
+    adviser: Strategy | Brain | None = None,
 ) -> Array:
     """The deciding seat's chance of winning, by legal move and by guess at the cards it cannot see.
 
-    Every move meets the same guesses. The adviser must extend a master.
+    Every move meets the same guesses. The adviser must extend a master. One that is
+    already loaded saves milliseconds, but serves one thread.
     """
     secrets = Secrets.new()
     secrets.hands[table.seat].words[:] = hand.words
@@ -91,7 +92,7 @@ def seat_chances(
     secrets: Secrets,
     samples: int,
     seed: int,
-    adviser: Strategy | None = None,
+    adviser: Strategy | Brain | None = None,
 ) -> Array:
     """Each seat's chance of winning, in any phase, to one who sees every card."""
     return np.asarray(_chances(box, table, secrets, [UNCHOSEN], samples, seed, adviser)[0].mean(0))

@@ -34,7 +34,7 @@ SLOW = {"train", "worth", "robustness", "rebalance"}
 def test_no_command_is_left_out():
     from tajsim.cli import cli
 
-    playing = {name for name, each in cli.commands.items() if "seed" in str(each.params)}
+    playing = {name for name, each in cli.commands.items() if "<Option run>" in str(each.params)}
     assert playing == set(EXPERIMENTS) == {*KEYS, "report"}
 
 

@@ -1,0 +1,157 @@
+"""`tajsim play` as a process, and a person at it in Chromium."""
+
+import json
+import signal
+from contextlib import contextmanager
+
+import pytest
+from browsing import headline, out_of_sight, tab, titles, watched  # noqa: F401
+from running import started
+
+import tajsim
+
+MERCY = "house_rules=[{on='withdraw', when='cards_played >= 1', do='take back 1'}]"
+
+
+@pytest.fixture
+def page(watched):  # noqa: F811
+    watched.set_default_timeout(120_000)  # the judge may have to be compiled
+    return watched
+
+
+@contextmanager
+def serving(folder, *arguments, port=0):
+    options = ("--port", port, "--jobs", 1, "--json")
+    with started("play", *arguments, *options, cwd=folder) as process:
+        line = process.stdout.readline()
+        assert line, process.communicate()
+        yield json.loads(line)["url"], process
+
+
+def settled(page):
+    page.wait_for_selector("body:not([aria-busy])")
+    return page
+
+
+def press(page, key):
+    page.keyboard.press(key)
+    return settled(page)
+
+
+def deciding(page):
+    return page.get_attribute("body", "data-deciding")
+
+
+def bid_once_or_choose_the_first(page):
+    has_bid = page.locator(".moving .played").count() > 0
+    leaves = deciding(page) == "withdraw" or (deciding(page) == "play" and has_bid)
+    press(page, "w" if leaves else "1")
+
+
+def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
+    with serving(tmp_path, "greedy", "random", "--seat", 2, "--seed", 3) as (url, _):
+        page.goto(url)
+        for _ in range(200):
+            if not deciding(page):
+                break
+            bid_once_or_choose_the_first(page)
+        page.wait_for_selector("#costliest button")
+        record = json.loads((tmp_path / "game-1.json").read_text())
+        assert page.locator(".score").all_inner_texts() == list(map(str, record["scores"]))
+        assert page.locator("#graph .trace").count() == 3
+        assert page.locator("#graph .mistake").count() == page.locator("#costliest button").count()
+        assert page.locator("#seat-1 .back, #seat-3 .back").count() > 0
+
+        # The page's costliest move is the one that `review` finds in the saved record.
+        worst = tajsim.review(record, seat=2, seed=3, jobs=1).moves.query("mistake").iloc[0]
+        result = headline(page)
+        page.locator("#costliest button").first.click()
+        assert f"step={worst.event}&" in page.url
+        assert worst.reason in page.inner_text("#move")
+        page.locator(".wrong .again").first.click()
+        assert page.locator(".rating").count() == 0
+        page.locator(".option").first.click()
+        assert "tried" in page.inner_text("#choices") or "played" in page.inner_text("#choices")
+        press(page, "Escape").go_back()
+        page.wait_for_function(
+            "(text) => document.querySelector('#move h2').innerText === text", arg=result
+        )
+        page.set_viewport_size({"width": 390, "height": 720})
+        page.evaluate("scrollTo(0, 0)")
+        assert out_of_sight(page, "#move > h2, #move tr") == []
+
+
+def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
+    options = ("greedy", "--players", 2, "--set", MERCY)
+    with serving(tmp_path, *options, "--seed", 1) as (url, process):
+        page.goto(url)
+        opening = page.inner_html("main")
+        assert "take back 1" in page.inner_text("#move")
+        page.click("#hint")
+        page.wait_for_selector(".option.best")
+        assert page.locator(".rating").count() == page.locator(".option").count()
+        page.locator("#seat-1 .hand .open:not(.white)").first.click()
+        assert titles(settled(page), "#seat-1 .played .card")
+        page.click("#undo")
+        assert settled(page).inner_html("main") == opening
+
+        press(press(page, "1"), "w")
+        while deciding(page) == "build":
+            page.locator("#board .open").first.click()
+            settled(page)
+        assert "House rule 1: seat 1 takes back" in page.inner_text("#move")
+        assert page.locator("#seat-1 .hand .card").count() >= 6
+        page.locator("#display .card").first.click()
+        drafting = settled(page).inner_html("main")
+        assert "Draft 1 card" in drafting
+        page.reload()
+        assert page.inner_html("main") == drafting
+        page.goto("about:blank")
+        page.go_back()
+        assert page.inner_html("main") == drafting
+        assert press(page, "ArrowLeft").locator("#choices").is_hidden()
+        assert press(page, "End").inner_html("main") == drafting
+
+        with started("play", "--out", "game-1.json", "--port", 0, cwd=tmp_path) as second:
+            assert "another tajsim play" in second.communicate()[1]
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert "does not answer" in press(page, "1").inner_text("#notice")
+    advice = tajsim.advise(tmp_path / "game-1.json", effort=0.1, seed=1, jobs=1)
+    assert len(advice.moves) == page.locator(".option").count()
+
+    with serving(tmp_path, *options, port=url.split(":")[2].strip("/")):
+        assert deciding(press(page, "1")) == "play"
+        assert page.locator("#notice").is_hidden()
+        assert press(page, "u").inner_html("main") == drafting
+    assert [path.name for path in tmp_path.glob("*.json")] == ["game-1.json"]
+
+
+def test_the_bids_and_the_moves_fit_small_screens(page, tmp_path):
+    with serving(tmp_path, "greedy", "--players", 5, "--seat", 5, "--seed", 2) as (url, _):
+        page.goto(url)
+        for _ in range(6):
+            page.set_viewport_size({"width": 1093, "height": 530})
+            assert out_of_sight(page, ".seat, #court, #hint, .option:first-child") == []
+            page.set_viewport_size({"width": 390, "height": 720})
+            assert out_of_sight(page, "#hint, .option:first-child") == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+            bid_once_or_choose_the_first(page)
+
+
+def test_another_page_in_the_browser_can_neither_read_nor_move(page, tmp_path):
+    (tmp_path / "other.html").write_text("<title>another page</title>")
+    with serving(tmp_path, "greedy", "--seed", 1) as (url, _):
+        page.goto(url)
+        body = json.dumps({"at": page.evaluate("shown.game.live.at"), "move": "withdraw"})
+        page.goto((tmp_path / "other.html").as_uri())
+        outcomes = page.evaluate(
+            """([url, body, headers]) => Promise.allSettled([
+                fetch(url),
+                fetch(url + "move", { method: "POST", body, mode: "no-cors" }),
+                fetch(url + "move", { method: "POST", body, headers }),
+            ]).then(all => all.map(one => one.status))""",
+            [url, body, {"Content-Type": "application/json"}],
+        )
+    assert outcomes == ["rejected"] * 3
+    assert json.loads((tmp_path / "game-1.json").read_text())["play"]["moves"] == []

@@ -1,0 +1,1 @@
+"""`play`: a game against the programs, in the browser."""

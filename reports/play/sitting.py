@@ -1,0 +1,100 @@
+"""A match with its file, and all that the browser may be told of it."""
+
+import json
+import threading
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from tajsim.analyses.match import Match
+from tajsim.analyses.review.game import rate_game
+from tajsim.analyses.review.rating import Judge, stream
+from tajsim.reports.replay.edition import edition_data
+from tajsim.reports.replay.page import Data, game_data, page_of
+from tajsim.reports.review.options import Outlook
+from tajsim.reports.review.page import ratings_data, review_data
+from tajsim.reports.wording import who_played
+from tajsim.simcore.errors import InputError, TajsimError
+from tajsim.simcore.guard import real_path
+from tajsim.simcore.outputs import write_atomic
+
+HINT_CARE = 2
+
+
+class Outdated(InputError):
+    """The page asked about a position that the game has left, as a second tab may."""
+
+
+class Sitting:
+    """The page is built for the person's seat, so it holds no card that the seat has not seen."""
+
+    def __init__(self, match: Match, out: Path, judge: Judge, jobs: int) -> None:
+        self.match, self.out, self.judge, self.jobs = match, out, judge, jobs
+        self.lock = threading.RLock()
+        self._reviews: dict[str, Data] = {}
+
+    def save(self) -> None:
+        try:
+            target = real_path(self.out)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(target, json.dumps(self.match.record()).encode() + b"\n", durable=True)
+        except OSError as error:
+            raise TajsimError(f"cannot save the game in {self.out}: {error.strerror}") from error
+
+    @cached_property
+    def _edition(self) -> Data:
+        return edition_data(self.match.edition, len(self.match.rivals) + 1)
+
+    def page(self) -> str:
+        game = self.game()
+        return page_of([game], [self._edition], self.match.seat, "choices", "review", "play")
+
+    def game(self) -> Data:
+        match = self.match
+        data = game_data(match.record_so_far(), match.edition, match.seat)
+        data["title"] = f"You against {who_played([rival.name for rival in match.rivals])}"
+        live = {"at": _fingerprint(data), "canUndo": match.can_undo, "file": str(self.out)}
+        if not match.over:
+            outlook = Outlook(match.position)
+            options = [outlook.option(move) for move in match.position.legal_moves()]
+            live |= {"question": outlook.question(), "options": options}
+        return data | {"live": live, "review": self._reviews.get(str(live["at"]))}
+
+    def check_current(self, at: object) -> None:
+        if at != self.game()["live"]["at"]:
+            raise Outdated("the game has moved on since this page was drawn")
+
+    def move(self, move: str) -> Data:
+        self.match.move(move)
+        try:
+            self.save()
+        except TajsimError:
+            self.match.undo()
+            raise
+        return self.game()
+
+    def undo(self) -> Data:
+        self.match.undo()
+        self.save()
+        return self.game()
+
+    def hint(self) -> list[Data]:
+        if self.match.over:
+            raise InputError("the game is over")
+        seed = stream(len(self.match.moves))
+        return ratings_data(self.judge.rate_moves([self.match.position], seed, HINT_CARE))
+
+    def review(self) -> Data:
+        match, game = self.match, self.game()
+        if not match.over:
+            raise InputError("the review comes when the game is over")
+        if game["review"] is None:
+            record = match.record()
+            rated = rate_game(record, "the game", match.seat, match.seed, self.judge, self.jobs)
+            self._reviews = {game["live"]["at"]: review_data(record, rated, match.seat)}
+        return self.game()
+
+
+def _fingerprint(data: Data) -> str:
+    """Of what the page already shows, so that it gives nothing away."""
+    return sha256(json.dumps(data).encode()).hexdigest()[:16]

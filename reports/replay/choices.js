@@ -1,0 +1,126 @@
+// A decision's legal moves, to choose from in a list, with the keys, or on the table itself.
+
+// { seat, question, options, choose, ratings, marks, extra }, or null while nothing is on offer.
+let offer = null;
+
+byId("move").after(html("div", { id: "choices", class: "panel", hidden: "" }));
+
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const withInterval = ([value, low, high]) => `${percent(value)} (${(100 * low).toFixed(1)} to ${(100 * high).toFixed(1)})`;
+const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+const extraOf = (option) => (option.action === "play" ? (option.cards[1] ?? "") : null);
+
+// A turn's plays are many, so only those with the extra card that is picked are listed.
+const listedOptions = () => offer.options.filter((option) => [null, offer.extra].includes(extraOf(option)));
+
+function makeOffer(fields) {
+  offer = fields && { extra: "", ratings: null, marks: {}, ...fields };
+  byId("choices").hidden = !offer;
+  document.body.dataset.deciding = offer ? offer.options.at(-1).action : "";
+  if (offer) drawOffer();
+  else fill(byId("choices"));
+}
+
+function rateOffer(ratings, marks = {}, listed = ratings[0].move) {
+  const option = offer.options.find(({ move }) => move === listed);
+  Object.assign(offer, { ratings, marks, extra: extraOf(option) ?? offer.extra });
+  drawOffer();
+  byId("choices").querySelector(`.option[value="${listedOptions().indexOf(option)}"]`).scrollIntoView({ block: "nearest" });
+}
+
+function pickExtra(extra) {
+  offer.extra = offer.extra === extra ? "" : extra;
+  drawOffer();
+}
+
+const extrasOnOffer = () => [...new Set(offer.options.map(extraOf))].filter(Boolean);
+
+function drawOffer() {
+  const panel = byId("choices");
+  const focused = panel.contains(document.activeElement) && document.activeElement.dataset.key;
+  const extras = extrasOnOffer().map((extra) =>
+    button(
+      { "aria-pressed": extra === offer.extra, "data-key": extra },
+      () => pickExtra(extra),
+      inertCard(extra),
+    ),
+  );
+  fill(
+    panel,
+    html("div", { class: "row" }, html("h2", {}, offer.question), offer.tools),
+    offer.verdict,
+    extras.length > 0 && html("div", { class: "extras row" }, html("span", { class: "caption" }, "Add (X)"), extras),
+    html("div", { class: "options" }, listedOptions().map(drawOption)),
+  );
+  [...panel.querySelectorAll("button")].find((one) => focused && one.dataset.key === focused)?.focus();
+  markTable();
+}
+
+// Inside a button, a card takes no focus of its own.
+function inertCard(card) {
+  const drawn = drawCard(card, shown.edition);
+  drawn.removeAttribute("tabindex");
+  return drawn;
+}
+
+function drawOption(option, index) {
+  const rank = offer.ratings?.findIndex(({ move }) => move === option.move);
+  const rating = offer.ratings?.[rank];
+  const marks = [rank === 0 && "best", offer.marks[option.move]].filter(Boolean);
+  const label = option.city ?? (option.cards.length === 0 && "Withdraw");
+  const element = button(
+    { class: `option ${rank === 0 ? "best" : ""}`, value: index, "data-key": option.move, title: sentence(option.name) },
+    // A double click's second half would land on the next decision's list.
+    (event) => event.detail < 2 && offer.choose(option),
+    html("kbd", {}, option.action === "withdraw" ? "W" : numberedOptions().indexOf(option) + 1 || ""),
+    option.cards.length > 0 && html("span", { class: "cards" }, option.cards.map(inertCard)),
+    html("span", { class: "note" }, label && html("strong", {}, `${label}: `), option.note),
+    rating && html(
+      "span",
+      { class: "rating", title: `Chance of winning: ${withInterval(rating.chance)}. Behind the best: ${withInterval(rating.loss)}` },
+      percent(rating.chance[0]),
+      html("small", {}, marks.join(", ") || `±${(50 * (rating.chance[2] - rating.chance[1])).toFixed(1)}`),
+    ),
+  );
+  const light = (on) => () => cityOnBoard(option.city)?.classList.toggle("pointed", on);
+  for (const event of ["pointerenter", "focus"]) element.addEventListener(event, light(true));
+  for (const event of ["pointerleave", "blur"]) element.addEventListener(event, light(false));
+  return element;
+}
+
+const numberedOptions = () => listedOptions().filter(({ action }) => action !== "withdraw").slice(0, 9);
+const cityOnBoard = (name) => [...document.querySelectorAll("[data-city]")].find((city) => city.dataset.city === name);
+
+// What a click on a card of the hand, a card of the display or a city would do.
+function actionOn(piece) {
+  const { card, city } = piece.dataset;
+  const inHand = Boolean(piece.closest(".hand"));
+  if (inHand && extrasOnOffer().includes(card)) return () => pickExtra(card);
+  const action = city ? "build" : inHand ? "play" : "draft";
+  const option = listedOptions().find((one) => one.action === action && (one.city ?? one.cards[0]) === (city ?? card));
+  return option && (() => offer.choose(option));
+}
+
+const piecesOnOffer = () => `#seat-${offer.seat} .hand .card, #display .card, [data-city]`;
+
+function markTable() {
+  for (const piece of document.querySelectorAll(piecesOnOffer())) {
+    const open = Boolean(actionOn(piece));
+    piece.classList.toggle("open", open);
+    piece.classList.toggle("picked", open && piece.dataset.card === offer.extra);
+    if (open && piece.dataset.city && !piece.querySelector(".site")) piece.prepend(svg("circle", { class: "site", r: 3.4 }));
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const piece = offer && event.target.closest(piecesOnOffer());
+  if (piece && event.detail < 2) actionOn(piece)?.();
+});
+document.addEventListener("keydown", (event) => {
+  if (!offer || isShortcut(event) || event.repeat) return;
+  const key = event.key.toLowerCase();
+  const option = key === "w" ? offer.options.find(({ action }) => action === "withdraw") : numberedOptions()[key - 1];
+  if (option) offer.choose(option);
+  if (key === "x") pickExtra(extrasOnOffer()[extrasOnOffer().indexOf(offer.extra) + 1] ?? "");
+});
+onShow.push(() => makeOffer(null));

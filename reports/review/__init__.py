@@ -1,0 +1,1 @@
+"""A player's decisions, rated and explained: `review` for a game, `advise` for a position."""
