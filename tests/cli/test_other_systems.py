@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -106,3 +107,13 @@ def test_a_figure_takes_a_system_font_or_warns_once(has_font, capsys, caplog):
     assert (ink == pytest.approx(side**2, rel=0.12)) == has_font
     assert capsys.readouterr().err.count("No font here has 象") == (not has_font)
     assert caplog.text == ""
+
+
+@pytest.mark.slow
+def test_the_pdf_takes_that_font_too_and_keeps_the_rest_of_a_title(command, has_font):
+    Path("me.toml").write_text('format = 1\nname = "象"\nextends = "greedy"', "utf-8")
+    command("simulate", "me.toml", "random", "random", "--games", 30, "--run", "r")
+    assert command("report", "r").err.count("Warning") == (not has_font)
+    used = b" ".join(re.findall(rb"/BaseFont\s*/(\S+)", Path("report.pdf").read_bytes()))
+    assert (b"Tusk" in used, b"DejaVuSans" in used) == (has_font, True)
+    assert b"LastResort" not in used
