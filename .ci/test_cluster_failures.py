@@ -1,6 +1,8 @@
 """Failures of a real cluster on loopback, met by the command in a process of its own."""
 
 import signal
+import subprocess
+import sys
 
 import pytest
 from clusters import loopback_cluster
@@ -14,6 +16,17 @@ def turn(view):
     os._exit(1)
 
 strategy = Plugin(extends="greedy", turn=turn)
+"""
+NOTEBOOK = """
+import sys, tajsim
+from tajsim.strategies import WITHDRAW, Plugin
+
+def turn(view):
+    return WITHDRAW if view.visit < 3 else view.usual()
+
+lineup = Plugin(extends="greedy", turn=turn), "greedy", "greedy"
+here, there = (tajsim.simulate(*lineup, games=30, seed=1, scheduler=s) for s in (None, sys.argv[1]))
+assert here.win_rates.equals(there.win_rates)
 """
 ENDLESS = ("simulate", "greedy", "--games", "1e9", "--seed", 1, "--run", "r", "--scheduler")
 
@@ -52,6 +65,19 @@ def test_a_strategys_failure_on_a_worker_names_the_game(cluster, tmp_path):
     with started("simulate", *arguments, "--scheduler", cluster.address) as process:
         assert "strategy 'bad' failed in game 1, move 1" in last_words(process, 1)
     assert not (tmp_path / "r").exists()
+
+
+def test_a_notebooks_plug_in_plays_on_a_worker_whose_main_module_is_a_librarys(cluster):
+    cluster.add_workers(1, "--no-nanny", command=["distributed.cli.dask_worker"])
+    done = subprocess.run([sys.executable, "-c", NOTEBOOK, cluster.address], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def test_a_cluster_whose_only_worker_is_frozen(cluster):
+    (worker,) = cluster.add_workers(1, "--no-nanny")
+    worker.send_signal(signal.SIGSTOP)
+    with started(*ENDLESS, cluster.address) as process:
+        assert "is frozen" in last_words(process, 1)
 
 
 def test_a_cluster_without_workers(cluster):

@@ -2,12 +2,16 @@
 
 import hashlib
 import pickle
+import re
 import sys
 from functools import cache
 from pathlib import Path
 
 import tajsim
 from tajsim.simcore.errors import TajsimError
+
+_LAYERS = ("simcore", "strategies", "analyses")
+_LITTER = re.compile(r"/\.|/__pycache__/|[~#]$|\.(py[co]|orig|rej|bak|tmp)$")
 
 
 def release() -> str:
@@ -18,11 +22,26 @@ def release() -> str:
 
 @cache
 def _code_hash() -> str:
-    package = Path(tajsim.__file__).parent
-    layers = (package / layer for layer in ("simcore", "strategies", "analyses"))
-    paths = (path for layer in layers for path in layer.rglob("[!.]*"))
-    sources = (path.read_text("utf-8") for path in paths if path.suffix in (".py", ".toml"))
-    return hashlib.sha256("".join(sorted(sources)).encode()).hexdigest()[:8]
+    return hash_of_package(Path(tajsim.__file__).parent)
+
+
+def hash_of_package(package: Path) -> str:
+    """Of every file that playing may read, whatever the system's line ends."""
+    paths = (path for layer in _LAYERS for path in (package / layer).rglob("*") if path.is_file())
+    names = (path.relative_to(package).as_posix() for path in paths)
+    digest = hashlib.sha256()
+    for name in sorted(name for name in names if not _LITTER.search(name)):
+        data = (package / name).read_bytes()
+        data = data if b"\0" in data else data.replace(b"\r\n", b"\n")
+        digest.update(name.encode() + hashlib.sha256(data).digest())
+    return digest.hexdigest()[:8]
+
+
+def releases() -> tuple[str, str]:
+    """tajsim's and Dask's."""
+    import distributed
+
+    return release(), distributed.__version__
 
 
 def check_release(worker: str, found: str, wanted: str) -> None:

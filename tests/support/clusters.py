@@ -22,15 +22,15 @@ class LoopbackCluster:
         from distributed import Client
 
         file = self.folder / "scheduler.json"
-        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        self.scheduler = self._start("dask", "scheduler", "--port", "0", "--scheduler-file", file)
         wait_until(lambda: file.exists() and file.read_text().endswith("}"), self.scheduler)
         self.address = json.loads(file.read_text())["address"]
         self.client = Client(self.address, set_as_default=False)
 
-    def add_workers(self, count, *options):
+    def add_workers(self, count, *options, command=("dask", "worker")):
         expected = len(self.client.nthreads()) + count
         options = (self.address, "--nthreads", "1", "--local-directory", ".", *options)
-        workers = [self._start("worker", *options) for _ in range(count)]
+        workers = [self._start(*command, *options) for _ in range(count)]
         self.client.wait_for_workers(expected, timeout=240)
         return workers
 
@@ -39,7 +39,7 @@ class LoopbackCluster:
         place.mkdir()
         with (place / "log").open("w") as log:
             process = subprocess.Popen(
-                [sys.executable, "-m", "dask", *arguments, *_LOOPBACK],
+                [sys.executable, "-m", *arguments, *_LOOPBACK],
                 cwd=place,
                 stdout=log,
                 stderr=log,

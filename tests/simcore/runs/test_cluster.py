@@ -1,6 +1,8 @@
 """A real scheduler and two workers. .ci/test_cluster_failures.py has the slower failures."""
 
 import re
+import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from clusters import loopback_cluster
 from running import assert_same_rows, chunks_of
 
 from tajsim.simcore.runs.chunk import Chunk
+from tajsim.simcore.runs.remote import hash_of_package
 from tajsim.simcore.runs.store import Store
 
 pytest.importorskip("distributed", reason="the extra `cluster` is not installed")
@@ -72,6 +75,76 @@ def test_a_worker_with_another_version_is_refused(command, cluster, monkeypatch)
         assert "a worker has tajsim 0.0.1" in done.err
     finally:
         cluster.client.run(set_version, __version__)
+
+
+def test_the_hash_covers_every_network_and_table_but_no_line_ends(tmp_path):
+    package = Path(__file__).parents[3]
+    for layer in ("simcore", "strategies", "analyses"):
+        shutil.copytree(package / layer, tmp_path / layer, ignore=shutil.ignore_patterns("*.pyc"))
+    weights = tmp_path / "strategies/expert/tuned.toml"
+    weights.write_bytes(weights.read_bytes().replace(b"\n", b"\r\n"))
+    hashes = [hash_of_package(tmp_path)]
+    assert hashes == [hash_of_package(package)]
+    three, four = (tmp_path / f"strategies/search/network-{count}.npz" for count in (3, 4))
+    for changed in (four, weights, tmp_path / "strategies/new.network"):
+        changed.write_bytes(three.read_bytes())
+        hashes.append(hash_of_package(tmp_path))
+    assert len(set(hashes)) == 4
+
+
+def test_a_worker_with_another_dask_is_named_and_left_out(command, cluster):
+    def set_version(version):
+        import distributed
+
+        distributed.__version__ = version
+
+    from distributed import __version__
+
+    worker = min(cluster.client.nthreads())
+    try:
+        cluster.client.run(set_version, "1.0", workers=[worker])
+        done = command(*SIMULATE, 3, "--scheduler", cluster.address)
+    finally:
+        cluster.client.run(set_version, __version__)
+    assert done.json == command(*SIMULATE, 3).json
+    assert f"without 1 of the workers: the worker {worker} has Dask 1.0" in done.err
+
+
+def test_a_scheduler_that_turns_another_dask_away_is_named(command, cluster, monkeypatch):
+    def turned_away(*arguments, **options):
+        raise TypeError("Scheduler.identity() got an unexpected keyword argument")
+
+    from distributed import __version__
+
+    monkeypatch.setattr("tajsim.simcore.runs.cluster.dask_version", "9999.1")
+    monkeypatch.setattr("tajsim.simcore.runs.cluster.Client", turned_away)
+    done = command(*SIMULATE, 3, "--scheduler", cluster.address)
+    assert done.status == 1
+    assert f"its scheduler has Dask {__version__}, but this machine has 9999.1" in done.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_a_frozen_worker_is_named_and_the_others_play(
+    command, cluster, small_chunks, monkeypatch, when
+):
+    expected = command(*SIMULATE, 6000).json
+    write, frozen = Store.write_chunk, cluster.workers[0]
+
+    def write_and_freeze(store, trial, played):
+        write(store, trial, played)
+        frozen.send_signal(signal.SIGSTOP)
+
+    monkeypatch.setattr("tajsim.simcore.runs.cluster.FROZEN", 3)
+    monkeypatch.setattr(Store, "write_chunk", write_and_freeze)
+    try:
+        if when == "before":
+            frozen.send_signal(signal.SIGSTOP)
+        done = command(*SIMULATE, 6000, "--run", "r", "--scheduler", cluster.address)
+    finally:
+        frozen.send_signal(signal.SIGCONT)
+    assert done.json == expected
+    assert re.search(r"the worker tcp://\S+ does not answer; going on", done.err)
 
 
 @pytest.mark.parametrize("member", ["worker", "scheduler"])
