@@ -3,6 +3,7 @@
 Only click is imported at the top, so that `--help` is quick.
 """
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -588,8 +589,8 @@ def main() -> None:
         with as_command():
             cli.main(prog_name="tajsim", standalone_mode=False)
     except click.ClickException as error:
-        error.message = printable(error.message)
-        error.show()
+        error.show(said := io.StringIO())
+        click.echo(printable(said.getvalue()), err=True, nl=False)
         sys.exit(error.exit_code)
     except click.Abort:
         sys.exit(130)

@@ -16,7 +16,7 @@ from tajsim.simcore.engine.tally import GAME_TALLIES, VISIT_TALLIES
 from tajsim.simcore.errors import StrategyError
 from tajsim.simcore.moves import describe_illegal
 from tajsim.simcore.runs.arm import Arm
-from tajsim.simcore.strategy import Brain, Loader, Strategy
+from tajsim.simcore.strategy import Brain, Loader, Strategy, is_installed
 from tajsim.simcore.words import SOURCES
 
 # Compiled code sees no Ctrl-C, so each call is kept to about this long.
@@ -118,7 +118,7 @@ def _users_line(error: BaseException) -> str:
     """The innermost line of a traceback that is neither this package's nor a library's."""
     ours = tuple(str(Path(__file__).parents[2] / layer) for layer in ("simcore", "strategies"))
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(ours) and "-packages" not in frame.filename:
+        if not frame.filename.startswith(ours) and not is_installed(frame.filename):
             return f" ({frame.filename}, line {frame.lineno})"
     return ""
 
