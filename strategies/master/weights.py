@@ -19,5 +19,5 @@ WEIGHTS = (
     Weight(
         "rival_plain", "How often a rival in a playout bids as expert does.", always(0.5), 0.2, 0, 1
     ),
-    Weight("trust", "How many playouts a move's rating counts for.", always(2), 0.5, 0.01, 99),
+    Weight("trust", "How many playouts a move's rating counts for.", always(3), 0.7, 0.01, 99),
 )
