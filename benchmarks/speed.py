@@ -19,6 +19,7 @@ from measuring import cost_of, costs_of_a_run, machine, seconds_to_stop
 
 EXAMPLES = Path(__file__).parents[1] / "examples/plugins"
 PLUGINS = {"random": EXAMPLES / "any_move.py", "greedy": EXAMPLES / "plain_greedy.py"}
+CURVE = Path("out/strength.png")
 Pace = Callable[[int], float]  # from a number of games to the seconds that they took
 
 
@@ -31,7 +32,7 @@ class Bench:
 
     def speed(self) -> None:
         self._pin(1)
-        targets = {"random": 4.5, "greedy": 2, "expert": 0.6}
+        targets = {"random": 4.5, "greedy": 2, "expert": 0.6, "master": 0.015}
         paces = {name: partial(self._simulate, [name], 1) for name in targets}
         speeds = self._in_turns({"H": _hearts, **paces}, seconds=3)
         print(f"{'H':48}{speeds['H']:9,.0f} games/s")
@@ -65,6 +66,13 @@ class Bench:
         pace = partial(self._simulate, ["search", "expert", "expert", "expert"], 1)
         speed = self._in_turns({"search": pace}, seconds=3, step=4)["search"]
         show("one search among three experts, one core", speed, "games/s", least=2)
+
+    def curve(self) -> None:
+        import curve
+
+        CURVE.parent.mkdir(exist_ok=True)
+        curve.draw(curve.measure(12 * self.scale), CURVE)
+        print(f"Drew {CURVE}.")
 
     def analysis(self) -> None:
         """In processor time. Analysis is the reduction of each chunk, and then `analyse`."""
@@ -101,6 +109,10 @@ class Bench:
                 most=1.2,
             )
         show("stored size", size / games, "bytes/game", most=50)
+        cost_of("simulate", "master", "--games", 1)
+        for count in (self._games(1000), self._games(10_000)):
+            peak = cost_of("simulate", "master", "--games", count, "--run", self.place / str(count))
+            show(f"peak memory of {count:,} games of master", peak.megabytes, "MB", most=600)
 
     def interruption(self) -> None:
         cost_of("simulate", "expert", "--games", 1)
@@ -108,12 +120,14 @@ class Bench:
         show("Ctrl-C to exit, the slowest of three", seconds, "s", most=2)
 
     def start(self) -> None:
-        """With an empty cache, for the yardsticks and then for the default player."""
+        """With an empty cache, for the yardsticks, the default player and then the strong one."""
         for lineup in (("greedy", "random", "random"), ("expert",)):
             cache, names = self.place / lineup[0], " and ".join(dict.fromkeys(lineup))
             first = cost_of("simulate", *lineup, "--games", 1, cache=cache)
             detail = "says why" if "Compiling" in first.said else "DOES NOT SAY WHY"
             show(f"first compile, {names}", first.seconds, "s", most=30, detail=detail)
+        first = cost_of("simulate", "master", "--games", 1, cache=cache)
+        show("first compile, master after expert", first.seconds, "s", most=30)
         later = partial(cost_of, "simulate", "expert", "--games", 1, cache=cache)
         best = min(later("--run", self.place / f"run-{turn}").seconds for turn in range(3))
         show("later starts (a stored run of one game)", best, "s", most=3)
@@ -168,11 +182,14 @@ def show(
 ) -> None:
     target = f"at least {least:g}" if least else f"under {most:g}"
     verdict = "met" if least <= value < most else "MISSED"
-    figure = f"{value:9.{0 if value >= 100 else 2}f} {unit:11}"
+    figure = f"{value:9.{0 if value >= 100 else 2 if value >= 0.1 else 4}f} {unit:11}"
     print(f"{what:48}{figure}{target:15}{verdict:8}{detail}".rstrip(), flush=True)
 
 
-PARTS = ("speed", "scaling", "plugin", "search", "analysis", "memory", "interruption", "start")
+PARTS = (
+    *("speed", "curve", "scaling", "plugin", "search"),
+    *("analysis", "memory", "interruption", "start"),
+)
 
 
 def _measure(part: str, scale: float) -> None:

@@ -1,9 +1,11 @@
 """The figures of docs/strength.md: `python benchmarks/strength.py [PART...]`."""
 
+from functools import partial
+
 import click
 
 import tajsim
-from tajsim.simcore.words import PUBLISHED_COUNTS
+from tajsim.simcore.words import PLAYER_COUNTS, PUBLISHED_COUNTS
 
 SEED = 2026
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
@@ -14,21 +16,40 @@ def percent(rate, low, high):
     return f"{rate:.1%} ({100 * low:.1f} to {100 * high:.1f})"
 
 
-def row(label, cell):
-    print(f"| {label} | {' | '.join(map(cell, PUBLISHED_COUNTS))} |", flush=True)
+def row(label, cell, counts=PUBLISHED_COUNTS):
+    print(f"| {label} | {' | '.join(map(cell, counts))} |", flush=True)
 
 
-def one_seat(strategy, rivals, games):
+def one_seat(strategy, rivals, games, counts=PUBLISHED_COUNTS):
     def cell(players):
         run = tajsim.simulate(strategy, *[rivals] * (players - 1), games=games, seed=SEED)
         return percent(*run.win_rates.iloc[0][["win_rate", "low", "high"]])
 
-    row(f"`{strategy}` | `{rivals}` | {games:,}", cell)
+    row(f"`{strategy}` | `{rivals}` | {games:,}", cell, counts)
+
+
+def master():
+    one_seat("master", "expert", 6000, PLAYER_COUNTS)
+    one_seat("master-twin", "expert", 3000, PLAYER_COUNTS)
+    one_seat("master:rival_plain=0", "expert", 6000, PLAYER_COUNTS)
+    one_seat("master", "greedy", 1500, PLAYER_COUNTS)
+
+
+def rivals():
+    for plan in PLANS:
+        one_seat("master", plan, 1500, [4])
+    one_seat("master", "search:playouts=100", 800, [4])
+    one_seat("master-twin", "master", 4000, [4])
+
+
+def efforts():
+    for effort, games in ((0, 2000), (0.25, 2000), (4, 2000), (16, 2000), (64, 1000)):
+        one_seat(f"master:effort={effort}", "master", games, [4])
 
 
 def expert():
-    for rivals in ("greedy", *PLANS):
-        one_seat("expert", rivals, 30_000)
+    for others in ("greedy", *PLANS):
+        one_seat("expert", others, 30_000)
 
 
 def search():
@@ -48,15 +69,29 @@ def challenger():
 
 
 def scores():
-    def cell(players):
-        run = tajsim.simulate("expert", players=players, games=20_000, seed=SEED)
+    def cell(player, games, players):
+        run = tajsim.simulate(player, players=players, games=games, seed=SEED)
         mean, low, high = run.win_rates.iloc[0][["mean_score", "score_low", "score_high"]]
         return f"{mean:.1f} ({low:.1f} to {high:.1f})"
 
-    row("mean score", cell)
+    row("`expert`", partial(cell, "expert", 20_000))
+    row("`master`", partial(cell, "master", 1000))
 
 
-PARTS = {part.__name__: part for part in (expert, search, challenger, scores)}
+def habits():
+    """A seat's means for a game: of one master among experts, and at tables of one kind."""
+    for lineup in (["master", "expert", "expert", "expert"], ["expert"], ["master"]):
+        run = tajsim.simulate(*lineup, games=2000, seed=SEED)
+        for table in (run.scoring.rename(columns={"source": "measure"}), run.style):
+            for each in table.itertuples():
+                mean = f"{each.mean:.1f} ± {(each.high - each.low) / 2:.2f}"
+                print(f"{len(lineup)} named | {each.strategy} | {each.measure} | {mean}")
+
+
+PARTS = {
+    part.__name__: part
+    for part in (master, rivals, efforts, expert, search, challenger, scores, habits)
+}
 
 
 @click.command()

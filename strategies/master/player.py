@@ -91,7 +91,7 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     closeness = _CLOSE[table.phase] * (1 + rivals / 2) * np.sqrt(np.sqrt(w.effort))
     if table.visit + 1 == rules.visits:
         # Nothing is left to forecast, so a playout without rivals is all but exact.
-        trust, closeness = trust / (2 if rivals else 12), 2 * closeness + 2 * (rivals == 0)
+        trust, closeness = trust / (2 if rivals else 12), 2 * closeness + 2
     shortlist, secrets = _new_shortlist(), _new_secrets()
     shortlist.count = min(desk.sheet.ratings.count, int(3 + np.sqrt(w.effort)), _MOST_CANDIDATES)
     _draw_up(rules, table, desk, w, trust, random_bits(stream), shortlist)
