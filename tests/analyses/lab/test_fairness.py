@@ -149,6 +149,7 @@ def test_the_extreme_setups_are_confirmed_on_fresh_deals_and_can_be_played(five_
     assert spreads[0] + 0.05 < spreads[1]
 
 
+@pytest.mark.slow
 def test_the_ladder_adds_each_number_of_players_and_strength_on_its_own_budget():
     plain = tajsim.fairness("greedy", games=300, seed=1, jobs=1)
     run = tajsim.fairness("greedy", games=300, ladder_games=300, seed=1, jobs=1)
