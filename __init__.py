@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tajsim.analyses.lab.robustness import robustness as robustness
     from tajsim.analyses.lab.whatif import whatif as whatif
     from tajsim.analyses.lab.worth import worth as worth
+    from tajsim.analyses.playtests import calibrate as calibrate
     from tajsim.analyses.run import Run as Run
     from tajsim.analyses.simulate import simulate as simulate
     from tajsim.analyses.stored import analyse as analyse, load as load, resume as resume

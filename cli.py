@@ -550,12 +550,38 @@ def rebalance(strategies: tuple[str, ...], **options: Any) -> None:
 
 
 @cli.command()
+@click.argument("file", metavar="FILE")
+@_lineup
+@_games("Simulated, for each strategy [default: 3,000].")
+@_value("--sheet", "NAME", "The workbook's sheet, where several hold scores.")
+@_value("--ignore", "COLUMN", "Leave out this column; repeat it.", multiple=True)
+@_playing
+@_tables()
+def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
+    """Do these programs play like my group?
+
+    FILE is a score sheet, as CSV or Excel. It has a row for each game, under `seat 1`, `seat 2` and
+    so on or the players' names; or a row for each player, under `game` and `score`. The strategies
+    default to random, greedy, expert and master.
+
+    \b
+    Examples:
+      tajsim calibrate examples/playtests/published.csv
+      tajsim calibrate ours.xlsx expert merchant --edition mine.toml --out playtests
+    """
+    _present("calibrate", file, *strategies, **options)
+
+
+@cli.command()
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 @_flag("--quick", "Under three minutes on two cores, instead of ten.")
 @_flag("--thorough", "About an hour on two cores.")
 @_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
 @_value("--variant", "FILE", "An edition for page one to compare; repeat it.", multiple=True)
 @_retune
+@_value(
+    "--playtests", "FILE", "Add a section that sets these score sheets against simulated games."
+)
 @_value("--out", "FILE.pdf", "[default: report.pdf]")
 @_players
 @_playing

@@ -33,6 +33,7 @@ COMMANDS = {
     "worth": ["greedy", "--games", 400],
     "robustness": ["greedy", "--games", 400],
     "rebalance": ["greedy", "--games", 400, "--out", "fair.toml"],
+    "calibrate": ["sheet.csv", "greedy", "expert", "--games", 30],
 }
 LAB = ("fairness", "whatif", "worth", "robustness", "rebalance")
 RANDOM_EDITIONS = int(os.environ.get("TAJSIM_EDITIONS", "6"))
@@ -53,6 +54,10 @@ def play(command, name, edition, players):
             succeeds(command, name, "--study", study_file(Path(), players=players), *shared)
             assert Path("report.pdf").read_bytes().startswith(b"%PDF")
             return
+        if name == "calibrate":  # its sheet says how many play
+            seats = ",".join(f"seat {seat + 1}" for seat in range(players))
+            Path("sheet.csv").write_text(f"{seats}\n{'40,' * players}", encoding="utf-8")
+            shared = (*shared[:2], *shared[4:])
         told = succeeds(command, name, *COMMANDS[name], *shared, "--run", "run").out
         assert "nan" not in told.lower().split()
         run = tajsim.analyse("run")

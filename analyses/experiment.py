@@ -26,6 +26,7 @@ _EXPERIMENTS = {
     "worth": "lab.worth:Worth",
     "robustness": "lab.robustness:Robustness",
     "rebalance": "lab.rebalance:Rebalance",
+    "calibrate": "playtests:Calibration",
     "report": "study:Study",
 }
 

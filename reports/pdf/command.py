@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
+from tajsim.analyses.playtests.sheet import read_score_sheet
 from tajsim.analyses.request import PlayOptions
 from tajsim.analyses.run import Run
 from tajsim.analyses.stored import analyse
@@ -37,6 +38,7 @@ def report(
     variant: EditionSource | list[EditionSource] | tuple[EditionSource, ...] = None,
     retune: bool = False,
     retune_games: int | None = None,
+    playtests: FilePath | None = None,
     out: FilePath = "report.pdf",
     players: int | None = None,
     **options: Unpack[PlayOptions],
@@ -52,6 +54,7 @@ def report(
         thorough: Play a large study.
         study: A study file: edition, players, strategies, variants and budget.
         variant: An edition, or a list of them, for page one to compare with the one in force.
+        playtests: Score sheets, for a section that sets them against simulated games.
         out: The PDF to write.
     """
     pdf = Path(out).expanduser()
@@ -64,6 +67,7 @@ def report(
         **{"variant": variant, "players": players},
         **{"retune": retune, "retune_games": retune_games},
     }
+    sheet = None if playtests is None else read_score_sheet(playtests)
     if runs:
         _refuse_playing(choices | dict(options))
         opened = _open(runs)
@@ -72,8 +76,20 @@ def report(
 
         if options.get("run") is None:
             options["run"] = _fresh_folder(pdf)
-        opened = [play_study(**choices, pdf=_seen_from(options["run"], pdf), **options)]
-    _write_or_advise(opened, pdf)
+        try:
+            opened = [play_study(**choices, pdf=_seen_from(options["run"], pdf), **options)]
+        except KeyboardInterrupt:
+            if playtests is not None:
+                again = ("report", options["run"], "--playtests", playtests, "--out", pdf)
+                watcher().warn(f"After that, add the playtests with: {command_line(*again)}")
+            raise
+    calibration = None
+    if sheet:
+        from tajsim.reports.pdf.playtests import play_playtests
+
+        calibration = play_playtests(sheet, opened[0], options, keep=not runs)
+        opened[0].facts["playtests"] = calibration.facts
+    _write_or_advise(opened, pdf, calibration)
     return opened[0]
 
 
@@ -92,9 +108,9 @@ def finish_report(run: Run) -> None:
         watcher().note(f"For the PDF, run: {command_line('report', folder)}")
 
 
-def _write_or_advise(runs: Sequence[Run], pdf: Path) -> None:
+def _write_or_advise(runs: Sequence[Run], pdf: Path, calibration: Run | None = None) -> None:
     try:
-        _write(runs, pdf)
+        _write(runs, pdf, calibration)
     except (Exception, KeyboardInterrupt) as error:
         folders = [folder for run in runs for folder in run.folders]
         again = command_line("report", *folders, "--out", pdf)
@@ -151,17 +167,22 @@ def _open(runs: Sequence[FilePath | Run]) -> list[Run]:
     return [run if isinstance(run, Run) else analyse(run) for run in runs]
 
 
-def _write(runs: Sequence[Run], pdf: Path) -> None:
+def _write(runs: Sequence[Run], pdf: Path, calibration: Run | None) -> None:
     watcher().note("Drawing the figures and setting the pages.")
-    from tajsim.reports.pdf.runs import runs_document
+    from tajsim.reports.pdf.document import Section
+    from tajsim.reports.pdf.playtests import kept_playtests
+    from tajsim.reports.pdf.runs import TITLES, runs_document, told
     from tajsim.reports.pdf.typeset import typeset
 
+    extra = list(filter(None, [calibration or kept_playtests(runs[0])]))
     if [run.command for run in runs] == ["report"]:
         from tajsim.reports.pdf.study import study_document
 
-        document = study_document(runs[0])
+        document = study_document(
+            runs[0], [Section(TITLES[run.command], told(run)) for run in extra]
+        )
     else:
-        document = runs_document(runs)
+        document = runs_document([*runs, *extra])
     pages, folder = typeset(document), _data_folder(pdf)
     save(pdf, pages.pdf)
     contents: dict[str, bytes | str] = {**pages.data, **document.files}

@@ -21,6 +21,7 @@ TITLES = {
     "worth": "What components are worth",
     "robustness": "Robustness",
     "rebalance": "Rebalancing",
+    "calibrate": "Playtests",
     "report": "A balance study",
 }
 

@@ -24,6 +24,7 @@ KEYS = {
     **{name: {"win_rate": "", "low": "", "high": ""} for name in ("tune", "train")},
     "fairness": {**_SEATS, "sources": "source share low high"},
     **dict.fromkeys(("whatif", "worth", "robustness"), _EFFECTS),
+    "calibrate": {"closest": "", "measures": f"measure strategy real simulated {_ESTIMATE}"},
     "rebalance": {"starting_points": ""},
 }
 # These have tables after half their games. The others lack whole parts then.

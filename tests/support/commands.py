@@ -4,6 +4,7 @@ from pathlib import Path
 
 KEPT = Path(__file__).parents[1] / "data/format-1"
 SCRIPT, STUDY = KEPT / "patient.toml", KEPT / "study.toml"
+SHEET = Path(__file__).parents[2] / "examples/playtests/published.csv"
 # What made KEPT / "run", in that folder.
 KEPT_RUN = (
     *("simulate", "patient.toml:strike=5", "late.py", "random@1", "--seed", 1),
@@ -21,6 +22,7 @@ EXPERIMENTS = {
     "worth": ["greedy", "--games", 1000, "--players", 3],
     "robustness": ["greedy", "--games", 1000, "--players", 3],
     "rebalance": ["greedy", "--games", 3000, "--players", 3],
+    "calibrate": [SHEET, "greedy", "random", "--games", 300],
     "report": ["--study", STUDY],
 }
 

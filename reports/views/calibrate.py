@@ -1,0 +1,117 @@
+"""Which player a group's games are like, and in what they differ from each."""
+
+from tajsim.analyses.playtests.fit import MOST_MORE_GAMES
+from tajsim.analyses.playtests.verdict import DIFFERS, FITS, FURTHER, NONE_FITS
+from tajsim.analyses.run import Run
+from tajsim.reports.blocks import Grid, Text
+from tajsim.reports.wording import counted, listed, number, seeds_of
+
+_LABELS = {"mean_score": "mean score", "spread": "spread", "winning_margin": "winning margin"}
+_MOST_COLUMNS = 12
+MEANINGS = "The spread is the first score less the last, and the margin the first less the second."
+
+
+def label(measure: str) -> str:
+    return _LABELS.get(measure) or measure.removeprefix("points_").replace("_", " ")
+
+
+def describe(run: Run) -> list[Text | Grid]:
+    return [Text(summary(run), strong=True), Text(_played(run)), _standings(run), _measures(run)]
+
+
+def headline(run: Run) -> str:
+    games = counted(run.real_games, "game")
+    if run.verdict == FITS:
+        if len(run.strategies) == 1:
+            return f"Nothing in {games} tells this group from {run.closest}."
+        return f"Of these players, the group plays most like {run.closest}."
+    if run.verdict == NONE_FITS:
+        return (
+            f"None fits: the group plays like none of these players. The closest is {run.closest}."
+        )
+    return f"Too few games to tell: after {games}, the closest player is {run.closest}."
+
+
+def summary(run: Run) -> str:
+    rest = [_gaps(run)] * (run.closest not in run.possible)
+    if run.verdict == FITS and len(run.strategies) > 1:
+        rest.append("No measure differs from it beyond doubt, and the others are ruled out.")
+    elif run.verdict not in (FITS, NONE_FITS):
+        if others := [name for name in run.possible if name != run.closest]:
+            rest.append(f"But {listed(others)} cannot be ruled out.")
+        rest.append(
+            f"If the group plays like {run.possible[0]}, about "
+            f"{counted(run.more_games, 'more game')} should settle it."
+            if run.more_games
+            else f"They score so alike that {MOST_MORE_GAMES:,} more games might not settle it."
+        )
+    return " ".join([headline(run), *rest])
+
+
+def _gaps(run: Run) -> str:
+    own = run.measures[(run.measures["strategy"] == run.closest) & run.measures["differs"]]
+    gaps = [
+        f"{label(row.measure)} by {_gap(row.estimate, row.low, row.high)}"
+        for row in own.itertuples()
+    ]
+    return f"In points, the real games differ from it in {listed(gaps)}."
+
+
+def _gap(*values: float) -> str:
+    estimate, low, high = (number(value, 1, signed=True) for value in values)
+    return f"{estimate} ({low} to {high})"
+
+
+def _played(run: Run) -> str:
+    sizes = run.by_size.drop_duplicates("players")
+    counts = [f"{row.real_games:,} with {row.players}" for row in sizes.itertuples()]
+    columns = run.columns[:_MOST_COLUMNS]
+    columns += [f"{len(run.columns) - len(columns)} more"] * (len(run.columns) > len(columns))
+    return (
+        f"{counted(run.real_games, 'real game')} from {run.sheet} ({listed(counts)} players), with "
+        f"scores under {listed(columns)}. They are set against {run.facts['games']:,} simulated "
+        "games of those sizes, with one strategy in every seat: "
+        f"edition {run.arms[0].edition.name}, {seeds_of(run)}."
+    )
+
+
+def _standings(run: Run) -> Grid:
+    words = {DIFFERS: "ruled out", FURTHER: "ruled out"}
+    rows = [
+        (
+            row.strategy,
+            words.get(row.standing, "fits" if run.verdict == FITS else "possible"),
+            f"differs in {listed([label(each) for each in row.differs_in.split('+')])}"
+            if row.differs_in
+            else f"further than {run.closest}" * (row.standing == FURTHER),
+            "closest" if row.strategy == run.closest else _gap(row.behind, row.low, row.high),
+        )
+        for row in run.standings.itertuples()
+    ]
+    note = (
+        "The distance takes all measures together, in squared standard deviations of one game. "
+        "Brackets hold 95% intervals."
+    )
+    headers = ("Player", "Verdict", "Why", "Extra distance")
+    return Grid("The players, closest first", headers, rows, note, labels=3, name="standings")
+
+
+def _measures(run: Run) -> Grid:
+    rows = []
+    for measure, own in run.measures.groupby("measure", sort=False):
+        for place, row in enumerate(own.itertuples()):
+            first = (label(str(measure)), number(row.real, 1), f"{row.real_games:,}")
+            name, real, games = ("", "", "") if place else first
+            gap = _gap(row.estimate, row.low, row.high)
+            mark = "differs" * row.differs
+            rows.append((name, row.strategy, games, real, number(row.simulated, 1), gap, mark))
+    measures = " ".join(run.measures["measure"])
+    note = MEANINGS
+    note += " A seat's figure is its score less the table's mean." * ("seat_" in measures)
+    note += " A source's is for each player." * ("points_" in measures)
+    note += (
+        " A measure differs if it is off by over half a point even when we allow for the number of "
+        "measures, so an interval that misses 0 is not always enough."
+    )
+    headers = ("Measure", "Player", "Games", "Real", "Simulated", "Real less simulated", "")
+    return Grid("Real and simulated points", headers, rows, note, labels=2, name="measures")
