@@ -12,6 +12,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.cast import cast_of
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
 from tajsim.analyses.study.sizing import sized_study
+from tajsim.analyses.training import PRACTICE_COST
 from tajsim.simcore.edition import Edition, EditionSource, load_edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
@@ -74,7 +75,9 @@ def play_study(
     sizes = (variants, len(compared), chosen.budget)
     planned = sized_study(request.edition, counts, cast, *sizes, arguments=arguments, pdf=pdf)
     if whatif := planned.comparison:
-        tuning = retuning(retune, retune_games, whatif.lineup, counts[0], whatif.games)
+        # Unless it is told, adapting takes about as long again as the comparison.
+        games = int(whatif.work() / (1 + len(compared)) / PRACTICE_COST)
+        tuning = retuning(retune, retune_games, whatif.lineup, counts[0], games)
         whatif = whatif.model_copy(update={"retune": tuning})
     return request.conduct(planned.model_copy(update={"comparison": whatif}))
 

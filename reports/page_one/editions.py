@@ -5,10 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from tajsim.analyses.lab.measures import LINEUP
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.run import Run
 from tajsim.analyses.study import study_of
 from tajsim.analyses.study.editions import MERITS, judged
+from tajsim.analyses.study.experiment import COMPARISON
 from tajsim.reports.blocks import Answer, Mark, Picture, Place, Text
 from tajsim.reports.changes import in_words
 from tajsim.reports.page_one.cast import NUMBERS, introduced, quoted
@@ -30,7 +32,7 @@ _SHOWN: dict[str, tuple[str, ...]] = {
 }
 # Beside the merits' units, a change counts as 1 if it is this share of a mean, or this in a rate.
 _OF_A_MEAN, _OF_A_RATE = 0.25, 0.10
-MOST_SHOWN, _WORDS_FOR_CHANGES, _LONGEST_NAME, _LONGEST_LABEL = 6, 80, 48, 22
+_WORDS_FOR_CHANGES, _LONGEST_NAME, _LONGEST_LABEL = 80, 48, 22
 
 
 def compared(run: Run) -> WhatIf:
@@ -49,6 +51,11 @@ def opening(run: Run) -> Text:
     whatif = compared(run)
     adapted = whatif.retune is not None and whatif.retune.strategies
     how = "adapted to each edition" if adapted else "not adapted to the changes"
+    if adapted:
+        # Adapting keeps the starting point where it gains nothing.
+        arms = run._outcomes[f"{COMPARISON}/{LINEUP}"].arms
+        gained = sum(arm.lineup[0] != whatif.lineup[0] for arm in arms)
+        how += f", which changed their play in {gained or 'none'} of the {len(arms)}"
     return Text(
         f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats, over "
         f"{counted(whatif.games, 'game')} of each edition on the same deals. "
@@ -90,10 +97,10 @@ def winner(run: Run) -> Answer:
     return Answer("rank", f"{_name(first.edition)} ranks first", reason)
 
 
-def on_page_one(run: Run) -> pd.DataFrame:
+def best_of(run: Run, most: int) -> pd.DataFrame:
     """The best editions, and always the game as it is."""
     table = run.editions
-    variants = table[~table["is_baseline"]].head(MOST_SHOWN - 1)
+    variants = table[~table["is_baseline"]].head(most)
     return table[table["is_baseline"] | table.index.isin(variants.index)]
 
 

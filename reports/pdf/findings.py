@@ -42,9 +42,9 @@ def editions(run: Run, parts: Parts) -> Iterator[Block]:
     yield Text(prose.RANKING.format(listed(units)))
     if COMPARISON in parts and parts[COMPARISON].retune_games:
         yield Text(adaptation(parts[COMPARISON]))
-    places = compared.places(run, run.editions, in_full=True)
-    if places != compared.places(run, compared.on_page_one(run)):
-        yield Ranking(places)
+    ranking = Ranking(compared.places(run, run.editions, in_full=True))
+    if ranking not in front.of_the_editions(run):
+        yield ranking
     names = list(run.editions.query("not is_baseline")["edition"])
     for start in range(0, len(names), _SIDE_BY_SIDE):
         yield _effects(run, names[start : start + _SIDE_BY_SIDE])

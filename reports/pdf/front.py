@@ -1,6 +1,9 @@
 """Page one as blocks: of a comparison if the study has variants, and otherwise of the game."""
 
+import pandas as pd
+
 from tajsim.analyses.run import Run
+from tajsim.reports.blocks import Mark
 from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
 from tajsim.reports.page_one.cast import even, introduction, rung
@@ -8,6 +11,9 @@ from tajsim.reports.page_one.pictures import clipped
 from tajsim.reports.page_one.remedies import recommended
 from tajsim.reports.pdf.document import Advice, Answers, Block, Note, Panels, Ranking
 from tajsim.reports.wording import counted, seeds_of
+
+# The title, the ranks and the small print take another 50 words.
+_MOST_VARIANTS, _MOST_WORDS = 5, 395
 
 
 def of_the_game(run: Run) -> list[Block]:
@@ -26,7 +32,21 @@ def of_the_game(run: Run) -> list[Block]:
 
 
 def of_the_editions(run: Run) -> list[Block]:
-    shown = editions.on_page_one(run)
+    """With as many variants as the page has words for."""
+    pages = (_comparison(run, editions.best_of(run, most)) for most in range(_MOST_VARIANTS, 1, -1))
+    fitting = (page for page in pages if _words(page) <= _MOST_WORDS)
+    return next(fitting, None) or _comparison(run, editions.best_of(run, 1))
+
+
+def _words(piece: object) -> float:
+    if isinstance(piece, Mark):  # whose label stands once for three pictures
+        return 1 + len(piece.label.split()) / 3
+    if isinstance(piece, list | tuple):
+        return sum(map(_words, piece))
+    return len(piece.split()) if isinstance(piece, str) else 0
+
+
+def _comparison(run: Run, shown: pd.DataFrame) -> list[Block]:
     left = len(run.editions) - len(shown)
     key = (
         "Dashed: the game as it is. Blue: clearly better; orange: clearly worse; black: clearly "
