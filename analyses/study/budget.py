@@ -8,14 +8,14 @@ from tajsim.simcore.runs.trial import Trial
 
 E = TypeVar("E", bound=Experiment)
 
-BUDGETS = {"quick": 220, "default": 1_100, "thorough": 7_200}  # seconds of one core
+BUDGETS = {"quick": 220, "default": 1_100, "thorough": 10_800}  # seconds of one core
 SHARES = {
     # Page one's tables, and the same for the other numbers of players and the other rungs.
     **{"equals": 0.12, "plans": 0.05, "cards": 0.08, "skill": 0.005},
     **{"other equals": 0.04, "other plans": 0.025, "other cards": 0.035},
-    **{"ladder": 0.015, "steps": 0.01, "careless": 0.01},
+    **{"ladder": 0.03, "steps": 0.01, "careless": 0.01},
     # What the remedies do not need goes to the checks.
-    **{"checks": 0.36, "remedies": 0.14},
+    **{"checks": 0.345, "remedies": 0.14},
     # The survey.
     **{"field": 0.008, "mixed plans": 0.004, "greedy": 0.003, "tournament": 0.012},
     **{"fairness": 0.023, "worth": 0.033, "whatif": 0.022, "rebalance": 0.005},

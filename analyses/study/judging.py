@@ -105,11 +105,17 @@ class Finding:
         deals = noise * self.rates.observations * (_POWER * reach / margin) ** 2
         return max(ceil(deals), FEWEST_DEALS)
 
-    def is_reversed_by(self, other: Joint, among: int) -> bool:
-        """Its clear best does clearly worse there: than its worst, or than the even share."""
-        if self.figure.low <= 0 or len(self.rates.values) < 2:
-            return False
-        return bool(self._about_the_same(other, bonferroni_level(among)).high < 0)
+    def reversal(self, other: "Finding", among: int) -> tuple[str, str] | None:
+        """What is clearly ahead there and what behind, if it is clearly the other way here.
+
+        One of the two is empty for a plan, which is held against the even share.
+        """
+        level = bonferroni_level(2 * among)
+        for first, second in ((self, other), (other, self)) if len(self.names) > 1 else ():
+            if first.figure.low > 0 and first._about_the_same(second.rates, level).high < 0:
+                best, worst = first.subject[0], first.subject[-1] * self.question.is_gap
+                return (worst, best) if first is self else (best, worst)
+        return None
 
     @property
     def _allowance(self) -> float:

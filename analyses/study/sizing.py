@@ -1,6 +1,5 @@
 """A study whose experiments are each sized to their share of the budget."""
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -67,9 +66,11 @@ def sized_study(
 def _deals(study: Study, budget: Budget) -> dict[str, int]:
     """Page one's own tables are always played. The others need enough deals to say anything."""
     trials, deals = study.own_trials(), {}
-    sizes = Counter(group for group, _ in trials)
+    # The trials of a group play equally many games.
+    costs = {key: trial.cost / trial.games_per_deal for key, trial in trials.items()}
     for (group, name), trial in trials.items():
-        count = budget.part(group, 1 / sizes[group]).deals(trial)
+        whole = sum(cost for (other, _), cost in costs.items() if other == group)
+        count = budget.part(group, costs[group, name] / whole).deals(trial)
         if group in (measures.PLANS, measures.CARDS, measures.SKILL):
             deals[name] = max(count, len(trial.arms[0].lineup))
         elif count >= FEWEST_DEALS:

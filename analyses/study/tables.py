@@ -50,7 +50,7 @@ def of_rates(
 ) -> dict[str, pd.DataFrame]:
     """`elsewhere` has the findings for the other numbers of players."""
     ladder = [
-        _answer(other, player) | {"reverses": _reverses(finding, other, ladders[finding.topic])}
+        _answer(other, player) | _reversal(finding, other, ladders[finding.topic])
         for finding in findings
         for player, other in ladders[finding.topic].items()
     ]
@@ -115,14 +115,15 @@ def _answer(finding: Finding, player: str) -> dict[str, Any]:
     }
 
 
-def _reverses(finding: Finding, other: Finding, ladder: Mapping[str, Finding]) -> bool:
-    return other is not finding and finding.is_reversed_by(other.rates, len(ladder) - 1)
+def _reversal(finding: Finding, other: Finding, ladder: Mapping[str, Finding]) -> dict[str, Any]:
+    ahead, behind = finding.reversal(other, len(ladder) - 1) or ("", "")
+    return {"reverses": bool(ahead or behind), "ahead": ahead, "behind": behind}
 
 
 def _trend(finding: Finding, ladder: Mapping[str, Finding]) -> str:
     if len(ladder) < 2:
         return ""
-    if any(_reverses(finding, other, ladder) for other in ladder.values()):
+    if any(finding.reversal(other, len(ladder) - 1) for other in ladder.values()):
         return FLIPS
     return trend([other.figure for other in ladder.values()])
 

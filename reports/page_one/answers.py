@@ -38,16 +38,17 @@ def _answer(found: Headline, verdict: str, evidence: str) -> Answer:
 
 
 def flip(found: Headline) -> str:
-    against = [row.player for row in found.rows("ladder").itertuples() if row.reverses]
+    against = [row for row in found.rows("ladder").itertuples() if row.reverses]
     if not against:
         return ""
-    best, worst = found.subject[0], found.subject[-1]
-    what = {
-        "seats": f"seat {worst} beats seat {best}",
-        "plans": f"{quoted(best)} wins under its share",
-        "cards": f"{quoted(worst)} beats {quoted(best)}",
-    }
-    return f"This flips: {among(found.run, against[-1])}, {what[found.topic]}."
+    row = against[-1]
+    ahead, behind = (
+        f"seat {n}" if row.topic == "seats" else quoted(n) for n in (row.ahead, row.behind)
+    )
+    what = f"{ahead} beats {behind}"
+    if not (row.ahead and row.behind):
+        what = f"{ahead} does best" if row.ahead else f"{behind} does badly"
+    return f"This flips: {among(found.run, row.player)}, {what}."
 
 
 def _elsewhere(found: Headline) -> str:

@@ -238,7 +238,7 @@ def test_a_stored_study_is_analysed_and_resumed_to_the_same_result(planted):
 @pytest.mark.slow
 def test_retuning_adapts_the_players_to_each_edition_and_the_page_says_so(tmp_path):
     # It passes for most of the game, which any tuning puts right.
-    script = 'extends = "greedy"\n[parameters]\nwait = { value = 9, least = 0, most = 12 }\n'
+    script = 'format = 1\nextends = "greedy"\n[parameters]\nwait = { value = 9, least = 0 }\n'
     (tmp_path / "idle.toml").write_text(script + '[[rules]]\nwhen = "visit < wait"\ndo = "pass"\n')
     (tmp_path / "b.toml").write_text(VARIANTS["b.toml"])
     keys, variant = {"player": "idle.toml"}, tmp_path / "b.toml"

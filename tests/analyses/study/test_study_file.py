@@ -64,7 +64,7 @@ def test_the_command_line_overrides_the_file(tmp_path, plan):
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [({"quick": True}, 220), ({}, 1100), ({"thorough": True}, 7200)]
+    ("options", "seconds"), [({"quick": True}, 220), ({}, 1100), ({"thorough": True}, 10_800)]
 )
 def test_a_budget_is_shared_out_in_full(plan, options, seconds):
     study = plan(**options)

@@ -106,11 +106,16 @@ def test_the_deals_to_confirm_a_gap_follow_the_textbook_formula():
     assert finding(UNFAIR).deals_to_confirm == pytest.approx(expected, rel=0.01)
 
 
-def test_a_finding_flips_only_where_its_best_is_clearly_behind():
-    assert finding(UNFAIR).is_reversed_by(rates(UNFAIR[::-1], 10_000), 3)
-    assert not finding(UNFAIR).is_reversed_by(rates(UNFAIR[::-1], 100), 3)
-    assert not finding(UNFAIR).is_reversed_by(rates(FAIR, 10_000), 3)
-    assert not finding(UNFAIR, 100).is_reversed_by(rates(UNFAIR[::-1], 10_000), 3)
+def test_a_finding_flips_only_where_a_clear_order_is_clearly_reversed():
+    assert finding(UNFAIR).reversal(finding(UNFAIR[::-1], 10_000), 3) == ("d", "a")
+    assert not finding(UNFAIR).reversal(finding(UNFAIR[::-1], 100), 3)
+    assert not finding(UNFAIR).reversal(finding(FAIR, 10_000), 3)
+    assert not finding(UNFAIR, 100).reversal(finding(UNFAIR[::-1], 10_000), 3)
+    # Here a beats d, and there too. But there b beats c, and here c beats b.
+    here, there = finding((0.3, 0.23, 0.26, 0.21)), finding((0.26, 0.3, 0.2, 0.24))
+    assert here.reversal(there, 3) == ("b", "c")
+    plans = [finding(shares, topic="plans") for shares in (UNFAIR, UNFAIR[::-1])]
+    assert plans[0].reversal(plans[1], 3) == ("", "a")
 
 
 @pytest.mark.parametrize(
