@@ -61,9 +61,10 @@ MASTER = BuiltIn(
     1,
     "Strong and quick: learnt by playing itself, and looks ahead through the fight.",
     "tajsim.strategies.master.player",
-    900,
+    1000,
     MASTER_WEIGHTS,
     budget="effort",
+    growth=0.9,
     least_cost=100,
     learns=True,
 )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
+import numpy as np
 import pandas as pd
 
 from tajsim.analyses.comparison.pairs import as_floats
@@ -79,7 +80,7 @@ class Training(Experiment):
         else:
             # It is its starting point, so it takes each seat of one and the same game in turn.
             result, fresh_games, verdict = self.strategy, 0, "unchanged"
-            win_rate, lead = Estimate(even, even, even), Estimate(0, 0, 0)
+            win_rate, lead = Estimate(*np.full(3, even)), Estimate(*np.zeros(3))
         lessons = _lessons(outcomes)
         facts = {
             "players": self.players,
