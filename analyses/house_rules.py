@@ -19,19 +19,22 @@ def house_rule_tables(outcomes: Outcomes) -> dict[str, pd.DataFrame]:
 
     `per_game` counts all seats together. `share` is of the games in which it applied at all.
     """
+    arms = [
+        each
+        for outcome in outcomes.values()
+        for each in zip(outcome.numbers, outcome.arms, outcome.sums.get(APPLIED, ()), strict=False)
+    ]
+    # A search has hundreds of arms, which are of interest only where nothing came of it.
+    reported = [each for each in arms if purpose_of(each[1].first_deal) not in ("tune", "select")]
     rows = []
-    for outcome in outcomes.values():
-        every = zip(outcome.numbers, outcome.arms, outcome.sums.get(APPLIED, ()), strict=False)
-        for number, arm, sums in every:
-            if purpose_of(arm.first_deal) in ("tune", "select"):
-                continue
-            who = number, arm.name, arm.players, ", ".join(each.name for each in arm.lineup)
-            for place, rule in enumerate(arm.edition.house_rules):
-                times, at_all = sums[place]
-                mean, low, high = map(float, mean_interval(times))
-                text, share = rule.text_with(arm.edition.parameters), rate_interval(at_all)
-                counts = int(times[2]), int(times[1]), mean, max(low, 0.0), high
-                rows.append((*who, place + 1, text, *counts, *map(float, share)))
+    for number, arm, sums in reported or arms:
+        who = number, arm.name, arm.players, ", ".join(each.name for each in arm.lineup)
+        for place, rule in enumerate(arm.edition.house_rules):
+            times, at_all = sums[place]
+            mean, low, high = map(float, mean_interval(times))
+            text, share = rule.text_with(arm.edition.parameters), rate_interval(at_all)
+            counts = int(times[2]), int(times[1]), mean, max(low, 0.0), high
+            rows.append((*who, place + 1, text, *counts, *map(float, share)))
     return {"house_rules": pd.DataFrame(rows, columns=_COLUMNS)} if rows else {}
 
 

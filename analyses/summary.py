@@ -11,7 +11,6 @@ from tajsim.analyses.stats.intervals import Estimate, mean_interval, rate_interv
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import MAX_DECK, WHOLE_WIN
 from tajsim.simcore.engine.tally import GAME_TALLIES
-from tajsim.simcore.house.program import SCORE
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.runs.sums import Sums
@@ -129,16 +128,10 @@ def _setup_fairness(arm: Arm, sums: Sums, seats: pd.DataFrame) -> pd.DataFrame:
     return table.astype({"seat": "Int64"})[columns].reset_index(drop=True)
 
 
-def _rules_score(arm: Arm) -> bool:
-    """Whether a house rule makes the source `start` differ from game to game."""
-    edition = arm.edition
-    return any(rule.parsed(edition.parameters).action == SCORE for rule in edition.house_rules)
-
-
 def _scoring(arm: Arm, sums: Sums) -> pd.DataFrame:
     axes = {"strategy": _names(arm), "source": SOURCES}
     table = _means(axes, _measures(sums["strategies"], _POINTS))
-    if _rules_score(arm):
+    if "points" in arm.edition.house_effects:
         return table
     # Every deal gives a strategy the same seats, and so the same starting points.
     return _exact(table, table["source"] == "start", "mean")
@@ -148,7 +141,7 @@ def _winners(arm: Arm, sums: Sums) -> pd.DataFrame:
     """A tied winner counts as its share of a winner, and the remainder as one of the others."""
     both = _measures(np.stack([sums["winners"], sums["others"]]), _POINTS)
     table = _means({"group": ("winners", "others"), "source": SOURCES}, both)
-    if _rules_score(arm):
+    if "points" in arm.edition.house_effects:
         return table
     rules = arm.edition.rules_for(arm.players)
     starts = list(rules.starting_points[: arm.players])

@@ -23,7 +23,6 @@ from tajsim.simcore.engine.state import (
     Rules,
 )
 from tajsim.simcore.handles import new_handle
-from tajsim.simcore.house.program import EFFECTS
 from tajsim.simcore.moves import decode
 from tajsim.simcore.position import Position
 from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
@@ -174,7 +173,7 @@ class Scribe:
     def _with_effect(self, event: Event, amount: int) -> Event:
         edition = self.box.edition
         rule = edition.house_rules[event["rule"] - 1].parsed(edition.parameters)
-        key = EFFECTS[rule.action]
+        key = rule.effect
         if key in _CARD_LISTS.values():
             return event | {key: event.get(key, [])}
         if key in ("good", "token"):

@@ -10,12 +10,12 @@ from pydantic import BaseModel, ConfigDict
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.faults import validated
 from tajsim.simcore.files import normalise, shown
+from tajsim.simcore.numbers import MAX_NUMBER
 from tajsim.simcore.strategy import Strategy
 from tajsim.simcore.words import PLAYER_COUNTS, PUBLISHED_COUNTS
 from tajsim.strategies.catalogue import BUILT_INS, BuiltIn
 from tajsim.strategies.weights import Weight, always
 
-MAX_NUMBER = 1_000_000
 _SCRIPT_COST, _PLUGIN_COST, _PLAIN_PYTHON_COST = 2, 2, 5000  # see `Strategy.cost`
 
 

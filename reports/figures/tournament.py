@@ -62,6 +62,7 @@ def charts(run: Run) -> list[Chart]:
         ),
         ("equilibrium", _mix, _MOST_ROWS, "No strategy wins over an even share against this mix."),
     ]
+    kinds = [kind for kind in kinds if kind[0] != "crowding" or run.players > 2]
     found = []
     for name, draw, most, caption in kinds if len(names) > 1 else kinds[:1]:
         table = ranked(run, name)

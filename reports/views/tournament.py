@@ -95,12 +95,9 @@ def describe(run: Run) -> list[Text | Grid]:
         )
     blocks.append(_standings(run))
     if size > 1:
-        blocks += [
-            *_matchups(run),
-            Text(crowding_sentence(run)),
-            _crowding(run),
-            *_equilibrium(run),
-        ]
+        # Of two players, one with a follower has no other rival.
+        crowding = (Text(crowding_sentence(run)), _crowding(run)) if run.players > 2 else ()
+        blocks += [*_matchups(run), *crowding, *_equilibrium(run)]
     return blocks
 
 

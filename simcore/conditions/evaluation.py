@@ -93,7 +93,8 @@ def value_of(
     rules: Rules, table: Table, hand: Cards, mind: Mind, scratch: Scratch, at: int
 ) -> float:
     """Run the steps from `at`. The stack's top is kept apart, in `top`."""
-    top, depth = 0.0, 0
+    top: float = 0.0
+    depth = 0
     while True:
         step = _step_at(scratch.steps + _STEP_BYTES * at)
         operation = step.operation

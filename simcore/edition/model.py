@@ -60,6 +60,11 @@ class Edition(Part):
         """The courtier whose tokens buy each special card."""
         return {name: card.won_with for name, card in self.specials.items()}
 
+    @property
+    def house_effects(self) -> set[str]:
+        """What its house rules can do, by the keys that a record has for that."""
+        return {rule.parsed(self.parameters).effect for rule in self.house_rules}
+
     def rules_for(self, players: int) -> Rules:
         """The rules in a game of that many players."""
         if players not in PLAYER_COUNTS:

@@ -42,6 +42,10 @@ class ParsedRule(NamedTuple):
     thing: int = 0  # the good or the courtier
 
     @property
+    def effect(self) -> str:
+        return program.EFFECTS[self.action]
+
+    @property
     def parameters(self) -> list[str]:
         """Those that it uses, in order."""
         steps = (*self.when, *self.amount)

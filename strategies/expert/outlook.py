@@ -56,6 +56,11 @@ class Outlook(Record):
 
 
 @kernel
+def room_after_draft(rules: Rules, table: Table) -> int:
+    return rules.hand_limit - table.hand_size[table.seat] - rules.cards_drafted
+
+
+@kernel
 def _price_staying(rules: Rules, table: Table, w: Weights, outlook: Outlook) -> None:
     rivals, plays = outlook.rivals, table.plays[table.seat]
     whites = 0
@@ -77,6 +82,9 @@ def _price_staying(rules: Rules, table: Table, w: Weights, outlook: Outlook) -> 
 def look(rules: Rules, table: Table, w: Weights, notes: Notes, outlook: Outlook) -> None:
     sites, rivals = outlook.sites, outlook.rivals
     outlook.card = card_worth(rules, table, w)
+    if rules.hand_limit:
+        # A card is cheap when the hand is about to be full. Otherwise it would hoard for ever.
+        outlook.card *= min(max(0.3 + 0.1 * room_after_draft(rules, table), 0.1), 1.0)
     price_sites(rules, table, w, notes.cities, sites)
     size_up(rules, table, w, notes, best_rival_score(rules, table), rivals)
     _price_staying(rules, table, w, outlook)

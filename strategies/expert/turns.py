@@ -25,7 +25,7 @@ from tajsim.simcore.engine.state import (
 )
 from tajsim.strategies.expert.meanings import Weights, weights_of
 from tajsim.strategies.expert.notes import Notes, notes_of
-from tajsim.strategies.expert.outlook import Option, Outlook, list_options, look
+from tajsim.strategies.expert.outlook import Option, Outlook, list_options, look, room_after_draft
 from tajsim.strategies.expert.ratings import Ratings
 from tajsim.strategies.expert.rivals import stays
 from tajsim.strategies.expert.six import (
@@ -57,6 +57,8 @@ def _site_worth(outlook: Outlook, chances: Six) -> float:
 def _withdrawal_worth(rules: Rules, table: Table, w: Weights, outlook: Outlook) -> float:
     won = (counted(table.shown[table.seat]) > read(outlook.rivals.most)) * read(outlook.open)
     passing = w.pass_card * outlook.card * rules.pass_cards + w.pass_bonus
+    if rules.hand_limit and room_after_draft(rules, table) <= 0:
+        passing = w.pass_bonus
     prizes = total(won * read(outlook.prizes)) + _site_worth(outlook, won)
     return prizes + (table.plays[table.seat] == 0) * passing
 

@@ -37,6 +37,7 @@ def turns(env, seed):
         (5, "largest", "win"),
         (3, "most of everything", "points"),
         (4, "one card", "win"),
+        (2, "house rules without end", "points"),
         (5, "one province", "win"),
     ],
 )

@@ -6,6 +6,7 @@ import layout
 import numpy as np
 import pytest
 from deciding import Seated, cheap
+from house_rules import with_rules
 from odd_editions import EXTREMES
 from playing import arm_of, play
 
@@ -32,7 +33,7 @@ def tables():
     return [
         arm_of(["greedy", *["random"] * (players - 1)], edition, rotate=True)
         for edition in (None, *EXTREMES.values())
-        for players in (3, 4, 5)
+        for players in (2, 4, 5)
     ]
 
 
@@ -56,9 +57,19 @@ def test_nothing_carries_over_between_games(strategy):
     assert np.array_equal(play(arm, 6, visits=True).details, alone)
 
 
-@pytest.mark.parametrize("players", [3, 5])
-def test_reshuffling_what_it_cannot_see_leaves_every_decision_unchanged(strategy, players):
-    position = Position(arm_of(["random"] * players).box, 3, [1] * len(STREAMS))
+HIDDEN_RULES = with_rules(
+    [
+        {"on": "withdraw", "when": "cards(red) > 1", "do": "take back 1"},
+        {"on": "visit_opens", "when": "chance < 50%", "do": "discard 1"},
+        {"on": "play", "when": "longest_colour < 2", "do": "draw 1"},
+    ],
+    rules={"visits": 4, "blind_draft": True},
+)
+
+
+@pytest.mark.parametrize(("players", "edition"), [(3, None), (5, None), (2, HIDDEN_RULES)])
+def test_reshuffling_what_it_cannot_see_leaves_every_decision_unchanged(strategy, players, edition):
+    position = Position(arm_of(["random"] * players, edition).box, 3, [1] * len(STREAMS))
     seats = [Seated(position, strategy, seat) for seat in range(1, players + 1)]
     decisions = reshuffled = 0
     while not layout.over(position):

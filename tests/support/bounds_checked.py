@@ -14,7 +14,7 @@ for built_in in BUILT_INS:
     is_slow = built_in.budget == "playouts"
     strategy = built_in.pinned + (f":playouts={TINY_BUDGET}" if is_slow else "")
     for name, edition in {"standard": None, **EXTREMES}.items():
-        for players in (3, 4, 5):
+        for players in (2, 4, 5):
             print("playing", strategy, name, players, flush=True)
             if is_slow:
                 play(arm_of([strategy, *["random"] * (players - 1)], edition), 1, visits=True)

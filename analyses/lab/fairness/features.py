@@ -115,7 +115,7 @@ def _varying(arm: Arm) -> list[int]:
     shuffled &= arm.edition.visits_for(arm.players) > 1
     tiles_move = shuffled or (arm.setup.bonus_tiles is None and len(tiles) > 1)
     rotates = rules.start_player == "rotate" and rules.start_player_step % arm.players != 0
-    rotates &= rules.turn_order == "clockwise"
+    rotates &= rules.turn_order == "clockwise" and "starts" not in arm.edition.house_effects
     varies = (
         shuffled,
         tiles_move and any(tile != "card" and not tile.startswith("+") for tile in tiles),

@@ -20,11 +20,12 @@ from tajsim.analyses.lab.variants import (
     spelt,
 )
 from tajsim.simcore.edition import Edition
+from tajsim.simcore.edition.rules import CHOICES
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.runs.trial import Outcomes
-from tajsim.simcore.words import START_PLAYERS
 
 _REACH = 2
+_LIMITS = ("rules.hand_limit",)  # where 0 means none, so that 1 and 2 are not near it
 
 
 def candidates_of(edition: Edition, players: int, vary: Vary) -> tuple[Variant, ...]:
@@ -37,12 +38,14 @@ def _nearby(edition: Edition, players: int, key: str) -> list[Any]:
     known = {".".join(path): value for path, value in in_play(edition, players).items()}
     name = ".".join(spelt(key))
     now = known.get(name)
+    if name == "rules.visits":
+        now = edition.visits_for(players)
     if isinstance(now, bool):
         values: list[Any] = [now, not now]
-    elif isinstance(now, int):
+    elif isinstance(now, int) and (now or name not in _LIMITS):
         values = list(range(now - _REACH, now + _REACH + 1))
-    elif name == "rules.start_player":
-        values = list(START_PLAYERS)
+    elif name.removeprefix("rules.") in CHOICES and now:
+        values = list(CHOICES[name.removeprefix("rules.")])
     elif now is None:
         raise InputError(f"--vary: {unknown('key', key, known)}")
     else:

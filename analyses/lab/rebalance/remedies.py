@@ -10,9 +10,9 @@ from tajsim.analyses.lab.lineups import Lineup, share_of
 from tajsim.analyses.lab.sweep import Panel, Sweep
 from tajsim.analyses.lab.variants import Variant, with_rules
 from tajsim.simcore.edition import Edition
+from tajsim.simcore.edition.rules import CHOICES
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.runs.trial import Outcomes
-from tajsim.simcore.words import START_PLAYERS
 
 COLUMNS = ["table", "remedy", "spread", "low", "high", "best_seat", "worst_seat"]
 
@@ -21,13 +21,12 @@ def remedies(
     edition: Edition, players: int, pair: Lineup, fixes: Sequence[Variant], games: float
 ) -> Sweep:
     """`pair` is the strong player and the weak one."""
-    usual = edition.rules_for(players).start_player
+    rules = edition.rules_for(players)
+    key = "start_player" if rules.turn_order == "clockwise" else "turn_order"  # which overrides it
     others = [
-        Variant(
-            name=f"start_player={rule}", edition=with_rules(edition, players, start_player=rule)
-        )
-        for rule in START_PLAYERS
-        if rule != usual
+        Variant(name=f"{key}={rule}", edition=with_rules(edition, players, **{key: rule}))
+        for rule in CHOICES[key]
+        if rule != getattr(rules, key)
     ]
     variants = [*fixes, *others]
     tables = {each.name: [each] * players for each in pair[::-1]}

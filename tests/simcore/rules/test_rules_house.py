@@ -122,6 +122,12 @@ def test_a_full_hand_takes_no_more_and_leaves_the_display_to_others():
     assert (scene.of(1, "hand_size"), len(scene["display"])) == (3, 5)
 
 
+def test_an_expert_does_not_hoard_against_a_hand_limit():
+    edition = {"extends": "standard", "rules": {"hand_limit": 8}}
+    games = play(arm_of(["expert", "greedy", "greedy", "greedy"], edition), 200)
+    assert games["win"][:, 0].mean() / 60 > 0.75  # without a limit it wins about 0.9
+
+
 def test_turns_go_by_the_scores_at_the_opening_and_equals_clockwise_from_the_rotation():
     scene = position(players=4, rules={"turn_order": "trailing"}, scores={1: 2, 2: 9, 3: 2})
     scene.next_visit()
