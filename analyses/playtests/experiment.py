@@ -22,6 +22,7 @@ from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
 
 LADDER = (*BELOW_MASTER, MASTER)
 # The real games set the precision, so more simulated ones would add little.
@@ -44,18 +45,18 @@ class Calibration(Experiment):
         """How many real games there are with each number of players."""
         return dict(sorted(Counter(len(game.scores) for game in self.sheet.games).items()))
 
-    def _trials(self) -> list[Trial]:
+    def _trials(self, strategy: Strategy) -> list[Trial]:
         trials = []
         for size, count in self.sizes.items():
             games = max(ceil(self.games * count / len(self.sheet.games)), _FEWEST_OF_A_SIZE)
-            for strategy in self.strategies:
-                label = _label(size, strategy.name)
-                arm = Arm.seated([strategy] * size, name=label, edition=self.edition)
-                trials.append(Trial(label, (arm,), games, measure_sums))
+            label = _label(size, strategy.name)
+            arm = Arm.seated([strategy] * size, name=label, edition=self.edition)
+            trials.append(Trial(label, (arm,), games, measure_sums))
         return trials
 
     def design(self, runner: Runner) -> None:
-        runner.play(*self._trials())
+        for strategy in self.strategies:
+            runner.play(*self._trials(strategy))
 
     def findings(self, outcomes: Outcomes) -> Findings:
         games, sizes = self.sheet.games, self.sizes
@@ -74,7 +75,7 @@ class Calibration(Experiment):
         return Findings(facts | found.facts, found.tables)
 
     def work(self) -> float:
-        return sum(trial.work for trial in self._trials())
+        return sum(trial.work for each in self.strategies for trial in self._trials(each))
 
     def precision(self) -> str:
         return f"the precision that {len(self.sheet.games):,} real games allow"
@@ -95,7 +96,7 @@ def _label(size: int, strategy: str) -> str:
     return f"{size} × {strategy}"
 
 
-def check_sizes(sheet: ScoreSheet, edition: Edition) -> None:
+def _check_sizes(sheet: ScoreSheet, edition: Edition) -> None:
     """Refuse a real game with more players than the edition can deal to."""
     for size, row in {len(game.scores): game.row for game in reversed(sheet.games)}.items():
         try:
@@ -108,7 +109,7 @@ def conduct(
     request: Request, sheet: ScoreSheet, specs: Sequence[object] = (), games: int | None = None
 ) -> Run:
     """Calibrate against a sheet that has been read."""
-    check_sizes(sheet, request.edition)
+    _check_sizes(sheet, request.edition)
     strategies = tuple(dict.fromkeys(request.strategies(specs or LADDER)))
     experiment = Calibration(
         sheet=sheet, strategies=strategies, edition=request.edition, games=_USUAL_GAMES

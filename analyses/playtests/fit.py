@@ -140,5 +140,5 @@ class Distances:
             slope @ self._players[each][size].covariance @ slope / self._players[each][size].games
             for (each, size), slope in slopes.items()
         )
-        deviation = max(leads.var(ddof=len(leads) > 1), least) ** 0.5
+        deviation = max(float(leads.var(ddof=len(leads) > 1)), least) ** 0.5
         return Lead(len(leads), float(leads.mean()), deviation, max(noise, 0) ** 0.5, expected)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from statistics import median
 from typing import NamedTuple
 
 from tajsim.analyses.playtests.cells import Row, whole
@@ -14,6 +15,8 @@ FORMS = (
     "`game` and `score`"
 )
 _SEARCHED_ROWS = 100
+_OF_A_PLAYER = ("player", "player name", "seat", "goods", "palaces", "connections")
+_UNLIKE = 4  # times the usual score
 _POINTS = "(?:score|points?|pts|vps?)"
 _NUMBER = "(?: ?(?:no|nr|num|number|id))?"
 _MEANINGS = {
@@ -29,6 +32,7 @@ _MEANINGS = {
     },
 }
 _SEAT = re.compile(rf"({_POINTS} )?seat ?(\d{{1,2}})( {_POINTS})?")
+_NEARLY_A_SCORE = re.compile(r"\d+([.,]\d+)?([eE][+-]?\d+)?(\W*| ?\(.*\))")
 # Among players' names, a heading with one of these words is no player.
 _NO_NAME = re.compile(
     r"\b(?:games?|match|date|day|week|month|year|time|timestamp|minutes|mins|hours|duration|length|"
@@ -131,22 +135,45 @@ def _of_players(rows: Sequence[Row], words: dict[int, str]) -> Header | None:
 
 
 def _is_name(word: str) -> bool:
-    return bool(re.search(r"[^\W\d]", word)) and not _NO_NAME.search(word)
+    is_other = _NO_NAME.search(word) or re.fullmatch(_MEANINGS["score"], word)
+    return bool(re.search(r"[^\W\d]", word)) and not is_other
 
 
 def _of_names(rows: Sequence[Row], words: dict[int, str]) -> Header:
     row, others = rows[0], _meanings(rows[0], words, ("game", "players"))
     scores: dict[str, int] = {}
+    values: dict[int, list[int]] = {}
     for column, word in words.items():
+        if word in _OF_A_PLAYER:
+            raise InputError(
+                f"row {row.number}: {shown(row.cells[column])} suggests a row for each player, "
+                "which needs the columns `game` and `score`; add them, or use --ignore"
+            )
         if not _is_name(word) or column in others.values():
             continue
         cells = [each.cells[column] for each in rows[1:] if column in each.cells]
         numbers = [number for number in map(whole, cells) if number is not None]
         counts_rows = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
         # `45*` is a score that needs mending, and must not make its player vanish.
-        has_scores = numbers or any(re.fullmatch(r"\d+([.,]\d+)?\W*", cell) for cell in cells)
+        has_scores = numbers or any(map(_NEARLY_A_SCORE.fullmatch, cells))
         if has_scores and not counts_rows:
             name = folded(row.cells[column])
             if scores.setdefault(name, column) != column:
                 raise _twice(row, (scores[name], column), "one player")
+            values[column] = numbers
+    _check_alike(row, values)
     return Header(row, "names", list(scores.values()), others)
+
+
+def _check_alike(row: Row, values: dict[int, list[int]]) -> None:
+    """Only its numbers show that a column with an unknown heading is no player's."""
+    usual = median([number for numbers in values.values() for number in numbers] or [0])
+    for column, numbers in values.items():
+        if len(numbers) > 1 and usual > 0:
+            low, high = min(numbers), max(numbers)
+            if high * _UNLIKE < usual or low > usual * _UNLIKE:
+                raise InputError(
+                    f"row {row.number}: is {shown(row.cells[column])} a player? Its numbers, {low} "
+                    f"to {high}, are unlike the others. Leave it out with --ignore, or use the "
+                    "headings `seat 1` and so on, or `game` and `score`"
+                )

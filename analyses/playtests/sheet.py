@@ -149,7 +149,9 @@ def _scored_rows(rows: Sequence[Row], header: Header) -> Iterator[Row]:
                 watcher().note(f"Row {row.number} is left out: it has no scores.")
             continue
         sums_up = count > 2 and all((each or 0) == totals[key] for key, each in points.items())
-        if sums_up and row is below[-1]:
+        is_labelled = any(header.others.get(key) in row.cells for key in ("seat", "player"))
+        is_labelled |= whole(row.cells.get(header.others.get("game", -1), "")) is not None
+        if sums_up and row is below[-1] and not is_labelled:
             watcher().note(f"Row {row.number} is left out: it is the sum of those above.")
             continue
         totals.update({column: each or 0 for column, each in points.items()})

@@ -37,7 +37,7 @@ def charts(run: Run) -> Iterator[Chart]:
 def _title(topic: str, table: pd.DataFrame, closest: str) -> str:
     wrong = table.loc[(table["strategy"] == closest) & table["differs"], "measure"]
     if wrong.empty:
-        return f"The real {topic} are not shown to differ from those of {closest}"
+        return f"No {topic.removesuffix('s')} differs beyond doubt between the group and {closest}"
     return f"The real games differ from those of {closest} in {listed(list(map(label, wrong)))}"
 
 
@@ -54,7 +54,9 @@ def _draw(title: str, table: pd.DataFrame) -> Figure:
         axes.axvline(0, **DASHED)
         heading = f"{label(str(measure)).capitalize()}: real {number(own['real'].iloc[0], 1)}"
         axes.set_title(heading, size=8.5, weight="normal", color=QUIET)
-        axes.locator_params(axis="x", nbins=5)
+        axes.update_datalim([(-1, 0), (1, 0)], updatey=False)  # so that a tiny gap looks tiny
+        axes.autoscale_view(scaley=False)
+        axes.locator_params(axis="x", nbins=8 - max(columns, 3), steps=[1, 2, 5, 10])
     for axes in grid[len(measures) :]:
         axes.remove()
     figure.supxlabel("Real less simulated, in points", size=8.5, color=QUIET)

@@ -43,7 +43,8 @@ def summary(run: Run) -> str:
             f"If the group plays like {run.possible[0]}, about "
             f"{counted(run.more_games, 'more game')} should settle it."
             if run.more_games
-            else f"They score so alike that {MOST_MORE_GAMES:,} more games might not settle it."
+            else f"Even {MOST_MORE_GAMES:,} more might not settle it: they score too alike, "
+            "or --games is too low."
         )
     return " ".join([headline(run), *rest])
 

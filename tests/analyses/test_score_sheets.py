@@ -85,11 +85,14 @@ def test_numbers_beside_names_are_not_all_scores(read):
     text = (
         "Partie,Date,Ann,Bob,Cy,Dee,Total,Beers\n1,45001,50,-,40,30,120,4\n2,45002,,60,55,n/a,115,6"
     )
-    assert read(text).columns == ("Ann", "Bob", "Cy", "Dee", "Beers")
+    with pytest.raises(InputError, match="row 1: is 'Beers' a player"):
+        read(text)
+    assert scores_of(read("game,Ann,Bob,score\n1,50,40,50\n2,45,55,55")) == [(50, 40), (45, 55)]
+    assert scores_of(read("game,score\n1,10\n1,10\n1,10\n1,30")) == [(10, 10, 10, 30)]
     assert scores_of(read(text, ignore=["beers"])) == [(50, 40, 30), (60, 55)]
     assert scores_of(read(text.replace("Partie", "Game"), ignore=["Beers"]))[1] == (60, 55)
     with pytest.raises(InputError, match="did you mean 'Beers'"):
-        read(text, ignore=["beer"])
+        read(text, ignore=["Beers", "beer"])
     assert scores_of(read(NAMES + ",149,150,148,38")) == SCORES
 
 
@@ -117,6 +120,7 @@ def test_sources_are_totalled_where_all_players_have_them(read):
         (SEATS + "\n4,50", "row 6: the game has 1 score,"),
         (SEATS + "2,58,61,49", "row 5 repeats game '2' of row 3"),
         (NAMES.replace("38", "38*"), "row 2: '38*' under 'Bob'"),
+        (NAMES.replace("38", "3.8E+01"), "row 2: '3.8E+01' under 'Bob'"),
         (NAMES.replace("Max", "Bob"), "row 1: both 'Bob' and 'Bob'"),
         (NAMES + "game,Eve,Fay,Gil", "row 5: 'Eve' under 'Zoë'"),
         ("a,b,c,d,e,f\n9,8,7,6,5,4", "row 2: the game has 6 scores"),
@@ -127,6 +131,9 @@ def test_sources_are_totalled_where_all_players_have_them(read):
         (PLAYERS.replace("2,2,61", "2,2,"), "row 7: the score is missing"),
         ("player,score\nAnn,50\nBob,40", "row 1: a row for each player needs a column `game`"),
         ("game,score,goods\n1,30,20\n1,25,", "row 3: 'goods' is empty"),
+        (PLAYERS.replace("score", "result"), "row 1: 'seat' suggests a row for each player"),
+        (PLAYERS.replace("game,seat,score", "Spiel,Sitz,Punkte"), "row 1: is 'Punkte' a player?"),
+        ("player,G1,G2\nAnn,50,45\nBob,40,55", "row 1: 'player' suggests"),
         ("51,44,47\n58,61,49", "found no header"),
         ("seat 1,seat 2\n", "no scores under the header in row 1"),
         ("\n", "it is empty"),
