@@ -141,4 +141,5 @@ class Distances:
             for (each, size), slope in slopes.items()
         )
         deviation = max(float(leads.var(ddof=len(leads) > 1)), least) ** 0.5
-        return Lead(len(leads), float(leads.mean()), deviation, max(noise, 0) ** 0.5, expected)
+        error = max(float(noise), 0) ** 0.5
+        return Lead(len(leads), float(leads.mean()), deviation, error, expected)
