@@ -1,7 +1,5 @@
 """A condition or a sum as data: steps that work on a stack of numbers, where 0 is false."""
 
-from numpy import int32
-
 from tajsim.simcore.engine.jit import Record
 
 MAX_STEPS = 250  # in one condition or number
@@ -14,7 +12,7 @@ ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS, AT_MOST, MORE, AT_LEAST, EQUAL,
 
 
 class PackedStep(Record):
-    operation: int32
-    argument: int32
+    operation: int
+    argument: int
     fact: int
     number: float
