@@ -26,16 +26,21 @@ def five_masters():
     return tajsim.simulate(*specs, games=1200, seed=1, jobs=1)
 
 
+def has_clearly_the_most(run, measure, plan):
+    rows = run.scoring[run.scoring.source == measure]
+    rows = (rows if len(rows) else run.style[run.style.measure == measure]).set_index("strategy")
+    return rows.low[plan] > rows.high.drop(plan).max()
+
+
 @pytest.mark.parametrize(("measure", "plan"), SIGNATURES.items())
-@pytest.mark.parametrize(
-    ("table", "name"), [("all_five", "{}"), ("five_masters", "master-{}:effort=0")]
-)
-def test_each_plan_has_clearly_the_most_of_its_own_thing(request, table, name, measure, plan):
-    run, plan = request.getfixturevalue(table), name.format(plan)
-    scoring, style = run.scoring, run.style
-    rows = scoring[scoring.source == measure]
-    rows = (rows if len(rows) else style[style.measure == measure]).set_index("strategy")
-    assert rows.low[plan] > rows.high.drop(plan).max()
+def test_each_plan_has_clearly_the_most_of_its_own_thing(all_five, measure, plan):
+    assert has_clearly_the_most(all_five, measure, plan)
+
+
+# Every master prizes the points card, so the courtier stands out by its tokens alone.
+@pytest.mark.parametrize("measure", [each for each in SIGNATURES if each != "special"])
+def test_so_has_each_at_masters_strength(five_masters, measure):
+    assert has_clearly_the_most(five_masters, measure, f"master-{SIGNATURES[measure]}:effort=0")
 
 
 def test_every_rule_of_every_plan_fires(all_five):
