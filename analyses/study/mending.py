@@ -37,11 +37,9 @@ class Mending:
         best, worst = fault.subject[0], fault.subject[-1]
         if fault.topic == "cards":
             return remedies.for_cards(self.edition, best, worst)
-        found = None
-        if fault.topic == "seats":
-            found = remedies.handicap(self.edition, fault, self.equals)
-        elif fault.topic == "plans" and self.effects is not None:
-            found = remedies.curb(best, self.variants, self.effects)
+        if fault.topic == "plans" and self.effects is not None:
+            return remedies.for_plans(best, self.variants, self.effects)
+        found = fault.topic == "seats" and remedies.handicap(self.edition, fault, self.equals)
         return [found] if found else []
 
     def play(self, runner: Runner, faults: Sequence[Finding], work: float) -> float:
@@ -70,12 +68,13 @@ class Mending:
         return found
 
     def _chosen(self, fault: Finding, outcomes: Outcomes) -> Proposal:
-        """The candidate that left the narrowest gap."""
+        """The candidate that left the narrowest gap, or the best plan weakest."""
         candidates = self.candidates(fault)
         if not (outcome := _played(self._choosing(fault, candidates), outcomes)):
             return candidates[0]
         rates = rates_of(fault.question, outcome.sums).values.reshape(len(candidates), -1)
-        return candidates[int(np.ptp(rates, axis=1).argmin())]
+        left = np.ptp(rates, axis=1) if fault.question.is_gap else rates.max(axis=1)
+        return candidates[int(left.argmin())]
 
     def _choosing(self, fault: Finding, candidates: Sequence[Proposal]) -> Trial:
         return self._trial("choosing", fault, [each.changed for each in candidates])

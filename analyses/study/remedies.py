@@ -26,6 +26,7 @@ REMEDY_FOR = {"seats": "fix", "plans": "curb", "cards": "trim"}
 FILES = {"fix": "seat-fix.toml", "curb": "plan-fix.toml", "trim": "card-fix.toml"}
 # A handicap aims inside the limit, and at a gain that can be seen on fresh deals.
 _LOOSEST_AIM, _OF_THE_GAP = 0.024, 0.55
+_MOST_TRIED = 4
 _FAR = 3.0  # points between mean scores, beyond which `best_nearby` cannot reach
 
 
@@ -107,20 +108,16 @@ def handicap(edition: Edition, fault: Finding, sums: Sums) -> Proposal | None:
     return Proposal(settings, changed) if settings else None
 
 
-def curb(plan: str, variants: Sequence[Variant], effects: pd.DataFrame) -> Proposal | None:
-    """Of the variants that clearly weaken the plan, the one that leaves the best plan weakest.
+def for_plans(plan: str, variants: Sequence[Variant], effects: pd.DataFrame) -> list[Proposal]:
+    """The variants that weakened the plan most in the survey, but none that spoilt the seats.
 
-    One that clearly makes the seats less fair is no remedy.
+    The survey's players are weaker, so one that did not weaken it there may still do so.
     """
     harmful = effects[(effects["metric"] == "seat_spread") & (effects["low"] > 0)]["variant"]
-    rates = effects[effects["metric"].str.fullmatch(r"(?s)plan_.*_win_rate")]
-    rates = rates[~rates["variant"].isin(harmful)]
-    own = rates[(rates["metric"] == f"plan_{plan}_win_rate") & (rates["high"] < 0)]
-    best = rates[rates["variant"].isin(own["variant"])].groupby("variant")["value"].max()
-    if best.empty or best.min() >= rates["baseline"].max():
-        return None
-    chosen = next(each for each in variants if each.name == best.idxmin())
-    return Proposal((plan, chosen.name), chosen.edition)
+    own = effects[effects["metric"] == f"plan_{plan}_win_rate"]
+    names = own[~own["variant"].isin(harmful)].nsmallest(_MOST_TRIED, "value")["variant"]
+    editions = {each.name: each.edition for each in variants}
+    return [Proposal((plan, name), editions[name]) for name in names]
 
 
 def for_cards(edition: Edition, strongest: str, weakest: str) -> list[Proposal]:

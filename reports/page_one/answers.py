@@ -79,7 +79,7 @@ def _seats(found: Headline) -> tuple[str, str]:
         "The seats are not fair",
         "The seats are fair",
         "The seats are borderline",
-        f"{_UNKNOWN} the seats",
+        "The seats differ, perhaps too much" if found.row.low > 0 else f"{_UNKNOWN} the seats",
     )
     return verdict, _gap(found, f"Seat {found.subject[0]}", f"seat {found.subject[1]}", "seat")
 
@@ -90,7 +90,7 @@ def _plans(found: Headline) -> tuple[str, str]:
         "One plan dominates",
         "No plan dominates",
         "One plan nearly dominates",
-        f"{_UNKNOWN} the plans",
+        "One plan leads, perhaps too far" if found.row.low > 0 else f"{_UNKNOWN} the plans",
     )
     best = "The best" if found.row.low > 0 else "The best here"
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
@@ -108,7 +108,9 @@ def _cards(found: Headline) -> tuple[str, str]:
         one if abs(lean) > (rates["high"] - rates["low"]).max() else "The special cards are uneven",
         "The special cards are even",
         "The special cards are borderline",
-        f"{_UNKNOWN} the special cards",
+        "The special cards differ, perhaps too much"
+        if found.row.low > 0
+        else f"{_UNKNOWN} the special cards",
     )
     return verdict, _gap(found, f"Held from the start, {best}", worst, "card")
 

@@ -64,10 +64,10 @@ def ladder_picture(found: Headline) -> Picture | None:
     }
     nothing = 0 if question.is_gap else 1 / players - question.base_for(players)
     least, most = span(list(marks.values()), nothing, question.limit)
-    allowed = (question.limit, 1) if found.topic == "skill" else (-1, question.limit)
     in_order = [marks.get(name) for name in found.run.rungs]
-    title = "each against the one before" if found.topic == "skill" else TRENDS[found.row.trend]
-    return Picture(in_order, least, most, None, allowed, title)
+    if found.topic == "skill":  # whose limit is for page one's step alone
+        return Picture(in_order, least, most, nothing, None, "each against the one before")
+    return Picture(in_order, least, most, None, (-1, question.limit), TRENDS[found.row.trend])
 
 
 def is_fault(found: Headline) -> bool:

@@ -101,8 +101,8 @@ REMEDIES = (
 )
 NO_REMEDY = (
     "This study tested no remedy. It tests one only for a clear fault that no checking player "
-    "contradicts: a handicap for unfair seats, a variant that clearly weakens a dominant plan, or "
-    "a weaker version of the strongest special card."
+    "contradicts: a handicap for unfair seats, another rule against a dominant plan, or a change "
+    "to the strongest or weakest special card."
 )
 STARTS = (
     "A rule that evens the seats for one kind of table may upset them for another. Here are other "

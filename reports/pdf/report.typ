@@ -181,8 +181,11 @@
   let y(value) = height * (1 - share(it, value))
   let marks = it.marks.enumerate().filter(pair => pair.last() != none)
   block(below: 5pt, box(width: width, height: height, {
-    let (from, to) = it.allowed.map(y)
-    place(dy: to, rect(width: width, height: from - to, fill: shade))
+    if it.allowed != none {
+      let (from, to) = it.allowed.map(y)
+      place(dy: to, rect(width: width, height: from - to, fill: shade))
+    }
+    if it.line != none { place(dy: y(it.line), line(length: width, stroke: dashed)) }
     for ((a, first), (b, second)) in marks.windows(2) {
       place(line(start: (x(a), y(first.estimate)), end: (x(b), y(second.estimate)), stroke: hairline))
     }

@@ -16,7 +16,7 @@ from tajsim.analyses.stats.spreads import spread_change
 from tajsim.analyses.study.format_1.claims import Cards, Claim, Measured, Plans, gap
 from tajsim.analyses.study.format_1.judging import Finding
 from tajsim.analyses.study.judging import PRESENT
-from tajsim.analyses.study.remedies import applied, curb, trim
+from tajsim.analyses.study.remedies import applied, trim
 from tajsim.analyses.study.tables import NOTICEABLE
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm
@@ -113,10 +113,20 @@ def _table(claim: Claim) -> tuple[Edition, int, Strategy]:
 
 
 def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> Fix | None:
-    found = curb(plans.player.name, variants, effects)
-    return (
-        Curb(*_table(plans), found.subject, changed=found.changed, fault=plans) if found else None
-    )
+    """Of the variants that clearly weaken the plan, the one that leaves the best plan weakest.
+
+    One that clearly makes the seats less fair is no remedy.
+    """
+    harmful = effects[(effects["metric"] == "seat_spread") & (effects["low"] > 0)]["variant"]
+    rates = effects[effects["metric"].str.fullmatch(r"(?s)plan_.*_win_rate")]
+    rates = rates[~rates["variant"].isin(harmful)]
+    own = rates[(rates["metric"] == f"plan_{plans.player.name}_win_rate") & (rates["high"] < 0)]
+    best = rates[rates["variant"].isin(own["variant"])].groupby("variant")["value"].max()
+    if best.empty or best.min() >= rates["baseline"].max():
+        return None
+    chosen = next(each for each in variants if each.name == best.idxmin())
+    subject = (plans.player.name, chosen.name)
+    return Curb(*_table(plans), subject, changed=chosen.edition, fault=plans)
 
 
 def _trim(cards: Cards) -> Fix | None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.linalg import block_diag
 
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
@@ -11,7 +12,7 @@ from tajsim.analyses.study.checks import Checks
 from tajsim.analyses.study.editions import ranking
 from tajsim.analyses.study.judging import Finding, overall, trend
 from tajsim.analyses.study.questions import QUESTIONS
-from tajsim.analyses.study.remedies import curb
+from tajsim.analyses.study.remedies import Remedy, for_plans
 from tajsim.analyses.study.spending import ENOUGH_GAMES, Wanted, share_out
 from tajsim.simcore.edition import load_edition
 
@@ -140,7 +141,7 @@ def test_checks_go_first_to_what_they_can_settle_and_keep_to_their_budget():
     assert share_out({"open": Wanted(1, 1, 500, [float("inf")])}, 3000) == {"open": 500}
 
 
-def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
+def test_no_variant_that_spoils_the_seats_is_tried_on_a_plan():
     # For each variant: greedy's win rate, which was 0.4; random's; the change in the seats' gap.
     outcomes = {
         "mild": (0.35, 0.2, 0.0),
@@ -159,8 +160,23 @@ def test_a_plan_is_curbed_only_by_a_variant_that_does_no_other_harm():
     ]
     effects = pd.DataFrame(rows, columns=["variant", "metric", "baseline", "value", "low", "high"])
     variants = [Variant(name=name, edition=load_edition()) for name in outcomes]
-    assert curb("greedy", variants, effects).subject == ("greedy", "best")
-    assert curb("greedy", variants, effects.iloc[6:]) is None
+    tried = [each.subject[1] for each in for_plans("greedy", variants, effects)]
+    assert tried == ["crowns another", "best", "mild"]
+
+
+def test_a_change_that_only_crowns_another_plan_is_no_help():
+    fault = finding((0.4, 0.2, 0.2, 0.2), topic="plans")
+
+    def verdict(after):
+        parts = [fault.rates, rates(after, 100_000)]
+        both = Joint(
+            np.concatenate([p.values for p in parts]),
+            block_diag(*(p.covariance for p in parts)),
+            100_000,
+        )
+        return Remedy(fault.question, 4, fault.names, both, 200_000, fault, None, None).verdict
+
+    assert (verdict(FAIR), verdict((0.1, 0.5, 0.2, 0.2))) == ("present", "within")
 
 
 def test_only_clear_changes_rank_an_edition_above_or_below_the_game_as_it_is():
