@@ -5,13 +5,17 @@ import json
 import re
 from pathlib import Path
 
+import layout
 import numpy as np
 import pytest
 from stories import example_game
 
 import tajsim
 from tajsim.analyses.review.rating import Judge
-from tajsim.analyses.review.reenacting import decisions_of
+from tajsim.simcore.box import open_box
+from tajsim.simcore.edition import Setup, load_edition
+from tajsim.simcore.engine import steps
+from tajsim.simcore.position import Position
 
 ROOT = Path(__file__).parents[1]
 POSITION = ROOT / "examples" / "positions" / "last-night.toml"
@@ -57,24 +61,30 @@ def test_a_card_that_the_seat_never_saw_changes_none_of_its_ratings():
     assert not reviews[0].chances.equals(reviews[1].chances)
 
 
-def test_the_chances_are_calibrated(tmp_path):
-    """An error of 0.12 in a band is over three standard errors, even at one seat in each game."""
-    judge, said, won = Judge(), [], []
-    for record in records(tmp_path, 150, "master", players=3):
-        turns = {each.visit: each for each in decisions_of(record, "record") if each.part == 0}
-        for visit in (4, 8, 12):
-            said += [each.value for each in judge.chances_of_seats(turns[visit].position, visit)]
-            won += record["wins"]
+def test_the_chances_are_calibrated():
+    """A band's error of 0.1 would be over three standard errors, at one seat in each game."""
+    box, judge, said, won = open_box(load_edition(), 3, Setup()), Judge(), [], []
+    mind = layout.mind_of(Position(box, 1, [1] * 5), "master")
+    for deal in range(300):
+        position = Position(box, 1, [deal] * 5)
+        for visit in range(1, 13):
+            layout.go_on(position)
+            if visit in (4, 8, 12):
+                said += [each.value for each in judge.chances_of_seats(position, deal)]
+            while not layout.between_visits(position):
+                assert steps.try_move(*position.records, steps.ask(*position.records, mind))
+        layout.go_on(position)
+        won += position.wins() * 3
     said, won = np.array(said), np.array(won)
     for low, high in ((0, 0.15), (0.15, 0.5), (0.5, 1.01)):
         band = (low <= said) & (said < high)
-        assert band.sum() > 150
-        assert abs(said[band].mean() - won[band].mean()) < 0.12
+        assert band.sum() > 250
+        assert abs(said[band].mean() - won[band].mean()) < 0.1
     assert np.mean((said - won) ** 2) < 0.85 * np.mean((1 / 3 - won) ** 2)
 
 
 def test_seats_rank_as_their_strategies_do(tmp_path):
-    """By the first half of each game, since a seat that is lost has nothing left to lose."""
+    """In short games, since a seat that is lost has nothing left to lose."""
     lost = {"master": 0, "greedy": 0, "random": 0}
     for record in records(tmp_path, 6, *lost, set={"rules.visits": 5}):
         for row in tajsim.review(record, **QUICK).seats.itertuples():
@@ -84,9 +94,9 @@ def test_seats_rank_as_their_strategies_do(tmp_path):
 
 
 def test_a_planted_blunder_heads_the_list(tmp_path):
-    """A master is made to pass through the last visit, where its playouts are exact to the end."""
+    """A master is made to pass in the last visit, whose Taj Mahal decides the game."""
     script = tmp_path / "quitter.toml"
-    script.write_text('extends = "master"\n[[rules]]\nwhen = "visit = 2"\ndo = "pass"\n')
+    script.write_text('format = 1\nextends = "master"\n[[rules]]\nwhen = "visit = 2"\ndo = "pass"\n')
     rich = {"rules.visits": 2, "rules.taj_mahal_points": 30}
     found = 0
     for record in records(tmp_path, 6, "master", script, "master", seating="fixed", set=rich):

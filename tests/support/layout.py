@@ -53,7 +53,9 @@ def prizes_won(position, seat):
 
 
 def mind_of(position, strategy, seat=1):
-    mind = new_handle(Mind, load(resolve([strategy])[0], position.box).mind)
+    brain = load(resolve([strategy])[0], position.box)
+    mind = new_handle(Mind, brain.mind)
+    mind.brain = brain  # which owns the memory that the mind points to
     steps.take_seat(mind, seat - 1, position.deal)
     return mind
 
