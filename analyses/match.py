@@ -1,7 +1,7 @@
 """A game between a person and programs, which can be undone, written down and taken up again."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, model_validator
 
@@ -70,7 +70,9 @@ class Match:
         others = [index for index in range(box.players) if index != seat - 1]
         self._seated = dict(zip(others, rivals, strict=True))
         self._brains = {index: load(rival, box) for index, rival in self._seated.items()}
-        self._minds = {index: new_handle(Mind, each.mind) for index, each in self._brains.items()}
+        self._minds: dict[int, Any] = {
+            index: new_handle(Mind, brain.mind) for index, brain in self._brains.items()
+        }
         for index, mind in self._minds.items():
             steps.take_seat(mind, index, position.deal)
         names = [rival.name for rival in rivals]
@@ -129,6 +131,12 @@ class Match:
         if not self._history:
             raise InputError("there is no move to take back")
         self._restore(self._history.pop())
+
+    def rehearse(self) -> None:
+        """Make a move and take it back, so that all that a move needs is compiled beforehand."""
+        steps.next_palace(self.position.rules, self.position.table)
+        self.move(str(self.position.legal_moves()[0]))
+        self.undo()
 
     def record(self) -> Record:
         saved = SavedMatch(

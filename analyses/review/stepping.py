@@ -1,5 +1,7 @@
 """One step of the engine, in which the house rules that apply are those that a record lists."""
 
+from typing import Any, cast
+
 from tajsim.analyses.recorded import Event
 from tajsim.simcore.engine import journal, steps
 from tajsim.simcore.engine.state import BETWEEN_VISITS, BUILD, DRAFT, Rules
@@ -23,9 +25,10 @@ class Stepper:
         """Make the move, or with None go on after a visit. `coming` are the events that follow."""
         table, secrets = self.position.table, self.position.secrets
         code = None if move is None else encode(self.position.box, table, move)
-        saved, phase = (bytes(table.data), bytes(secrets.data)), table.phase
+        memories = [cast(Any, handle).data for handle in (table, secrets)]
+        saved, phase = list(map(bytes, memories)), table.phase
         for attempt in range(_MOST_TRIES):
-            table.data[:], secrets.data[:] = saved
+            memories[0][:], memories[1][:] = saved
             secrets.shuffles.state, self._journal.count = attempt, 0
             if code is None:
                 steps.go_on(self._rules, table, secrets)

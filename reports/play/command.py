@@ -99,9 +99,10 @@ def play(
                 watcher().note(f"Seed {request.seed}.")
         sitting = Sitting(match, path, rater, jobs)
         sitting.save()
-        sitting.page()  # so that whatever it needs is compiled before anybody waits for a move
+        sitting.page()  # lays out the board
         if not match.over:
-            # The judge may need compiling too, but the game need not wait for that.
+            match.rehearse()
+            # Compiling the judge takes longest, and only a hint need wait for it.
             warm_up = partial(rater.rate_moves, [match.position.copy()], seed=0, care=0)
             threading.Thread(target=warm_up, daemon=True).start()
         server = server_on(listener, sitting)
