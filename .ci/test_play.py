@@ -86,7 +86,7 @@ def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
     with serving(tmp_path, *options, "--seed", 1) as (url, process):
         page.goto(url)
         opening = page.inner_html("main")
-        assert "take back 1" in page.inner_text("#move")
+        assert "Take back 1" in page.inner_text("#move")
         page.click("#hint")
         page.wait_for_selector(".option.best")
         assert page.locator(".rating").count() == page.locator(".option").count()

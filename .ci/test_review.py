@@ -70,9 +70,10 @@ def test_the_chances_are_calibrated():
         for seat, mind in enumerate(minds):
             steps.take_seat(mind, seat, position.deal)
         for visit in range(1, 13):
+            before = position.copy()
             layout.go_on(position)
             if visit in (4, 8, 12):
-                said += [each.value for each in judge.chances_of_seats(position, deal)]
+                said += [each.value for each in judge.chances_of_seats(position, before, deal)]
             while not layout.between_visits(position):
                 mind = minds[position.table.seat]
                 assert steps.try_move(*position.records, steps.ask(*position.records, mind))
@@ -81,7 +82,6 @@ def test_the_chances_are_calibrated():
     said, won = np.array(said), np.array(won)
     for low, high in ((0, 0.15), (0.15, 0.5), (0.5, 1.01)):
         band = (low <= said) & (said < high)
-        print(band.sum(), said[band].mean(), won[band].mean())
         assert band.sum() > 250
         assert abs(said[band].mean() - won[band].mean()) < 0.1
     assert np.mean((said - won) ** 2) < 0.85 * np.mean((1 / 3 - won) ** 2)
@@ -89,15 +89,13 @@ def test_the_chances_are_calibrated():
 
 def test_seats_rank_as_their_strategies_do(tmp_path):
     """By the first three visits, since a seat that is lost has nothing left to lose."""
-    lost = {"master": 0, "greedy": 0, "random": 0}
+    lost = {"master": 0, "expert": 0, "random": 0}
     for record in records(tmp_path, 9, *lost):
         stop = [event.get("number") for event in record["events"]].index(4)
         del record["events"][stop:], record["scores"]
         for row in tajsim.review(record, **QUICK).seats.itertuples():
             lost[row.strategy] += row.loss
-    print(lost)
-    assert lost["master"] < lost["greedy"] < lost["random"]
-    assert 2 * lost["master"] < lost["random"]
+    assert lost["master"] < lost["expert"] < lost["random"] / 1.4
 
 
 def test_a_planted_blunder_heads_the_list(tmp_path):

@@ -55,7 +55,8 @@ def rate_game(
         return RatedDecision(decision, moves, next(m for m in moves if m.move == decision.move))
 
     def chances(decision: Decision) -> tuple[Decision, list[Estimate]]:
-        return decision, judge.chances_of_seats(decision.position, decision_seed(seed, decision))
+        positions = decision.position, decision.before_visit
+        return decision, judge.chances_of_seats(*positions, decision_seed(seed, decision))
 
     rated, pool = [], ThreadPoolExecutor(jobs)
     watcher().begin("review", len(chosen))

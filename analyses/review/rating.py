@@ -116,15 +116,23 @@ class Judge:
         )
         return move_chances(box, table, hand, codes, samples, seed, self._brain(box))
 
-    def chances_of_seats(self, position: Position, seed: int) -> list[Estimate]:
-        """Each seat's chance of winning, to an onlooker who sees every hand but not the deck."""
+    def chances_of_seats(
+        self, position: Position, before_visit: Position, seed: int
+    ) -> list[Estimate]:
+        """Each seat's chance of winning, to an onlooker who sees every hand but not the deck.
+
+        Playouts with every hand known are too sure of themselves. So the network's own value from
+        before the visit has half the say as the visit opens, and less as the seats withdraw.
+        """
         box, table, secrets = position.box, position.table, copy.copy(position.secrets)
         random, batches = np.random.default_rng(seed), []
         for number in range(_BATCHES):
             random.shuffle(secrets.deck[: table.deck_count])
             batch_seed = stream(seed, number)
             batches.append(seat_chances(box, table, secrets, _BATCH, batch_seed, self._brain(box)))
-        return [_chance(seat) for seat in np.array(batches).T]
+        earlier = seat_chances(box, *before_visit.records[1:], 1, seed, self._brain(box))
+        weight = int(table.staying).bit_count() / box.players / 2
+        return [_chance(seat) for seat in (weight * earlier + (1 - weight) * np.array(batches)).T]
 
 
 def _mean_and_error(values: Array) -> tuple[float, float]:

@@ -29,6 +29,7 @@ class Decision(NamedTuple):
     position: Position
     table: RecordedTable
     move: Move | None  # None where an unfinished game stops
+    before_visit: Position
 
     @property
     def seat(self) -> int:
@@ -56,6 +57,7 @@ class _Stage:
         self.position = Position(self.box, 0, [1] * len(STREAMS))
         self.engine, self.table = self.position.table, RecordedTable(record, self.box.edition)
         self.stepper = Stepper(self.position)
+        self.before_visit = self.position
         self.at = -1  # the index of the event in hand
 
     def decisions(self) -> Iterator[Decision]:
@@ -101,6 +103,7 @@ class _Stage:
         self._agree()
         coming = self._until_next_turn(self.at)
         self._lay(self.table, coming)
+        self.before_visit = self.position.copy()
         self.stepper.step(None, coming)
 
     def _end(self) -> None:
@@ -169,7 +172,9 @@ class _Stage:
         if not self._has_house_rules:
             self._check_hand_sizes(table)
         self._lay(table, coming)
-        return Decision(self.at + 1, part, self.position.copy(), table.copy(), move)
+        return Decision(
+            self.at + 1, part, self.position.copy(), table.copy(), move, self.before_visit
+        )
 
     def _until_next_turn(self, start: int) -> list[Event]:
         return list(takewhile(lambda event: event["type"] not in TURNS, self.events[start:]))

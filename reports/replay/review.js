@@ -113,7 +113,7 @@ function tryAgain(decision) {
   const position = { ...before.position, ...decision.changes };
   drawTable({ kind: "turn", seat: decision.seat, position, palacesBefore: before.position.palaces.length }, decision.seat);
   const earlier = movesBefore(decision.step).map((past) => html("p", {}, linesOf(past, decision.seat)[0]));
-  fill(byId("move"), html("h2", {}, `Try again, as seat ${decision.seat}`), html("div", { class: "earlier" }, earlier.reverse()));
+  fill(byId("move"), html("h2", {}, `Try again, as seat ${decision.seat}`), earlier.length > 0 && html("div", { class: "earlier" }, earlier.reverse()));
   const choose = (option) => {
     const { loss } = ratingOf(decision, option.move);
     const words = option.move === decision.ratings[0].move ? "is the best move" : loss[1] > 0 ? `loses ${withInterval(loss)}` : "is about as good as the best";

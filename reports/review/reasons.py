@@ -14,6 +14,7 @@ from tajsim.simcore.moves import Move
 from tajsim.simcore.words import COLOURS
 
 _MOST_FACTS = 2
+_SUBJECT = "the better play"
 
 
 def reason(outlook: Outlook, made: Move, best: Move) -> str:
@@ -25,6 +26,8 @@ def reason(outlook: Outlook, made: Move, best: Move) -> str:
         ("draft", "draft"): _other_draft,
     }[made.action, best.action]
     facts = list(tell(outlook, made, best))[:_MOST_FACTS]
+    if len(facts) > 1 and facts[0].startswith(_SUBJECT):
+        facts[1] = facts[1].replace(_SUBJECT, "it also")
     return " ".join(f"{fact[0].upper()}{fact[1:]}." for fact in facts)
 
 
