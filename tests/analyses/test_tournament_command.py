@@ -66,12 +66,13 @@ def planted(strength, size, players, games):
     places = (strength(played.seating) + luck).argsort(axis=1).argsort(axis=1)
     played.tallies[..., SCORE], played.tallies[..., WIN] = places, 60 * (places == players - 1)
     outcome = Outcome(trial.arms, (1,), trial.deals, as_sums(field_sums([played])))
-    return experiment.findings(Outcomes({trial.label: outcome}))
+    found = experiment.findings(Outcomes({trial.label: outcome}))
+    return found.facts, found.tables
 
 
 def test_planted_strengths_give_their_ratings_matchups_and_crowding():
     weights = np.array([4.0, 2.0, 1.0])
-    facts, tables, _ = planted(lambda seating: np.log(weights)[seating], 3, 4, 150_000)
+    facts, tables = planted(lambda seating: np.log(weights)[seating], 3, 4, 150_000)
     assert tables["ratings"]["rating"].tolist() == pytest.approx(np.log([2, 1, 0.5]), abs=0.02)
     alone = [a / (a + 3 * b) for a, b in permutations(weights, 2)]
     assert tables["matchups"]["win_rate"].tolist() == pytest.approx(alone, abs=0.015)
@@ -86,7 +87,7 @@ def test_planted_strengths_give_their_ratings_matchups_and_crowding():
 
 def test_crowding_is_told_from_mere_strength():
     def sentence(strength):
-        facts, tables, _ = planted(strength, 3, 4, 30_000)
+        facts, tables = planted(strength, 3, 4, 30_000)
         return crowding_sentence(SimpleNamespace(**facts, **tables))
 
     assert sentence(lambda s: 1.0 * (s == 0)).startswith("No strategy clearly")
@@ -97,19 +98,19 @@ def test_crowding_is_told_from_mere_strength():
 
 def test_a_planted_cycle_gives_an_even_mix():
     cycle = np.array([[0, 1, -1], [-1, 0, 1], [1, -1, 0]]) / 2
-    _, tables, _ = planted(lambda s: cycle[s[:, :, None], s[:, None, :]].sum(axis=2), 3, 3, 60_000)
+    _, tables = planted(lambda s: cycle[s[:, :, None], s[:, None, :]].sum(axis=2), 3, 3, 60_000)
     assert tables["equilibrium"]["share"].tolist() == pytest.approx([1 / 3] * 3, abs=0.02)
 
 
 def test_a_field_that_punishes_the_odd_one_out_has_several_equilibria():
-    facts, tables, _ = planted(lambda s: (s[:, :, None] == s[:, None, :]).sum(axis=2), 2, 3, 6000)
+    facts, tables = planted(lambda s: (s[:, :, None] == s[:, None, :]).sum(axis=2), 2, 3, 6000)
     assert facts["equilibria"] == 3
     assert set(tables["other_equilibria"]["equilibrium"]) == {2, 3}
 
 
 def test_too_large_a_field_is_cut_to_its_contenders(monkeypatch):
     monkeypatch.setattr("tajsim.analyses.tournament.mix.MOST_CONTENDERS", 2)
-    facts, tables, _ = planted(lambda seating: np.array([0, 1, -1, 2])[seating], 4, 3, 6000)
+    facts, tables = planted(lambda seating: np.array([0, 1, -1, 2])[seating], 4, 3, 6000)
     assert (facts["contenders"], facts["best_reply"]) == (2, "s3")
     assert tables["equilibrium"]["share"].tolist() == [0, 0, 0, 1]
     assert tables["equilibrium"]["high"].tolist() == [1, 0, 1, 1]
@@ -145,7 +146,7 @@ def test_a_field_of_one_has_exactly_the_even_share(command):
 
 
 def test_one_game_gives_wide_intervals_even_to_those_who_never_played():
-    _, tables, _ = planted(np.zeros_like, 3, 4, 1)
+    _, tables = planted(np.zeros_like, 3, 4, 1)
     assert tables["win_rates"]["seats_taken"].tolist() == [4, 12, 0]
     for name in ("win_rates", "ratings", "matchups", "equilibrium"):
         assert (tables[name]["high"] - tables[name]["low"] > 0.5).all(), name

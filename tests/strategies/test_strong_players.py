@@ -71,11 +71,11 @@ def test_expert_beats_greedy(players, floor):
 
 @pytest.mark.parametrize(("players", "floor"), [(3, 0.7), (4, 0.62), (5, 0.6)])
 def test_search_beats_expert(players, floor):
-    assert win_rate("search:playouts=60", "expert", players, 10) > floor
+    assert win_rate("search:playouts=100", "expert", players, 10) > floor
 
 
 @pytest.mark.parametrize("master", ["master", "master-twin"])
-@pytest.mark.parametrize(("players", "floor"), [(2, 0.5), (3, 0.5), (4, 0.4), (5, 0.3)])
+@pytest.mark.parametrize(("players", "floor"), [(2, 0.9), (3, 0.59), (4, 0.52), (5, 0.43)])
 def test_master_beats_expert(master, players, floor):
     assert win_rate(master, "expert", players, 600 // players**2) > floor
 

@@ -22,6 +22,8 @@ SEED = 2000
 PLANS = ("merchant@1", "builder@1", "courtier@1", "hoarder@1", "brawler@1")
 GAMES = {"random@1": 3000, "greedy@1": 3000, "expert@1": 500, "search@1:playouts=60": 3}
 GAMES |= dict.fromkeys(PLANS, 100)
+MASTERS = {"master@1": 10, "master-twin@1": 3} | {f"master-{plan}": 2 for plan in PLANS}
+GAMES |= MASTERS
 
 
 class Case(NamedTuple):
@@ -45,7 +47,7 @@ DIGESTED = [
     Case(strategy, players, edition)
     for strategy in GAMES
     for edition in EDITIONS
-    for players in (3, 4, 5)
+    for players in (3, 4, 5, *[2] * (strategy in MASTERS))
 ]
 TOLD = [
     Case("random@1", 3, "standard"),
