@@ -17,6 +17,7 @@ from tajsim.simcore.runs.interruption import advise
 
 INTERRUPTED = 130
 _GRACE = 1.0  # seconds for a command to stop by itself
+_QUIET_TRACKER = "ignore:resource_tracker:UserWarning"
 
 
 @contextmanager
@@ -70,6 +71,10 @@ def _prompt_ctrl_c() -> Iterator[None]:
     Python sees no signal inside the compiler or a strategy's endless loop, and a callback can
     swallow the KeyboardInterrupt. Ending abruptly is safe, because a run survives any kill.
     """
+    # Where Python does not fork, its tracker removes a thread pool's semaphores after such an end.
+    # It need not say so. It is started with these options.
+    if _QUIET_TRACKER not in sys.warnoptions:
+        sys.warnoptions.append(_QUIET_TRACKER)
     heard, wake = socket.socketpair()
     wake.setblocking(False)
     unwound = threading.Event()
