@@ -164,7 +164,9 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
 
     typed = shlex.split(re.search(r"tajsim (report --study .*? --seed \d+)", " ".join(texts))[1])
     written = []
-    monkeypatch.setattr("tajsim.reports.pdf.command._write", lambda runs, pdf, _: written.append(pdf))
+    monkeypatch.setattr(
+        "tajsim.reports.pdf.command._write", lambda runs, pdf, _: written.append(pdf)
+    )
     assert json.loads(command(*typed, "--json").out) == first
     assert (tmp_path / "report-run-2" / "run.json").exists()
 
