@@ -50,6 +50,7 @@ class RecordedSeat:
     tokens: Counter[str] = field(default_factory=Counter)
     goods: Counter[str] = field(default_factory=Counter)
     withdrawn: bool = False
+    drafted: tuple[str, ...] = ()  # on its last withdrawal
 
     def copy(self) -> Self:
         counts = {name: vars(self)[name].copy() for name in ("hand", "known", "tokens", "goods")}
@@ -187,7 +188,8 @@ class RecordedTable:
                 self.discarded.append(card)
             elif self.edition.specials[card.removeprefix("special:")].returns:
                 self._take_openly(seat, card)
-        for card in read_cards(event, "drafted"):
+        seat.drafted = tuple(read_cards(event, "drafted"))
+        for card in seat.drafted:
             self.display.remove(card)
             self._take_openly(seat, card)
         if self.between_visits and "unfinished" not in event:
@@ -212,7 +214,11 @@ class RecordedTable:
 
     def _apply_house_rule(self, seat: RecordedSeat, event: Event) -> None:
         self._take_gift(seat, event)
+        # Such a rule is listed after the draft, but applied before it.
+        later = Counter(seat.drafted if event.get("on") == "withdraw" else ()) & seat.known
+        seat.known -= later
         seat.give_up(read_cards(event, "discarded"))
+        seat.known += later
         self.discarded += read_cards(event, "discarded")
         for card in read_cards(event, "taken_back"):
             for cards in [cards for cards in seat.played if card in cards][-1:]:

@@ -1,6 +1,6 @@
 """One step of the engine, in which the house rules that apply are those that a record lists."""
 
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from tajsim.analyses.recorded import Event
 from tajsim.simcore.engine import journal, steps
@@ -11,6 +11,12 @@ from tajsim.simcore.moves import Move, encode
 from tajsim.simcore.position import Position
 
 _MOST_TRIES = 20_000
+
+
+class Applied(NamedTuple):
+    rule: int
+    seat: int
+    cards: int  # that it moved, on which the deck and the room for a draft depend
 
 
 class Stepper:
@@ -27,7 +33,8 @@ class Stepper:
         code = None if move is None else encode(self.position.box, table, move)
         memories = [cast(Any, handle).data for handle in (table, secrets)]
         saved, phase = list(map(bytes, memories)), table.phase
-        for attempt in range(_MOST_TRIES):
+
+        def fall(attempt: int) -> tuple[list[Applied], list[Applied]]:
             memories[0][:], memories[1][:] = saved
             secrets.shuffles.state, self._journal.count = attempt, 0
             if code is None:
@@ -35,18 +42,39 @@ class Stepper:
             elif not steps.try_move(self._rules, table, secrets, code):
                 raise InputError(f"seat {table.seat + 1} cannot {move} now")
             occasions = _occasions(move, phase, table.phase)
-            listed = [(e["rule"], e["seat"]) for e in coming if e.get("on") in occasions]
-            entries = self._journal.entries[: self._journal.count].tolist()
-            applied = [(e[2] + 1, e[1] + 1) for e in entries if e[0] == journal.RULE_BEGINS]
+            return self._applied(), [_listed(e) for e in coming if _is_rule_on(e, occasions)]
+
+        nearest = 0
+        for attempt in range(_MOST_TRIES):
+            applied, listed = fall(attempt)
             if applied == listed:
                 return
-            if secrets.shuffles.state == attempt:
-                break  # nothing was left to chance
-        else:
-            return  # too rare a fall of chance to find; the record's effects are taken on trust
-        raise InputError(
-            f"house rules apply here as {_worded(applied)}, but the record has {_worded(listed)}"
-        )
+            if secrets.shuffles.state == attempt:  # nothing was left to chance
+                raise InputError(
+                    f"house rules apply here as {_worded(applied)}, "
+                    f"but the record has {_worded(listed)}"
+                )
+            if [each[:2] for each in applied] == [each[:2] for each in listed]:
+                nearest = attempt
+        fall(nearest)  # too rare a fall of chance to find; the record's effects are taken on trust
+
+    def _applied(self) -> list[Applied]:
+        applied, entries = [], self._journal.entries[: self._journal.count].tolist()
+        for place, (kind, seat, value, _) in enumerate(entries):
+            if kind == journal.RULE_BEGINS:
+                rule, start = value + 1, place
+            elif kind == journal.RULE_ENDS:
+                applied.append(Applied(rule, seat + 1, place - start - 1))
+        return applied
+
+
+def _is_rule_on(event: Event, occasions: list[str]) -> bool:
+    return event.get("type") == "house_rule" and event.get("on") in occasions
+
+
+def _listed(event: Event) -> Applied:
+    cards = sum(len(event.get(key, ())) for key in ("drawn", "taken_back", "discarded"))
+    return Applied(event["rule"], event["seat"], cards)
 
 
 def _occasions(move: Move | None, before: int, after: int) -> list[str]:
@@ -58,5 +86,9 @@ def _occasions(move: Move | None, before: int, after: int) -> list[str]:
     return ["withdraw"] * has_built + ["visit_ends"] * (after == BETWEEN_VISITS)
 
 
-def _worded(applied: list[tuple[int, int]]) -> str:
-    return ", ".join(f"rule {rule} for seat {seat}" for rule, seat in applied) or "none"
+def _worded(applied: list[Applied]) -> str:
+    words = (
+        f"rule {rule} for seat {seat}" + f" ({cards} card{'s' * (cards > 1)})" * bool(cards)
+        for rule, seat, cards in applied
+    )
+    return ", ".join(words) or "none"

@@ -295,7 +295,7 @@ def _house_effect(event: Event) -> str:
         if key in event:
             return f"{verb} {card_names(read_cards(event, key))}"
     if "good" in event:
-        return f"gains a good: {event['good']}"
+        return f"gains a good: {event['good']}" if event["good"] else "has no room for a good"
     if "token" in event:
         return f"gains a {event['token']} token" if event["token"] else "has no room for a token"
     if "points" in event:

@@ -11,6 +11,7 @@ from house_rules import any_rule, with_rules
 from stories import example_game
 
 from tajsim import InputError
+from tajsim.analyses.recorded import RecordedTable
 from tajsim.analyses.review.reading import checked_record, pick_record
 from tajsim.analyses.review.reenacting import decisions_of
 from tajsim.reports.replay import replay_page, tell_game
@@ -36,6 +37,11 @@ HOUSE_RULES = [
     {"on": "game_ends", "do": "score cards(white)"},
     {"on": "game_ends", "do": "gain tea"},
 ]
+BY_CHANCE = [
+    {"on": "withdraw", "do": "take back 3 * chance"},
+    {"on": "withdraw", "do": "discard 1 + 2 * chance"},
+    {"on": "visit_opens", "do": "draw 3 * chance"},
+]
 EDITIONS = {
     "standard": (5, {}),
     "gifts": (3, {"rules.gifts": GIFTS, "rules.remember_drafts": False, "rules.crown_first": True}),
@@ -43,6 +49,7 @@ EDITIONS = {
     "short": (2, {"rules.visits": 7, "rules.hand_limit": 7, "rules.palace_limit": 5}),
     "blind": (4, {"rules.blind_draft": True, "rules.turn_order": "trailing"}),
     "house": (3, {"house_rules": HOUSE_RULES, "rules.hand_limit": 9}),
+    "sizes by chance": (3, {"house_rules": BY_CHANCE, "rules.hand_limit": 7, "rules.visits": 4}),
 }
 
 
@@ -72,6 +79,24 @@ def test_each_decision_is_found_as_the_engine_had_it(name):
     for decision, real in zip(decisions, positions, strict=True):
         assert what_the_mover_knows(decision.position) == what_the_mover_knows(real)
         assert np.array_equal(decision.position.secrets.hands, real.secrets.hands)
+
+
+def test_a_rule_that_moves_other_than_its_number_of_cards_is_refused():
+    rules = {"house_rules": [{"on": "visit_opens", "do": "draw 1"}], "rules.visits": 1}
+    record, _ = random_game(2, rules, seed=1)
+    record["events"][1]["drawn"] = []
+    with pytest.raises(InputError, match=r"seat 1 \(1 card\).*record has rule 1 for seat 1,"):
+        decisions_of(checked_record(record, "record"), "record")
+
+
+def test_a_card_discarded_on_withdrawing_is_not_the_copy_drafted_after_it():
+    card, record = "red:monk+elephant", example_game()
+    table = RecordedTable(record | {"hands": [[card], [], []]}, load_edition(record["edition"]))
+    table.follow({"type": "visit", "number": 1, "display": [card]})
+    nothing_won = {"seat": 1, "palaces": {}, "province_tile": False}
+    table.follow({"type": "withdraw", "drafted": [card], **nothing_won})
+    table.follow({"type": "house_rule", "on": "withdraw", "seat": 1, "discarded": [card]})
+    assert table.seats[0].hand == table.seats[0].known == {card: 1}
 
 
 def test_a_record_that_the_engine_did_not_write_is_followed():
