@@ -12,11 +12,12 @@ from tajsim.analyses.review.laying import Whereabouts, cards_left, lay_cards
 from tajsim.analyses.review.pieces import TypedBoard
 from tajsim.analyses.review.typed import TypedPosition
 from tajsim.simcore.box import open_box
-from tajsim.simcore.edition import Edition, Setup
+from tajsim.simcore.edition import Edition, Setup, Special
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.state import BETWEEN_VISITS, DRAFT, START
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.house.program import MOST_HELD
 from tajsim.simcore.moves import Move, read_move
 from tajsim.simcore.position import Position
 from tajsim.simcore.words import COLOURS, COURTIERS, GOODS, SYMBOLS
@@ -31,7 +32,13 @@ def guessed_positions(
     with _naming(where):
         table = _Recalled(typed, edition)
         random = Random(seed)
-        return [table.guess(random) for _ in range(GUESSES)], table.assumed
+        positions = [table.guess(random) for _ in range(GUESSES)]
+        if typed.then and len({frozenset(each.legal_moves()) for each in positions}) > 1:
+            raise InputError(
+                "then: the moves that are left depend on cards that chance gives or takes; "
+                "type the position as it stood after these moves"
+            )
+        return positions, table.assumed
 
 
 @contextmanager
@@ -53,7 +60,10 @@ class _Recalled:
         self.rules = edition.rules_for(typed.players)
         self.seats = {seat: typed.of(seat) for seat in range(1, typed.players + 1)}
         self.board = TypedBoard(typed, self.box)
+        self.province_tile = edition.province_tiles(typed.players)[typed.visit - 1]
         self.assumed = list(self.board.assumed)
+        if self.rules.turn_order != "clockwise" and typed.players > 2:
+            self.assumed.append("The order of turns follows the scores as they are now.")
         self.plays = {seat: self._turns(seat) for seat in self.seats}
         self._check_prizes()
         self._place_cards()
@@ -93,6 +103,10 @@ class _Recalled:
             specials |= set(filter(is_special, (*(seat.hand or ()), *seat.known)))
             if seat.is_out:
                 self.discards.update(card for card in seat.played if not is_special(card))
+                for card in filter(is_special, seat.played):
+                    specials = (
+                        specials | {card} if self._special(card).returns else specials - {card}
+                    )
             else:
                 self.played.update(seat.played)
                 specials -= set(seat.played)
@@ -100,7 +114,7 @@ class _Recalled:
             hand = Counter(card for card in seat.hand or known.elements() if not is_special(card))
             size = hand.total() if seat.hand is not None else seat.hand_size
             if size is None:
-                size = max(self.rules.dealt(typed.players)[number - 1], hand.total())
+                size = max(self._usual_hand_size(number), hand.total())
                 guessed.append(f"seat {number} holds {size}")
             self._check_hand(number, hand, known, size)
             self.known[number] = known + Counter(specials)
@@ -139,6 +153,16 @@ class _Recalled:
         if typed.visit > 1:
             self.assumed.append("Any card that the file does not place may be in the deck.")
 
+    def _usual_hand_size(self, number: int) -> int:
+        """A starting hand's, and in the first visit what the seat's moves have made of that."""
+        seat, rules = self.seats[number], self.rules
+        size = rules.dealt(self.typed.players)[number - 1]
+        if self.typed.visit == 1:
+            size -= sum(not is_special(card) for card in seat.played)
+            if seat.is_out:
+                size += rules.cards_drafted + rules.pass_cards * (not seat.played and not seat.won)
+        return min(size, rules.hand_limit or size)
+
     def _check_hand(self, number: int, hand: Counter[str], known: Counter[str], size: int) -> None:
         seat, where = self.seats[number], f"seats.{number}"
         if number == self.typed.seat and seat.hand is None:
@@ -166,7 +190,9 @@ class _Recalled:
             self.assumed.append(f"A score of {level} for {_named(unknown)}{why}.")
         for key in ("goods", "tokens", "palaces") if self.typed.visit > 1 else ():
             if unsaid := [n for n, seat in self.seats.items() if key not in seat.model_fields_set]:
-                self.assumed.append(f"No {key} for {_named(unsaid)}.")
+                has_won = key != "palaces" and any(self.seats[each].won for each in unsaid)
+                prizes = ", beyond this visit's prizes" * has_won
+                self.assumed.append(f"No {key} for {_named(unsaid)}{prizes}.")
 
     def guess(self, random: Random) -> Position:
         position = Position(self.box, random.getrandbits(63), [1] * len(STREAMS))
@@ -201,8 +227,14 @@ class _Recalled:
         for index, seat in enumerate(self.seats.values()):
             table.points[index] = 0
             table.score[index] = table.points[index, START] = self.scores[index]
-            table.goods[index] = [seat.goods.count(good) for good in GOODS]
-            table.tokens[index] = [min(seat.tokens.count(each), 100) for each in COURTIERS]
+            # What it won in this visit is its own, whether or not it is listed again.
+            tile = self.province_tile if "elephant" in seat.won else ()
+            goods, tokens = (
+                Counter(seat.goods) | Counter(tile),
+                Counter(seat.tokens) | Counter(seat.won),
+            )
+            table.goods[index] = [min(goods[good], MOST_HELD) for good in GOODS]
+            table.tokens[index] = [min(tokens[each], MOST_HELD) for each in COURTIERS]
 
     def _lay_bids(self, position: Position) -> None:
         """The engine plays the cards, so that it is the judge of their colours."""
@@ -229,10 +261,11 @@ class _Recalled:
                 position.apply(Move("play", cards))
         holders = {card: n - 1 for n, seat in self.seats.items() for card in seat.played}
         for card in filter(is_special, self.played):
-            table.holder[COURTIERS.index(self._special(card))] = holders[card]
+            table.holder[COURTIERS.index(self._special(card).won_with)] = holders[card]
 
-    def _special(self, card: str) -> str:
-        return self.box.edition.specials[card.removeprefix("special:")].won_with
+    def _special(self, card: str) -> Special:
+        self.box.card(card)  # refuses one that the edition lacks
+        return self.box.edition.specials[card.removeprefix("special:")]
 
     def _check_turns(self, starter: int) -> None:
         """Those still in have had the mover's number of turns, or one more if they go before it."""

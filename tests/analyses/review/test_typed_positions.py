@@ -1,6 +1,7 @@
 """A typed position: what is said is kept, the rest is guessed, and the impossible is refused."""
 
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,35 @@ def test_what_is_typed_is_on_every_guessed_table_and_the_rest_varies():
         assert words in " ".join(assumed)
 
 
+def test_a_seat_that_has_withdrawn_has_its_prizes_and_its_special_card_back():
+    played = ["red:monk+elephant", "special:mogul"]
+    changes = {"seats.2.played": played, "seats.2.won": ["elephant", "monk"]}
+    view = view_of(guessed(changes)[0][0], 0)
+    seat = view["seats"][1]
+    assert seat["special_cards"] == ["special:mogul"] and seat["tokens"]["monk"] == 1
+    assert +Counter(seat["goods"]) == Counter(view["province_tile"]) != {}
+    spent = view_of(guessed(changes, ["specials.mogul.returns=false"])[0][0], 0)
+    assert spent["seats"][1]["special_cards"] == []
+
+
+def test_hands_in_the_first_visit_follow_from_the_moves():
+    seats = {
+        "1": {"played": ["red:monk+elephant", "white:elephant"]},
+        "2": {"withdrawn": True},
+        "3": {"hand": ["red:general+mogul"]},
+    }
+    changes = {"players": 3, "visit": 1, "seat": 3, "seats": seats}
+    view = view_of(guessed(changes)[0][0], 2)
+    assert [seat["hand_size"] for seat in view["seats"]] == [6 - 2, 6 + 1 + 2, 1]
+
+
+def test_further_moves_that_draw_unseen_cards_to_choose_from_are_refused():
+    changes = {"seats.3.withdrawn": True, "then": ["play red:monk+elephant"]}
+    assert guessed(changes)[0]
+    with pytest.raises(InputError, match="depend on cards that chance gives"):
+        guessed(changes, {"house_rules": [{"on": "play", "do": "draw 8"}]})
+
+
 def test_further_moves_lead_to_a_choice_of_city():
     played = {"seats.1.played": ["Red general+mogul"], "then": ["withdraw"]}
     positions, _ = guessed({**played, "seats.1.hand": []})
@@ -84,6 +114,7 @@ def test_further_moves_lead_to_a_choice_of_city():
         ({"seats.3.played": []}, "seat 3 starts visit 7.*seat 3 cannot have had 0"),
         ({"seats.3.hand_size": 1}, "hand_size is 1, but 2 are listed"),
         ({"seats.3.hand_size": 90}, "but the box has only"),
+        ({"seats.2.played": ["red:monk+elephant", "special:pints"]}, "special:pints"),
         ({"seats.1.withdrawn": True}, "seat 1 is to move"),
         ({"seats.2.won": ["princess"]}, "the princess is won 2 times"),
         ({"seats.2.palaces": ["B1"]}, "B1 has 2 palaces"),
