@@ -12,7 +12,7 @@ from tajsim.simcore.words import SOURCES
 
 FORMS = (
     "one row needs the headings `seat 1`, `seat 2` and so on, or the players' names, or "
-    "`game` and `score`"
+    "`game` and `score`. A sheet with a column for each game must be transposed"
 )
 _SEARCHED_ROWS = 100
 _OF_A_PLAYER = ("player", "player name", "seat", "goods", "palaces", "connections")
@@ -32,13 +32,15 @@ _MEANINGS = {
     },
 }
 _SEAT = re.compile(rf"({_POINTS} )?seat ?(\d{{1,2}})( {_POINTS})?")
+_A_PLAYER = re.compile(r"(seat|player|p) ?\d|\D+")
 _NEARLY_A_SCORE = re.compile(r"\d+([.,]\d+)?([eE][+-]?\d+)?(\W*| ?\(.*\))")
 # Among players' names, a heading with one of these words is no player.
 _NO_NAME = re.compile(
     r"\b(?:games?|match|date|day|week|month|year|time|timestamp|minutes|mins|hours|duration|length|"
     r"round|session|table|group|event|id|no|nr|number|index|unnamed|players|count|visits|seed|"
     r"winner|winning|margin|spread|total|sum|average|avg|mean|best|worst|highest|lowest|rating|"
-    r"notes?|comments?|remarks?|place|rank|location|venue|edition|version|variant|source|credit)\b"
+    r"notes?|comments?|remarks?|place|rank|location|venue|edition|version|variant|source|credit|"
+    r"playtime|gap|diff|difference|range)\b"
 )
 
 
@@ -161,8 +163,39 @@ def _of_names(rows: Sequence[Row], words: dict[int, str]) -> Header:
             if scores.setdefault(name, column) != column:
                 raise _twice(row, (scores[name], column), "one player")
             values[column] = numbers
+    _check_not_transposed(rows, words, list(values))
     _check_alike(row, values)
+    _check_no_sum(rows, list(values))
     return Header(row, "names", list(scores.values()), others)
+
+
+def _check_not_transposed(rows: Sequence[Row], words: dict[int, str], scores: list[int]) -> None:
+    """On a score pad each game has a column, which would pass for a player's."""
+    row, scored = rows[0], [each for each in rows[1:] if each.cells.keys() & scores]
+    for column in range(min(scores, default=0) if len(scored) > 1 else 0):
+        if column in row.cells and not re.fullmatch(
+            f"{_MEANINGS['player']}|names", words.get(column, "")
+        ):
+            continue
+        labels = [each.cells.get(column, "") for each in scored]
+        if all(_A_PLAYER.fullmatch(plain(label)) for label in labels):
+            raise InputError(
+                f"row {scored[0].number}: is {shown(labels[0])} a player? If so, transpose the "
+                "sheet, so that each game has a row. If it names a game, head its column `game`"
+            )
+
+
+def _check_no_sum(rows: Sequence[Row], scores: list[int]) -> None:
+    games = [
+        {column: whole(each.cells.get(column, "")) or 0 for column in scores} for each in rows[1:]
+    ]
+    games = [game for game in games if any(game.values())]
+    for column in scores if len(games) > 1 and len(scores) > 2 else ():
+        if all(2 * game[column] == sum(game.values()) for game in games):
+            raise InputError(
+                f"row {rows[0].number}: {shown(rows[0].cells[column])} is the sum of the other "
+                "columns, so it is no player; leave it out with --ignore"
+            )
 
 
 def _check_alike(row: Row, values: dict[int, list[int]]) -> None:

@@ -72,6 +72,7 @@ def read_score_sheet(
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     _warn_of_places(games)
+    _warn_of_zeros(games)
     name = "the table" if is_table else Path(source).name.encode(errors="replace").decode()
     columns = tuple(header.row.cells[column] for column in header.scores)
     return ScoreSheet(name=name, games=games, columns=columns)
@@ -293,4 +294,13 @@ def _warn_of_places(games: Sequence[RealGame]) -> None:
         watcher().warn(
             "In every game the scores fall from seat 1 on. If these are finishing places, not "
             "seats, call them `player 1` and so on, or leave out the column `seat`."
+        )
+
+
+def _warn_of_zeros(games: Sequence[RealGame]) -> None:
+    if rows := [game.row for game in games if 0 in game.scores]:
+        more = f", as do {len(rows) - 1:,} more" * (len(rows) > 1)
+        watcher().warn(
+            f"The game in row {rows[0]} has a score of 0{more}. It counts as a player's: "
+            "for one who was absent, leave the cell empty."
         )

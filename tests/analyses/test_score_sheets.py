@@ -93,6 +93,8 @@ def test_numbers_beside_names_are_not_all_scores(read):
     assert scores_of(read(text.replace("Partie", "Game"), ignore=["Beers"]))[1] == (60, 55)
     with pytest.raises(InputError, match="did you mean 'Beers'"):
         read(text, ignore=["Beers", "beer"])
+    for labels in ("game,Ann,Bob\nMay,50,40\nJune,45,55", ",Ann,Bob\n1 May,50,40\n2 May,45,55"):
+        assert scores_of(read(labels)) == [(50, 40), (45, 55)]
     assert scores_of(read(NAMES + ",149,150,148,38")) == SCORES
 
 
@@ -134,6 +136,10 @@ def test_sources_are_totalled_where_all_players_have_them(read):
         (PLAYERS.replace("score", "result"), "row 1: 'seat' suggests a row for each player"),
         (PLAYERS.replace("game,seat,score", "Spiel,Sitz,Punkte"), "row 1: is 'Punkte' a player?"),
         ("player,G1,G2\nAnn,50,45\nBob,40,55", "row 1: 'player' suggests"),
+        (",G1,G2,G3\nAnn,50,45,41\nBob,40,55,47", "row 2: is 'Ann' a player? If so, transpose"),
+        ("Name,Jan,Feb\nAnn,50,45\nBob,40,55", "row 2: is 'Ann' a player?"),
+        (",one,two\nSeat 1,50,45\nSeat 2,40,55", "row 2: is 'Seat 1' a player?"),
+        ("Ann,Bob,Cy,Gesamt\n50,44,38,132\n41,,52,93", "row 1: 'Gesamt' is the sum"),
         ("51,44,47\n58,61,49", "found no header"),
         ("seat 1,seat 2\n", "no scores under the header in row 1"),
         ("\n", "it is empty"),
@@ -150,6 +156,7 @@ def test_what_is_ambiguous_is_refused_with_its_row(read, text, words):
     ("text", "words"),
     [
         ("seat 1,seat 2,seat 3\n9,8,7\n6,5,4\n9,5,1", "finishing places"),
+        ("Ann,Bob,Cy\n50,44,38\n41,0,52", "row 3 has a score of 0"),
         ("game,score,goods,palaces\n1,30,20,10\n1,25,10,15", "without connections, bonus"),
         (
             "game,score,goods,palaces,connections,bonus,special,hand\n1,6,1,1,1,1,1,1\n1,7,1,1,1,1,1,1",
