@@ -7,6 +7,7 @@ from typing import TypedDict
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.house_rules import warn_of_idle_rules
 from tajsim.analyses.run import Run
+from tajsim.analyses.untrained import warn_of_untrained
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
 from tajsim.simcore.errors import InputError, StrategyError, TajsimError, unknown
 from tajsim.simcore.files import FilePath
@@ -24,6 +25,8 @@ from tajsim.strategies.loading import load, resolve
 
 DEFAULT_STRATEGY, DEFAULT_PLAYERS = "expert", 4
 _LONG_JOB = 5  # seconds
+# Commands that seat strategies as they are given. The others train them, or say who was adapted.
+_SEATING_AS_GIVEN = ("simulate", "compare", "tournament", "calibrate")
 
 
 class PlayOptions(TypedDict, total=False):
@@ -142,6 +145,9 @@ def carry_out(
             store.write_manifest(ledger.manifest)
     run = Run(experiment, [(ledger, store)])
     warn_of_idle_rules(run.tables)
+    if run.command in _SEATING_AS_GIVEN and run.arms:
+        seated = ((each, arm.players) for arm in run.arms for each in arm.lineup)
+        warn_of_untrained(seated, run.arms[0].edition)
     return run
 
 

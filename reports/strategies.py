@@ -1,6 +1,8 @@
 """The `strategies` and `new` commands."""
 
 import json
+import re
+import sys
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,6 +15,7 @@ from tajsim.strategies.reference import Rows, described, reference
 from tajsim.strategies.starters import write_starter
 
 TOPICS = ("facts", "actions", "accessors", "weights")
+_NETWORK = re.compile(r"^(network =) '''[^']*'''", re.MULTILINE)  # 1,500 lines of base64
 _MORE = """tajsim strategies NAME prints one as a script; tajsim new starts your own.
 Add --facts, --actions, --accessors, --weights or --all for what yours can use."""
 
@@ -33,7 +36,12 @@ def present_strategies(strategy: str | None, *, as_json: bool, **asked: bool) ->
         none = Text(f"{found['name']} has no weights or parameters.")
         show([_weights(found["name"], found["weights"]) if found["weights"] else none])
     else:
-        print(printable(described(strategy)["script"]), end="")
+        script = described(strategy)["script"]
+        if sys.stdout.isatty():
+            script = _NETWORK.sub(
+                r"\1 # left out here; it is kept if you redirect this to a file", script
+            )
+        print(printable(script), end="")
 
 
 def present_new(file: str) -> None:

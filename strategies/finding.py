@@ -28,7 +28,7 @@ def find(spec: object) -> Found:
     if isinstance(spec, Plugin):
         from tajsim.strategies.plugins.sources import code_of_object
 
-        definition = spec.definition(_extended_by(spec), code_of_object(spec))
+        definition = spec.definition(_extended_by(spec, ()), code_of_object(spec))
         name = spec.name or ("policy" if isinstance(spec, Policy) else "plugin")
         return Found(definition, name, name)
     if not isinstance(spec, str | os.PathLike):
@@ -40,7 +40,7 @@ def find(spec: object) -> Found:
 
 
 def _find(spec: Spec, chain: tuple[Path, ...]) -> Found:
-    """`chain` is the scripts that led here. A path counts from the last of them."""
+    """`chain` is the files that led here. A path counts from the last of them."""
     file = None
     if not spec.is_file:
         known = find_registered(spec.target)
@@ -51,7 +51,9 @@ def _find(spec: Spec, chain: tuple[Path, ...]) -> Found:
         name = fuller = shown_name(known) + spec.settings
     else:
         path = _place(spec.target, chain)
-        definition, own = _plugin(path, spec.variable) if spec.is_plugin else _script(path, chain)
+        definition, own = (
+            _plugin(path, spec.variable, chain) if spec.is_plugin else _script(path, chain)
+        )
         name, file = own or spec.stem, path.resolve()
         fuller = name + (f":{spec.variable}" if spec.variable and not own else "") + spec.settings
     try:
@@ -82,21 +84,26 @@ def _script(path: Path, chain: tuple[Path, ...]) -> tuple[Definition, str | None
     return script.over(extended, f"script file {path}"), script.name
 
 
-def _plugin(path: Path, variable: str | None) -> tuple[Definition, str | None]:
+def _plugin(
+    path: Path, variable: str | None, chain: tuple[Path, ...]
+) -> tuple[Definition, str | None]:
     from tajsim.strategies.plugins.sources import code_of_file
 
     plugin, code = code_of_file(path, variable)
     try:
-        return plugin.definition(_extended_by(plugin), code), plugin.name
+        return plugin.definition(_extended_by(plugin, (*chain, path)), code), plugin.name
     except InputError as error:
         raise InputError(f"plug-in file {path}: {error}") from None
 
 
-def _extended_by(plugin: Plugin) -> Definition:
+def _extended_by(plugin: Plugin, chain: tuple[Path, ...]) -> Definition:
+    """A built-in, or a script that only gives one other weights or networks."""
     spec = parse_spec(plugin.extends)
-    if spec.is_file or isinstance(find_registered(spec.target), Plan):
+    extended = None if spec.is_plugin else _find(spec, chain).definition
+    if extended is None or extended.rules or extended.parameters or extended.code:
         raise InputError(
-            f"a plug-in extends a compiled strategy such as expert, not {plugin.extends!r}; "
-            "to add rules to a plug-in, write a script that extends it"
+            "a plug-in extends a built-in such as expert, or a script with only weights and "
+            f"networks, not {plugin.extends!r}; to add rules to a plug-in, write a script that "
+            "extends it"
         )
-    return _find(spec, ()).definition
+    return extended

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from scipy.special import stdtrit
 
+from tajsim.analyses.untrained import warn_of_untrained
 from tajsim.simcore.box import Box
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import InputError
@@ -71,6 +72,9 @@ class Judge:
             raise InputError(f"effort must be a number from {limits}, not {shown(effort)}")
         self.name, self.effort = self.strategy.name, float(effort)
         self._loaded = threading.local()
+
+    def warn_if_untrained(self, box: Box) -> None:
+        warn_of_untrained([(self.strategy, box.players)], box.edition)
 
     def _brain(self, box: Box) -> Brain:
         """One for each thread, since a master thinks in memory of its own."""

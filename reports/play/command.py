@@ -18,6 +18,7 @@ from tajsim.analyses.recorded import Record
 from tajsim.analyses.request import DEFAULT_STRATEGY, Request
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import pick_record
+from tajsim.analyses.untrained import warn_of_untrained
 from tajsim.reports.play.server import LOOPBACK, listening, server_on
 from tajsim.reports.play.sitting import Sitting
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
@@ -97,6 +98,8 @@ def play(
                 raise InputError("these rivals are too large to save; seat fewer different ones")
             if seed is None:
                 watcher().note(f"Seed {request.seed}.")
+        seated = [(each, len(match.rivals) + 1) for each in (*match.rivals, rater.strategy)]
+        warn_of_untrained(seated, match.edition)
         sitting = Sitting(match, path, rater, jobs)
         sitting.save()
         sitting.page()  # lays out the board

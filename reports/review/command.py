@@ -13,7 +13,7 @@ from tajsim.analyses.recorded import Record
 from tajsim.analyses.replay import game_range
 from tajsim.analyses.review.game import decision_seed, rate_game
 from tajsim.analyses.review.rating import Judge
-from tajsim.analyses.review.reading import checked_record, is_json, pick_record
+from tajsim.analyses.review.reading import box_of, checked_record, is_json, pick_record
 from tajsim.analyses.review.recalling import guessed_positions
 from tajsim.analyses.review.reenacting import Decision, decisions_of
 from tajsim.analyses.review.typed import read_position
@@ -78,6 +78,7 @@ def review(
     if seat is not None:
         seat = whole_number("seat", seat, 1, record["players"])
     seed = _announced(seed)
+    rater.warn_if_untrained(box_of(record))
     rated = rate_game(record, where, seat, seed, rater, jobs)
     if html is not None:
         watcher().note(f"Wrote {save(html, review_page(record, rated, seat))}.")
@@ -126,6 +127,7 @@ def advise(
             edition = _beside(source, typed.edition)
         playouts = seed = _announced(seed)
         positions, assumed = guessed_positions(typed, load_edition(edition, set), seed, where)
+    rater.warn_if_untrained(positions[0].box)
     with ThreadPoolExecutor(jobs) as pool:
         rated = rater.rate_moves(positions, playouts, ADVICE_CARE, pool.map)
     return advice_of(Outlook(positions[0]), rated, rater.name, seed, assumed)

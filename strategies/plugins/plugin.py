@@ -26,7 +26,8 @@ class Plugin:
         turn: Takes a view of the game, and returns a play or WITHDRAW.
         build: Takes a view, and returns the city for a palace.
         draft: Takes a view, and returns the card to take from the display.
-        extends: The strategy that makes the other decisions, and gives `view.usual()`.
+        extends: The strategy that makes the other decisions, and gives `view.usual()`: a
+            built-in, or a script without rules or parameters, such as `train` writes.
         weights: Values for the weights of that strategy, by name.
         parameters: Your own numbers, by name. Each is a number, an array of them, or a dict such
             as `{"value": 7, "least": 1, "most": 12}`.
