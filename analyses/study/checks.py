@@ -1,26 +1,28 @@
 """Repeating page one's findings with other players, and under other versions of the game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.lab.claims import UNDECIDED
 from tajsim.analyses.lab.effects import as_fact
-from tajsim.analyses.lab.measures import SKILL
 from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.study.budget import whole_rounds
 from tajsim.analyses.study.judging import (
     CONFIRMS,
     CONTRADICTS,
+    FEWEST_DEALS,
     INCONCLUSIVE,
     NOT_RUN,
     Finding,
     overall,
 )
 from tajsim.analyses.study.seating import Rung, rates_of
-from tajsim.analyses.study.spending import Wanted, share_out
+from tajsim.analyses.study.spending import Inquiry, Need, work_of
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import first_deal
@@ -32,7 +34,8 @@ DEEPER, TWIN, OWN = "deeper", "twin", "checker"
 # Parts of the range for confirmation, well past those that the lab's experiments take.
 _FIRST_PART = 110
 _IN_ALL_VERSIONS = 1.5  # deals, for each one that another player gets
-_LEAST_SHARE = 0.25  # of a finding's own deals
+# The first round plays this share of a finding's own deals, with at most this share of the work.
+_FIRST_DEALS, _FIRST_WORK = 0.25, 0.5
 
 
 class Checks(BaseModel):
@@ -45,62 +48,86 @@ class Checks(BaseModel):
     def deeper(self) -> Rung | None:
         return self.others.get(DEEPER)
 
-    def trials(
+    def inquiries(
         self, findings: Sequence[Finding], main: Rung, edition: Edition, work: float
-    ) -> list[Trial]:
-        """Findings at one table share its games."""
+    ) -> list[Inquiry]:
+        """One for each table and check. Findings at one table share its games."""
         tables: dict[str, list[Finding]] = {}
         for finding in findings:
             tables.setdefault(_table(finding), []).append(finding)
-        weighted, wanted = {}, {}
-        for name, (first, *rest) in tables.items():
-            weighted[name] = list(self._weighted(first, main, edition, bool(rest or first.claim)))
-            cost = sum(trial.cost * weight for trial, weight in weighted[name])
-            deals, needs = (
-                first.rates.observations,
-                [each.deals_to_confirm for each in tables[name]],
+        checks = [
+            (own, case, trials)
+            for own in tables.values()
+            for case, trials in self._trials(own[0], main, edition).items()
+            # The ladder needs its top rung, even with nothing to check.
+            if case == DEEPER or any(each.claim for each in own)
+        ]
+        cost = sum(own[0].rates.observations * _cost(case, each) for own, case, each in checks)
+        share = min(_FIRST_DEALS, _FIRST_WORK * work / cost) if cost else 0
+        found = [
+            Inquiry(
+                _sized(case, trials, max(share * own[0].rates.observations, FEWEST_DEALS)),
+                partial(self._need, own, case),
             )
-            # The ladder has steps of its own for skill, and no rung for a remedy.
-            least = _LEAST_SHARE * deals * (name == first.question.table != SKILL)
-            if cost:
-                per_deal = round(first.games / deals / len(first.editions(edition)))
-                wanted[name] = Wanted(cost, per_deal, least, needs)
-        return [
-            replace(trial, deals=max(int(deals * weight), 1))
-            for name, deals in share_out(wanted, work).items()
-            for trial, weight in weighted[name]
+            for own, case, trials in checks
         ]
+        return found if sum(work_of(each.trials) for each in found) <= work else []
 
-    def _weighted(
-        self, finding: Finding, main: Rung, edition: Edition, has_claim: bool
-    ) -> Iterator[tuple[Trial, float]]:
-        """One deal of each check, and how many it plays for each deal of the first."""
-        cases = [(role, rung, edition, 1.0) for role, rung in self.others.items()]
-        cases += [
-            (f"{DOUBT} {number}", main, doubt.edition, _IN_ALL_VERSIONS / len(self.doubts))
-            for number, doubt in enumerate(self.doubts, 1)
-        ]
-        for part, (case, rung, version, weight) in enumerate(cases, _FIRST_PART):
+    def is_refuted(self, finding: Finding, seen: Outcomes) -> bool:
+        """Another player contradicts it beyond doubt."""
+        return any(self._settled(finding, role, seen) == CONTRADICTS for role in self.others)
+
+    def _need(self, findings: Sequence[Finding], case: str, seen: Outcomes) -> Need:
+        """Only a finding that could still be firm, or be mended, is worth more games."""
+        need = Need.NONE
+        for each in findings:
+            if each.verdict == UNDECIDED or self.is_refuted(each, seen):
+                continue
+            if not each.is_fault and self._settled(each, TOGETHER, seen) == CONTRADICTS:
+                continue
+            if self._settled(each, case, seen) is None:
+                is_doubted = any(row["result"] == CONTRADICTS for row in self.rows(each, seen))
+                need = max(need, Need.LATER if is_doubted else Need.NOW)
+        return need
+
+    def _settled(self, finding: Finding, case: str, seen: Outcomes) -> str | None:
+        found = _played(finding, self._versions if case == TOGETHER else [case], seen)
+        if not found or finding.claim is None:
+            return NOT_RUN
+        for each in found if found[1:] else ():
+            alone = rates_of(finding.question, each.sums)
+            if finding.settled_check(alone, len(self.doubts)) == CONTRADICTS:
+                return CONTRADICTS
+        return finding.settled_check(rates_of(finding.question, *(each.sums for each in found)))
+
+    @property
+    def _versions(self) -> list[str]:
+        return [f"{DOUBT} {number}" for number in range(1, len(self.doubts) + 1)]
+
+    def _trials(self, finding: Finding, main: Rung, edition: Edition) -> dict[str, list[Trial]]:
+        """One deal of each: for each other player, and for the versions together."""
+        cases = [(role, rung, edition) for role, rung in self.others.items()]
+        cases += [(v, main, d.edition) for v, d in zip(self._versions, self.doubts, strict=True)]
+        made: dict[str, list[Trial]] = {}
+        for part, (case, rung, version) in enumerate(cases, _FIRST_PART):
             # A change may not fit a doubt, such as new tiles with another mix of tiles.
             with suppress(InputError):
                 editions, start = finding.editions(version), first_deal("confirm", part)
                 for each in editions:
                     each.check_players(finding.players)
                 table, name = finding.question.table, label(case, finding)
-                trial = rung.trial(table, editions, finding.players, name, start)
-                if trial and (has_claim or case == DEEPER):
-                    yield trial, weight
+                if trial := rung.trial(table, editions, finding.players, name, start):
+                    made.setdefault(case if case in self.others else TOGETHER, []).append(trial)
+        return made
 
     def rows(self, finding: Finding, outcomes: Outcomes) -> list[dict[str, Any]]:
         """One for each check, whether or not it was played."""
 
         def row(check: str, case: str, labels: list[str], among: int = 1) -> dict[str, Any]:
-            found = [
-                outcomes[name] for each in labels if (name := label(each, finding)) in outcomes
-            ]
+            found = _played(finding, labels, outcomes)
             return {"check": check, "case": case, **_result(finding, found, among)}
 
-        versions = [f"{DOUBT} {number}" for number in range(1, len(self.doubts) + 1)]
+        versions = self._versions
         return [
             *(
                 row(SEARCH, rung.player.name, [role]) | {"role": role}
@@ -114,8 +141,13 @@ class Checks(BaseModel):
         ]
 
     def is_disputed(self, finding: Finding, outcomes: Outcomes) -> bool:
-        """Another player contradicts it."""
-        return bool(self.standing(finding, self.rows(finding, outcomes))["search"] == CONTRADICTS)
+        """Another player contradicts this fault, or finds it clearly within its limit."""
+        rows = [row for row in self.rows(finding, outcomes) if row["check"] == SEARCH]
+        return any(
+            row["result"] == CONTRADICTS or row["size_high"] < finding.threshold
+            for row in rows
+            if row["games"]
+        )
 
     def standing(self, finding: Finding, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """A study's own checker can contradict a finding, but only masters can make it firm."""
@@ -136,8 +168,26 @@ def label(case: str, finding: Finding) -> str:
 
 
 def _table(finding: Finding) -> str:
-    """A remedy has a table of its own."""
+    """A remedy has a table of its own, and so has a finding that is aside."""
     return finding.question.table if finding.topic == finding.question.topic else finding.topic
+
+
+def _weight(case: str, trials: Sequence[Trial]) -> float:
+    """The deals of each of a check's trials, for each deal that another player gets."""
+    return _IN_ALL_VERSIONS / len(trials) if case == TOGETHER else 1
+
+
+def _cost(case: str, trials: Sequence[Trial]) -> float:
+    return _weight(case, trials) * work_of(trials)
+
+
+def _sized(case: str, trials: Sequence[Trial], deals: float) -> list[Trial]:
+    each = max(deals * _weight(case, trials), 1)
+    return [replace(trial, deals=whole_rounds(trial, each)) for trial in trials]
+
+
+def _played(finding: Finding, cases: Sequence[str], outcomes: Outcomes) -> list[Outcome]:
+    return [outcomes[name] for case in cases if (name := label(case, finding)) in outcomes]
 
 
 def _result(finding: Finding, found: Sequence[Outcome], among: int) -> dict[str, Any]:

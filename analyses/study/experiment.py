@@ -1,6 +1,6 @@
 """The study's design: a cheap survey, page one's tables, their checks, and the remedies."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,16 +12,17 @@ from tajsim.analyses.lab.lineups import Lineup, names
 from tajsim.analyses.lab.measures import CARDS, CARELESS, PLANS, SKILL, MeasureKeys
 from tajsim.analyses.lab.rebalance.handicaps import reduce_shifts
 from tajsim.analyses.lab.whatif import WhatIf
-from tajsim.analyses.study import tables
+from tajsim.analyses.study import remedies, tables
+from tajsim.analyses.study.budget import crowding
 from tajsim.analyses.study.checks import DEEPER, Checks, label
 from tajsim.analyses.study.course import course_tables, follow
 from tajsim.analyses.study.editions import ranking
-from tajsim.analyses.study.judging import PRESENT, Finding
+from tajsim.analyses.study.judging import PRESENT, SLACK, Finding
 from tajsim.analyses.study.mending import Mending
 from tajsim.analyses.study.play import also_measuring, play_table
 from tajsim.analyses.study.questions import EQUALS, QUESTIONS, Question
-from tajsim.analyses.study.remedies import FILES
 from tajsim.analyses.study.seating import Rung, rates_of, reduce_rates
+from tajsim.analyses.study.spending import Inquiry, Need, settle, work_of
 from tajsim.analyses.study.survey import Survey
 from tajsim.analyses.summary import summarise
 from tajsim.simcore.edition import edition_toml
@@ -33,6 +34,7 @@ from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
 
 COMPARISON = "comparison"
 _OWN_DEALS = first_deal("report", 100)  # well past those that the lab's experiments take
+_WIDTH_ELSEWHERE = 1.5 * SLACK  # at which a finding for another number of players is borderline
 
 
 class Study(Survey):
@@ -46,6 +48,7 @@ class Study(Survey):
     comparison: WhatIf | None  # the editions that page one compares
     measures: MeasureKeys  # of how a game goes, for each rung
     deals: dict[str, int] = {}  # noqa: RUF012  (for those of `own_trials` that are played)
+    settling_work: float = 0  # for findings that their first games leave open
     check_work: float
     remedy_work: float
 
@@ -64,27 +67,58 @@ class Study(Survey):
         for name, part in self.parts.items():
             if name not in equals:
                 part.design(runner.within(name))
-        runner.play(*self._tables_of_equals(), *self._sized_trials())
-        findings = self._findings(runner.outcomes)
+        spare = self._measure(runner) + self.check_work
+        findings = self._findings(runner.outcomes) + self._faults_aside(runner.outcomes)
         mending = self._mending(self.found(runner.outcomes, "whatif"), runner.outcomes)
-        spare = 0.0 if any(map(mending.candidates, findings)) else self.remedy_work
-        runner.play(*self.checks.trials(findings, self.main, self.edition, self.check_work + spare))
+        mendable = list(filter(mending.candidates, findings))
+
+        def for_checks(seen: Outcomes) -> float:
+            is_all_refuted = all(self.checks.is_refuted(each, seen) for each in mendable)
+            return spare + self.remedy_work * is_all_refuted
+
+        spare -= self._check(runner, findings, for_checks)
         # A fault that other players do not have is not mended: the remedy could harm their game.
-        faults = [each for each in findings if not self.checks.is_disputed(each, runner.outcomes)]
-        left = mending.play(runner, faults, self.remedy_work)
+        faults = [each for each in mendable if not self.checks.is_disputed(each, runner.outcomes)]
+        left = min(mending.play(runner, faults, self.remedy_work, spare), self.remedy_work)
         helped = [r for r in mending.tested(faults, runner.outcomes) if r.verdict == PRESENT]
-        runner.play(*self.checks.trials(helped, self.main, self.edition, left))
+        self._check(runner, helped, lambda _: left)
+
+    def _measure(self, runner: Runner) -> float:
+        """Play the study's own tables. Gives what is left of the work for settling them."""
+        trials = [*self._tables_of_equals(), *self._sized_trials()]
+        inquiries = [Inquiry([trial], partial(self._need, trial.label)) for trial in trials]
+        work = work_of(trials) + self.settling_work
+        return max(work - settle(runner, inquiries, lambda _: work), 0)
+
+    def _need(self, name: str, seen: Outcomes) -> Need:
+        """Page one's findings go first."""
+        for players in self.counts:
+            is_first = players == self.players
+            for question in QUESTIONS.values():
+                if self._label(question.table, players) == name:
+                    finding = self._finding(question, players, seen[name])
+                    if not finding.is_settled(SLACK if is_first else _WIDTH_ELSEWHERE):
+                        return Need.NOW if is_first else Need.LATER
+        return Need.NONE
+
+    def _check(
+        self, runner: Runner, findings: Sequence[Finding], work: Callable[[Outcomes], float]
+    ) -> float:
+        inquiries = self.checks.inquiries(findings, self.main, self.edition, work(Outcomes()))
+        return settle(runner, inquiries, work)
 
     def findings(self, outcomes: Outcomes) -> Findings:
         found, findings = self.found(outcomes, *self.parts), self._findings(outcomes)
-        tested = self._mending(found, outcomes).tested(findings, outcomes)
+        aside = self._faults_aside(outcomes)
+        judged = [*findings, *aside]
+        tested = self._mending(found, outcomes).tested(judged, outcomes)
         ladders = {each.topic: self._ladder(each, outcomes) for each in findings}
         elsewhere = [each for n in self.counts[1:] for each in self._findings(outcomes, n)]
-        made = tables.of_findings(self.checks, [*findings, *tested], outcomes, ladders, self._who)
+        made = tables.of_findings(self.checks, [*judged, *tested], outcomes, ladders, self._who)
         made |= tables.of_rates(findings, elsewhere, ladders, self._who)
         made |= course_tables(outcomes[self._label(EQUALS, self.players)])
         made["measures"] = play_table(self.measures, self._played_by_each(outcomes))
-        subjects = {each.topic: tables.subject(each) for each in (*findings, *tested)}
+        subjects = {each.topic: tables.subject(each) for each in (*judged, *tested)}
         if self.comparison:
             effects = found[COMPARISON].tables["effects"]
             made |= {"variant_effects": effects, "editions": ranking(self.edition.name, effects)}
@@ -103,17 +137,19 @@ class Study(Survey):
             "subjects": subjects,
         }
         files = {"edition.toml": edition_toml(self.edition), **found["fairness"].files}
-        files |= {FILES[r.topic]: edition_toml(r.proposal.changed, whole=False) for r in tested}
+        files |= remedies.files(self.edition, tested)
         return Findings(facts, made, files, found)
 
     def work(self) -> float:
         own = sum(trial.work for trial in self._sized_trials())
         parts = sum(part.work() for part in self.parts.values())
-        return parts + own + self.check_work + self.remedy_work
+        open_ = self.settling_work + self.check_work + self.remedy_work
+        return parts + own + open_ / crowding(self.main.player, self.players)
 
     def precision(self) -> str:
         games = self.simulations[f"{EQUALS}_{self.players}"].games
-        return f"seats' win rates within {rate_precision(games, 1 / self.players)}"
+        within = rate_precision(games, 1 / self.players)
+        return f"seats' win rates within {within}. It ends sooner if nothing is left open"
 
     def own_trials(self) -> dict[tuple[str, str], Trial]:
         """One deal of each trial that the budget sizes, by its group and its label."""
@@ -177,6 +213,12 @@ class Study(Survey):
                 found.append(self._finding(question, count, outcomes[name]))
         return found
 
+    def _faults_aside(self, outcomes: Outcomes) -> list[Finding]:
+        """Unfair seats with other numbers of players, since each can have a handicap of its own."""
+        found = (each for n in self.counts[1:] for each in self._findings(outcomes, n))
+        unfair = (each for each in found if each.topic == "seats" and each.verdict == PRESENT)
+        return [replace(each, is_aside=True) for each in unfair]
+
     def _ladder(self, finding: Finding, outcomes: Outcomes) -> dict[str, Finding]:
         """The same question as each player answered it, from the weakest."""
         question, who = finding.question, self._who(finding.question)
@@ -215,7 +257,8 @@ class Study(Survey):
         return {"strategy": deeper.player.name, "games": int(row["games"]), **rate}
 
     def _mending(self, found: dict[str, Findings], outcomes: Outcomes) -> Mending:
-        equals = outcomes[self._label(EQUALS, self.players)].sums
+        labels = {players: self._label(EQUALS, players) for players in self.counts}
+        equals = {n: outcomes[name].sums for n, name in labels.items() if name in outcomes}
         if not self.whatif:
             return Mending(self.edition, self.main, equals, (), None)
         effects = found["whatif"].tables["effects"]
@@ -229,4 +272,4 @@ def _step(pair: Lineup) -> Rung:
 def _reduce_equals(in_full: bool, played: Sequence[Games]) -> dict[str, Array]:
     """One table serves the seats, the leader, the scoring and the search for a handicap."""
     sums = summarise(played) | reduce_rates(EQUALS, 1, played)
-    return reduce_shifts(played) | follow(played) | sums if in_full else sums
+    return reduce_shifts(played) | (follow(played) if in_full else {}) | sums

@@ -1,10 +1,9 @@
 """From a question's rates to its verdict, and from its checks to its standing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from math import ceil, inf
 
 from tajsim.analyses.lab.claims import ABOVE, BELOW, FAILS, HOLDS, UNDECIDED, Claim, Statistic
 from tajsim.analyses.lab.measures import SKILL
@@ -21,8 +20,10 @@ FLIPS, GROWS, FADES, VARIES, STEADY = "flips", "grows", "fades", "varies", "stea
 # beside its limit would take endless games to check.
 SLACK = 0.01
 FEWEST_DEALS = 30
-# A 95% interval clears a margin four times in five if the margin is this many half-widths.
-_POWER = (1.96 + 0.84) / 1.96
+ENOUGH_GAMES = 120_000  # to know a gap to within half of `SLACK`, which decides any check
+# Games stop early only on a result that stands at this share of the usual risk: 99.8% for 95%.
+# That is Haybittle and Peto's rule, under which stopping adds next to nothing to the risk.
+_EARLY_RISK = 0.04
 _RESULTS = {HOLDS: CONFIRMS, FAILS: CONTRADICTS, UNDECIDED: INCONCLUSIVE}
 
 
@@ -35,9 +36,15 @@ class Finding:
     names: Sequence[str]  # of the seats, plans or cards, in the order of their rates
     rates: Joint
     games: int
+    is_aside: bool = field(default=False, kw_only=True)  # not for page one's number of players
 
     @property
     def topic(self) -> str:
+        """As in the JSON: `seats`, or `seats_5` if it is aside."""
+        return self.kind + f"_{self.players}" * self.is_aside
+
+    @property
+    def kind(self) -> str:
         return self.question.topic
 
     @property
@@ -90,20 +97,20 @@ class Finding:
             return INCONCLUSIVE
         return _RESULTS[self.claim.test(rates, among, self._allowance)]
 
-    @property
-    def deals_to_confirm(self) -> float:
-        """The deals with which a check would confirm it four times in five, were it the same."""
-        if self.claim is None:
-            return inf
-        side, found = self.claim.side, self.claim.statistic(self.rates, 0.95)
-        margin = side * (found.estimate - self.claim.threshold) + self._allowance
-        reach = found.estimate - found.low if side == ABOVE else found.high - found.estimate
-        if margin <= 0:
-            return inf
-        # Noise alone widens the gap between the highest and lowest of several rates.
-        noise = 2 if side == BELOW and len(self.rates.values) > 2 else 1
-        deals = noise * self.rates.observations * (_POWER * reach / margin) ** 2
-        return max(ceil(deals), FEWEST_DEALS)
+    def is_settled(self, width: float = SLACK) -> bool:
+        """Its verdict is beyond doubt, or it is so near its limit that `width` covers both."""
+        early = Claim(_stricter(self.statistic), self.threshold, ABOVE).test(self.rates)
+        return early != UNDECIDED or bool(self.figure.high - self.figure.low <= width)
+
+    def settled_check(self, rates: Joint, among: int = 1) -> str | None:
+        """A check's result, if it needs no more games. An interval as narrow as `SLACK` decides."""
+        assert self.claim
+        found = self.claim.statistic(rates, 0.95)
+        if found.high - found.low <= SLACK:
+            return self.check(rates, among)
+        strict = self.claim._replace(statistic=_stricter(self.claim.statistic))
+        early = strict.test(rates, among, self._allowance)
+        return None if early == UNDECIDED else _RESULTS[early]
 
     def reversal(self, other: "Finding", among: int) -> tuple[str, str] | None:
         """What is clearly ahead there and what behind, if it is clearly the other way here.
@@ -125,6 +132,10 @@ class Finding:
     def _about_the_same(self) -> Statistic:
         order = (-self.rates.values).argsort(kind="stable")
         return self.question.about(self.players, int(order[0]), int(order[-1]))
+
+
+def _stricter(statistic: Statistic) -> Statistic:
+    return lambda rates, level: statistic(rates, 1 - (1 - level) * _EARLY_RISK)
 
 
 def overall(results: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, contrast, select
 from tajsim.analyses.stats.spreads import spread_change
 from tajsim.analyses.study.judging import Finding
-from tajsim.simcore.edition import Edition, load_edition
+from tajsim.simcore.edition import Edition, edition_toml, load_edition
 from tajsim.simcore.edition.difference import difference
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.sums import Sums
@@ -44,8 +44,8 @@ class Remedy(Finding):
     proposal: Proposal
 
     @property
-    def topic(self) -> str:
-        return REMEDY_FOR[self.fault.topic]
+    def kind(self) -> str:
+        return REMEDY_FOR[self.fault.kind]
 
     @property
     def threshold(self) -> float:
@@ -93,6 +93,15 @@ def applied(edition: Edition, changed: Edition, version: Edition) -> Edition:
     if version == edition:
         return changed
     return load_edition(difference(edition.as_table(), changed.as_table()), base=version)
+
+
+def files(edition: Edition, tested: Sequence[Remedy]) -> dict[str, str]:
+    """Handicaps for different numbers of players share a file."""
+    changed: dict[str, Edition] = {}
+    for each in tested:
+        name = FILES[each.kind]
+        changed[name] = applied(edition, each.proposal.changed, changed.get(name, edition))
+    return {name: edition_toml(each, whole=False) for name, each in changed.items()}
 
 
 def handicap(edition: Edition, fault: Finding, sums: Sums) -> Proposal | None:

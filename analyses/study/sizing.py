@@ -12,14 +12,13 @@ from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
 from tajsim.analyses.simulate import Simulation
-from tajsim.analyses.study.budget import COMPARISON_SHARE, Budget
+from tajsim.analyses.study.budget import COMPARISON_SHARE, Budget, cost_of, crowding
 from tajsim.analyses.study.cast import Cast
 from tajsim.analyses.study.checks import Checks
 from tajsim.analyses.study.experiment import Study
-from tajsim.analyses.study.judging import FEWEST_DEALS
+from tajsim.analyses.study.judging import ENOUGH_GAMES, FEWEST_DEALS
 from tajsim.analyses.study.play import OF_PLAY
 from tajsim.analyses.study.seating import mixed
-from tajsim.analyses.study.spending import ENOUGH_GAMES
 from tajsim.analyses.tournament import Tournament
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm, first_deal
@@ -39,11 +38,12 @@ def sized_study(
 ) -> Study:
     """The survey tries all of `variants`, and page one compares the first `compared` of them."""
     players, main = counts[0], cast.main
-    budget, comparison = Budget.of(size, players * main.player.cost), None
+    budget, comparison = Budget.of(size, _game_cost(main.player, players)), None
     if compared:
         plans = main.plans if len(main.plans) <= len(PLANS) else ()
         one = _whatif((main.player,) * players, edition, variants[:compared], plans, main.skill)
-        comparison = budget.times(COMPARISON_SHARE).fitted(one.extended)
+        share = budget.in_full().times(COMPARISON_SHARE)
+        comparison = share.among(main.player, players).fitted(one.extended)
         budget = budget.times(1 - COMPARISON_SHARE)
     versions = tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players))
     study = Study(
@@ -57,6 +57,7 @@ def sized_study(
         comparison=comparison,
         measures=OF_PLAY,
         checks=Checks(others=cast.others, doubts=versions),
+        settling_work=budget.part("settling").work,
         check_work=budget.part("checks").work,
         remedy_work=budget.part("remedies").work,
     )
@@ -66,8 +67,8 @@ def sized_study(
 def _deals(study: Study, budget: Budget) -> dict[str, int]:
     """Page one's own tables are always played. The others need enough deals to say anything."""
     trials, deals = study.own_trials(), {}
-    # The trials of a group play equally many games.
-    costs = {key: trial.cost / trial.games_per_deal for key, trial in trials.items()}
+    # The trials of a group fill equally many seats, which makes their rates about as precise.
+    costs = {key: cost_of(t) / t.games_per_deal / t.arms[0].players for key, t in trials.items()}
     for (group, name), trial in trials.items():
         whole = sum(cost for (other, _), cost in costs.items() if other == group)
         count = budget.part(group, costs[group, name] / whole).deals(trial)
@@ -76,6 +77,10 @@ def _deals(study: Study, budget: Budget) -> dict[str, int]:
         elif count >= FEWEST_DEALS:
             deals[name] = min(count, ENOUGH_GAMES // trial.games_per_deal)
     return deals
+
+
+def _game_cost(player: Strategy, players: int) -> float:
+    return players * player.cost * crowding(player, players)
 
 
 def _whatif(
@@ -123,7 +128,7 @@ def _simulations(
     everyone = tuple(dict.fromkeys((*cast.field, cast.surveyor, greedy)))
     if len(everyone) < 3:
         everyone = tuple(dict.fromkeys((*everyone, expert, random)))
-    made = {}
+    made, others = {}, {count: _game_cost(player, count) / count for count in counts[1:]}
 
     def add(label: str, seating: dict[str, Any], part: Budget) -> None:
         arm = Arm(name=label, edition=edition, first_deal=_SURVEY_DEALS, **seating)
@@ -133,8 +138,10 @@ def _simulations(
     for players in counts:
         portion = (1 + (players == counts[0])) / (len(counts) + 1)
         add(f"field_{players}", mixed(everyone, players), budget.part("field", portion))
-        share = ("equals", 1) if players == counts[0] else ("other equals", 1 / (len(counts) - 1))
-        add(f"equals_{players}", _alike(player, players), budget.part(*share))
+        share = budget.part("equals")
+        if players in others:  # which fill equally many seats
+            share = budget.part("other equals", others[players] / sum(others.values()))
+        add(f"equals_{players}", _alike(player, players), share.among(player, players))
         if player != greedy:
             add(f"greedy_{players}", _alike(greedy, players), budget.part("greedy", portion))
     if cast.field[1:]:

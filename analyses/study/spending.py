@@ -1,44 +1,60 @@
-"""How many deals each table's checks get. That is fixed before they play, as a fair test needs."""
+"""Spending games on what is still open, round by round, and stopping when nothing is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from enum import IntEnum
 from typing import NamedTuple
 
-from tajsim.analyses.study.judging import FEWEST_DEALS
+from tajsim.analyses.study.budget import cost_of, whole_rounds
+from tajsim.simcore.runs.runner import Runner
+from tajsim.simcore.runs.trial import Outcomes, Trial
 
-# An effect may be smaller in a check, so it gets this many times the deals that would do.
-_RESERVE, _MOST_RESERVE = 1.5, 16
-# With this many games a gap is known to within half of `SLACK`, so that every check is decided.
-ENOUGH_GAMES = 120_000
-
-
-class Wanted(NamedTuple):
-    """One table's checks."""
-
-    cost: float  # of one deal in all of them
-    games_per_deal: int
-    least: float  # deals, however little they settle, so that the ladder has its top rung
-    needs: Sequence[float]  # the deals that would confirm each finding at the table
+_LEAST_GROWTH = 0.1  # a smaller round would settle little
 
 
-def share_out(wanted: Mapping[str, Wanted], work: float) -> dict[str, int]:
-    """The findings that are cheapest to confirm go first, and what is left goes to the others."""
-    floor = sum(each.cost * each.least for each in wanted.values())
-    scale = min(work / 3 / floor, 1) if floor else 0.0
-    deals = {table: each.least * scale for table, each in wanted.items()}
-    left, most = work - floor * scale, dict(deals)
-    needs = [
-        (min(_RESERVE * need, ENOUGH_GAMES / each.games_per_deal), need, table)
-        for table, each in wanted.items()
-        for need in each.needs
-        if need < float("inf")
-    ]
-    for enough, need, table in sorted(needs, key=lambda each: each[0] * wanted[each[2]].cost):
-        each = wanted[table]
-        more = min(max(enough - deals[table], 0), left / each.cost)
-        deals[table], left = deals[table] + more, left - more * each.cost
-        ample = min(_MOST_RESERVE * need, ENOUGH_GAMES / each.games_per_deal)
-        most[table] = max(most[table], ample, each.least)
-    room = {table: max(most[table] - deals[table], 0) for table in deals}
-    spare = min(left / max(sum(room[t] * wanted[t].cost for t in room), 1), 1)
-    sized = {table: int(deals[table] + spare * room[table]) for table in deals}
-    return {table: count for table, count in sized.items() if count >= FEWEST_DEALS}
+class Need(IntEnum):
+    NONE = 0
+    LATER = 1  # once nothing needs games now
+    NOW = 2
+
+
+class Inquiry(NamedTuple):
+    """Trials that grow together, from these first sizes, for as long as they need to."""
+
+    trials: Sequence[Trial]
+    need: Callable[[Outcomes], Need]
+
+
+def work_of(trials: Iterable[Trial]) -> float:
+    return sum(cost_of(trial) * trial.deals for trial in trials)
+
+
+def settle(
+    runner: Runner, inquiries: Sequence[Inquiry], work: Callable[[Outcomes], float]
+) -> float:
+    """Each round doubles those in most need, as far as `work` allows. Gives the work done.
+
+    A round depends only on these trials' games so far, so a resumed run goes the same way.
+    """
+    trials = {trial.label: trial for each in inquiries for trial in each.trials}
+    while trials:
+        seen = Outcomes(zip(trials, runner.play(*trials.values()), strict=True))
+        trials = {name: replace(trial, deals=seen[name].deals) for name, trial in trials.items()}
+        needs = [each.need(seen) for each in inquiries]
+        growing = [
+            trials[trial.label]
+            for each, need in zip(inquiries, needs, strict=True)
+            for trial in each.trials
+            if need == max(needs) != Need.NONE
+        ]
+        left = work(seen) - work_of(trials.values())
+        growth = min(left / work_of(growing), 1) if growing else 0
+        grown = {
+            trial.label: replace(trial, deals=deals)
+            for trial in growing
+            if (deals := whole_rounds(trial, trial.deals * (1 + growth))) > trial.deals
+        }
+        if growth < _LEAST_GROWTH or not grown:
+            break
+        trials |= grown
+    return work_of(trials.values())

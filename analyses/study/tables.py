@@ -83,7 +83,7 @@ def subject(finding: Finding) -> list[str]:
     """The best and worst seats, the best plan, the cards in order, or a remedy's change."""
     ranked = finding.subject
     ends = {"seats": [ranked[0], ranked[-1]], "plans": ranked[:1], "skill": [], "leader": []}
-    return ends.get(finding.topic, ranked)
+    return ends.get(finding.kind, ranked)
 
 
 def with_variant(made: Mapping[str, pd.DataFrame], compared: Findings) -> dict[str, pd.DataFrame]:

@@ -71,7 +71,9 @@ def _seats(run: Run) -> Figure:
 def _sources(run: Run) -> Figure:
     table = run.sources[run.sources["source"] != "rest"]
     labels = [words.SOURCES[source] for source in table["source"]]
-    unit = "Share of the variance of a seat's win"
+    # Noise can put an estimate below 0, where no share can lie.
+    table = table.assign(**{end: table[end].clip(lower=0) for end in ("share", "low", "high")})
+    unit = "Share of who wins that it decides (of the variance of a seat's win)"
     figure = _rows(words.sources_finding(run), labels, table, "share", unit)
     reference_line(figure.axes[0])
     return figure

@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.judging import FADES, FLIPS, GROWS, PRESENT, STEADY, VARIES, WITHIN
+from tajsim.analyses.study.judging import FADES, FLIPS, GROWS, STEADY, VARIES
 from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.marks import even_share, interval_rows, panels, rows_height, titled
 from tajsim.reports.figures.side_by_side import EVEN
 from tajsim.reports.figures.style import INK, RULE, styled, wrap_label
 from tajsim.reports.page_one.answers import flip
-from tajsim.reports.page_one.cast import quoted
+from tajsim.reports.page_one.cast import quoted, rung
 from tajsim.reports.page_one.headline import Headline
 from tajsim.reports.wording import listed
 
@@ -46,14 +46,23 @@ def along_the_ladder(run: Run, topic: str) -> list[Chart]:
     title = flip(found).replace("This", SUBJECTS[topic], 1) if trend == FLIPS else ""
     title = title or f"{SUBJECTS[topic]} {_MOVES[trend]}"
     title = _STEPS.get(trend, "What each step up the ladder wins") if topic == "skill" else title
-    caption = f"Dark marks are page one's, with {run.players} players. {EVEN}"
+    kind = "row" if topic in ("leader", "skill") else "panel"
+    caption = (
+        f"Each {kind} names its players, from the weakest; the dark marks are page one's. "
+        f"Tables of {run.players}. {EVEN}"
+    )
     if topic in ("leader", "skill"):
-        rows = table.assign(name=table["player"])
+        rows = table.assign(name=[_named(run, name) for name in table["player"]])
         if topic == "skill":
-            rows["name"] = [f"{name} against {run.steps[name]}" for name in table["player"]]
+            rows["name"] = [
+                f"{_named(run, name)} against {run.steps[name]}" for name in table["player"]
+            ]
         draw = partial(_draw, title, {"": rows}, list(rows["name"]), found.row.player)
     else:
-        groups = {str(name): _labelled(rows) for name, rows in table.groupby("player", sort=False)}
+        groups = {
+            _named(run, str(name)): _labelled(rows)
+            for name, rows in table.groupby("player", sort=False)
+        }
         order = _order(groups[found.row.player])
         draw = partial(_draw, title, groups, order, found.row.player)
     return [Chart(f"ladder-{topic}", draw, table, caption)]
@@ -65,18 +74,18 @@ def by_players(run: Run, topic: str) -> list[Chart]:
     if len(verdicts) < 2:
         return []
     table = table[table["player"] == found.row.player].sort_values("players", kind="stable")
-    sides = {PRESENT: "over the limit", WITHIN: "within the limit", "undecided": "not settled"}
-    told = [
-        f"{side} with {listed([str(count) for count in rows['players']])} players"
-        for verdict, side in sides.items()
-        if len(rows := verdicts[verdicts["verdict"] == verdict])
-    ]
+    counts = listed([str(count) for count in verdicts["players"]])
+    title = f"The {topic.replace('cards', 'special cards')} with {counts} players"
+    if topic == "plans" and verdicts["best"].nunique() == 1 and (verdicts["low"] > 0).all():
+        title = f"{quoted(verdicts['best'].iloc[0])} does best with {counts} players"
     groups = {f"{count} players": _labelled(rows) for count, rows in table.groupby("players")}
     order = _order(groups[f"{max(table['players']) if topic == 'seats' else run.players} players"])
-    draw = partial(
-        _draw, f"{SUBJECTS[topic]} is {', and '.join(told)}", groups, order, found.row.player
-    )
+    draw = partial(_draw, title, groups, order, found.row.player)
     return [Chart(f"players-{topic}", draw, table, f"Played by {quoted(found.row.player)}. {EVEN}")]
+
+
+def _named(run: Run, player: str) -> str:
+    return player if rung(run, player) == player else "deeper master"
 
 
 def _labelled(rows: pd.DataFrame) -> pd.DataFrame:

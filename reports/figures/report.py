@@ -51,6 +51,13 @@ def seats_everywhere(run: Run) -> Chart:
     return Chart("seats", partial(_draw_seats, title, table), table, caption)
 
 
+def early_provinces_matter(run: Run) -> bool:
+    """The ends of a dozen rates lie further apart by chance than two would."""
+    table = run.province_early[run.province_early["seat"] == int(run.subjects["seats"][0])]
+    gap = table["win_rate"].max() - table["win_rate"].min()
+    return bool(gap > 1.5 * (table["high"] - table["low"]).max())
+
+
 def early_provinces(run: Run) -> Chart:
     seat = int(run.subjects["seats"][0])
     table = run.province_early[run.province_early["seat"] == seat]
@@ -58,8 +65,7 @@ def early_provinces(run: Run) -> Chart:
     best, worst = ranked[-1], ranked[0]
     title = f"Which provinces come early makes no clear difference to seat {seat}"
     reach = 100 * (table["high"] - table["low"]).max() / 2
-    # The ends of a dozen rates lie further apart by chance than two would.
-    if 100 * (best.win_rate - worst.win_rate) > 3 * reach:
+    if early_provinces_matter(run):
         title = (
             f"Seat {seat} wins {rate(best)} when province {best.province} comes early, "
             f"and {rate(worst)} when {worst.province} does"

@@ -5,7 +5,7 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.judging import PRESENT, WITHIN
 from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import NUMBERS, among, introduced, quoted
-from tajsim.reports.page_one.headline import Headline, gap_of, with_ends
+from tajsim.reports.page_one.headline import Headline, figure_of, gap_of, with_ends
 from tajsim.reports.page_one.pictures import clipped, is_fault, ladder_picture, rates_picture
 from tajsim.reports.wording import listed
 
@@ -24,10 +24,16 @@ def answers(run: Run) -> list[Answer]:
 
 
 def _answer(found: Headline, verdict: str, evidence: str) -> Answer:
+    others = _elsewhere(found)
+    if others and found.verdict == WITHIN and not found.objections:
+        verdict += f", except with {others} players"
+    elif others:
+        side = "Within" if found.verdict == PRESENT else "Over"
+        evidence += f". {side} the limit with {others} players"
     return Answer(
         found.topic,
         verdict,
-        f"{evidence}.{_elsewhere(found)}",
+        f"{evidence}.",
         found.standing,
         found.is_firm,
         is_fault(found),
@@ -48,17 +54,20 @@ def flip(found: Headline) -> str:
     what = f"{ahead} beats {behind}"
     if not (row.ahead and row.behind):
         what = f"{ahead} does best" if row.ahead else f"{behind} does badly"
-    return f"This flips: {among(found.run, row.player)}, {what}."
+    rungs = found.run.rungs
+    who = among(found.run, row.player)
+    if rungs.index(row.player) < rungs.index(found.row.player):
+        who = f"among the weaker {quoted(row.player)} players"
+    return f"This flips: {who}, {what}."
 
 
 def _elsewhere(found: Headline) -> str:
-    """Another number of players may have the opposite verdict."""
+    """The numbers of players that have the opposite verdict."""
     if found.topic == "skill":
         return ""
     verdict = WITHIN if found.verdict == PRESENT else PRESENT
     counts = [str(r.players) for r in found.rows("by_players").itertuples() if r.verdict == verdict]
-    side = "Within" if verdict == WITHIN else "Over"
-    return f" {side} the limit with {listed(counts)} players." if counts else ""
+    return listed(counts) if counts else ""
 
 
 def _missing(run: Run, topic: str) -> tuple[str, str]:
@@ -80,6 +89,9 @@ def _seats(found: Headline) -> tuple[str, str]:
         "The seats are fair",
         "The seats are borderline",
         "The seats differ, perhaps too much" if found.row.low > 0 else f"{_UNKNOWN} the seats",
+        "The seats may be unfair"
+        if found.verdict == PRESENT
+        else "The seats look fair, with an exception",
     )
     return verdict, _gap(found, f"Seat {found.subject[0]}", f"seat {found.subject[1]}", "seat")
 
@@ -91,10 +103,13 @@ def _plans(found: Headline) -> tuple[str, str]:
         "No plan dominates",
         "One plan nearly dominates",
         "One plan leads, perhaps too far" if found.row.low > 0 else f"{_UNKNOWN} the plans",
+        "One plan leads, but may not dominate"
+        if found.verdict == PRESENT
+        else "One plan may sometimes dominate",
     )
     best = "The best" if found.row.low > 0 else "The best here"
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
-    rate = with_ends(found.values["rate"])
+    rate = figure_of(found.row, "plans", run.players)
     return verdict, f"{best}, {introduced(run, name)}, wins {rate}; we allow {limit}"
 
 
@@ -111,6 +126,9 @@ def _cards(found: Headline) -> tuple[str, str]:
         "The special cards differ, perhaps too much"
         if found.row.low > 0
         else f"{_UNKNOWN} the special cards",
+        "The special cards may be uneven"
+        if found.verdict == PRESENT
+        else "The special cards look even, with an exception",
     )
     return verdict, _gap(found, f"Held from the start, {best}", worst, "card")
 
@@ -121,6 +139,7 @@ def _leader(found: Headline) -> tuple[str, str]:
         "The leader does not run away",
         "The leader nearly runs away",
         f"{_UNKNOWN} the early lead",
+        "The leader may sometimes run away",
     )
     run, rate = found.run, with_ends(found.values["rate"])
     when = f"visit {run.early_visit} of {run.lead_wins['visit'].max()}"
@@ -129,7 +148,11 @@ def _leader(found: Headline) -> tuple[str, str]:
 
 def _skill(found: Headline) -> tuple[str, str]:
     verdict = found.worded(
-        "Skill beats luck", "Luck outweighs skill", "Skill pays a little", f"{_UNKNOWN} skill"
+        "Skill beats luck",
+        "Luck outweighs skill",
+        "Skill pays a little",
+        f"{_UNKNOWN} skill",
+        "Skill may not always beat luck",
     )
     run, (strong, weak) = found.run, map(quoted, found.run.skill)
     rivals = f"{NUMBERS[run.players - 1]} {weak} player{'s' * (run.players > 2)}"

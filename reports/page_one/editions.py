@@ -47,15 +47,27 @@ def changes_of(run: Run) -> dict[str, list[str]]:
     return {v.name: in_words(whatif.edition, v.edition, run.players) for v in whatif.variants}
 
 
-def opening(run: Run) -> Text:
+def adapted_to(run: Run) -> list[str]:
+    """The editions whose players changed. Adapting keeps its starting point if it gains nothing."""
     whatif = compared(run)
-    adapted = whatif.retune is not None and whatif.retune.strategies
-    how = "adapted to each edition" if adapted else "not adapted to the changes"
-    if adapted:
-        # Adapting keeps the starting point where it gains nothing.
-        arms = run._outcomes[f"{COMPARISON}/{LINEUP}"].arms
-        gained = sum(arm.lineup[0] != whatif.lineup[0] for arm in arms)
-        how += f", which changed their play in {gained or 'none'} of the {len(arms)}"
+    if not (whatif.retune and whatif.retune.strategies):
+        return []
+    arms = run._outcomes[f"{COMPARISON}/{LINEUP}"].arms
+    names = [whatif.edition.name, *(each.name for each in whatif.variants)]
+    return [n for n, arm in zip(names, arms, strict=True) if arm.lineup[0] != whatif.lineup[0]]
+
+
+def opening(run: Run) -> Text:
+    whatif, adapted = compared(run), adapted_to(run)
+    how = "not adapted to the changes"
+    if len(adapted) > len(whatif.variants):
+        how = "adapted to each edition"
+    elif adapted:
+        some = listed(list(map(_name, adapted))) if len(adapted) < 3 else f"{len(adapted)} editions"
+        how = f"adapted to {some}; practice did not improve them at the rest"
+    elif whatif.retune and whatif.retune.strategies:
+        practice = counted(whatif.retune.games, "game")
+        how += f": {practice} of practice at each edition did not improve them"
     return Text(
         f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats, over "
         f"{counted(whatif.games, 'game')} of each edition on the same deals. "

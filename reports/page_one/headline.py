@@ -9,11 +9,16 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.cast import OWN_STRATEGIES
 from tajsim.analyses.study.checks import DEEPER, OWN, SEARCH, TWIN
 from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, PRESENT, SLACK, WITHIN
+from tajsim.analyses.study.questions import QUESTIONS
 from tajsim.reports.page_one.cast import quoted, roles
 from tajsim.reports.wording import listed, number, places
 
 BORDERLINE = "borderline"
 _CHECKERS = {DEEPER: "the deeper master", TWIN: "the twin"}
+_VERSIONS = {
+    **{part: f"another {part}" for part in ("deck", "board", "ruling")},
+    **{"tiles": "other tiles", "specials": "other special cards"},
+}
 
 
 def percent(row: Any) -> str:
@@ -40,6 +45,25 @@ def points(row: Any, column: str = "estimate") -> str:
     return number(100 * getattr(row, column), min(places(low, high), 1))
 
 
+def as_rate(row: Any, topic: str, players: int) -> Any:
+    """A figure that counts from the even share or from a limit, as the win rate that it is."""
+    base = QUESTIONS[topic].base_for(players)
+    return row._replace(**{end: getattr(row, end) + base for end in ("estimate", "low", "high")})
+
+
+def figure_of(row: Any, topic: str, players: int) -> str:
+    """As page one gives it: a win rate, or else percentage points, which it does not say."""
+    if topic in QUESTIONS and not QUESTIONS[topic].is_gap:
+        return with_ends(as_rate(row, topic, players))
+    return f"{points(row)} {ends(row)}"
+
+
+def version(name: str) -> str:
+    """`another deck (pairs differ by colour)`."""
+    part, _, change = name.partition(": ")
+    return f"{_VERSIONS[part]} ({change})" if part in _VERSIONS else quoted(name)
+
+
 def state(row: Any) -> str:
     """Its verdict. One that is undecided is borderline if more games would not change the story."""
     is_narrow = row.high - row.low <= 2 * SLACK
@@ -49,6 +73,9 @@ def state(row: Any) -> str:
 class Headline:
     def __init__(self, run: Run, topic: str) -> None:
         self.run, self.topic, self.subject = run, topic, run.subjects[topic]
+        # Unfair seats with another number of players are `seats_5`, and their remedy `fix_5`.
+        self.kind, _, count = topic.partition("_")
+        self.players, self.is_aside = int(count or run.players), bool(count)
         self.row = next(self.rows("headlines").itertuples())
         self.values = {row.name: row for row in self.rows("headline_values").itertuples()}
         self.verdict, self.limit = self.row.verdict, f"{100 * self.row.threshold:g}"
@@ -64,7 +91,10 @@ class Headline:
         table = self.rows("rates")
         return table[(table["player"] == self.row.player) & (table["players"] == self.run.players)]
 
-    def worded(self, present: str, within: str, borderline: str, unknown: str) -> str:
+    def worded(self, present: str, within: str, borderline: str, unknown: str, doubted: str) -> str:
+        """A verdict that a check contradicts is not told as a fact."""
+        if self.objections and self.verdict != UNDECIDED:
+            return doubted
         return {PRESENT: present, WITHIN: within, BORDERLINE: borderline}.get(
             state(self.row), unknown
         )
@@ -85,10 +115,14 @@ class Headline:
         names = _CHECKERS | {OWN: quoted(roles(self.run).get(OWN, ""))}
         against = [names[role] for role, result in self.said.items() if result == CONTRADICTS]
         found = [f"{listed(against)} disagree{'s' * (len(against) == 1)}"] * bool(against)
+        if len(against) == 1 and against[0] in _CHECKERS.values() and self.kind in QUESTIONS:
+            rows = self.rows("checks")
+            (row,) = rows[(rows["check"] == SEARCH) & (rows["result"] == CONTRADICTS)].itertuples()
+            found = [f"{against[0]} finds {figure_of(row, self.kind, self.players)}"]
         if self.row.robustness == CONTRADICTS:
             failed = [name for name in self.row.depends_on.split("; ") if name]
             one = len(failed) == 1
-            found.append(f"it fails with {quoted(failed[0]) if one else 'other components'}")
+            found.append(f"it fails with {version(failed[0]) if one else 'other components'}")
         return found
 
     @property

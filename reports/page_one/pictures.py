@@ -71,7 +71,8 @@ def ladder_picture(found: Headline) -> Picture | None:
 
 
 def is_fault(found: Headline) -> bool:
-    return bool(found.verdict == (WITHIN if found.topic == "skill" else PRESENT))
+    is_bad = found.verdict == (WITHIN if found.topic == "skill" else PRESENT)
+    return bool(is_bad) and not found.objections
 
 
 def _tone(found: Headline, row: Any) -> str:

@@ -8,8 +8,9 @@ from tajsim.analyses.study import study_of
 from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, WITHIN
 from tajsim.analyses.study.remedies import FILES, REMEDY_FOR
 from tajsim.reports.blocks import Answer
-from tajsim.reports.page_one.cast import among, quoted
-from tajsim.reports.page_one.headline import BORDERLINE, Headline, gap_of, state
+from tajsim.reports.page_one.cast import NUMBERS, among, quoted
+from tajsim.reports.page_one.headline import BORDERLINE, Headline, gap_of, points, state
+from tajsim.reports.page_one.pictures import clipped
 from tajsim.reports.wording import counted, listed
 from tajsim.simcore.edition import load_edition
 
@@ -29,8 +30,23 @@ def tried(run: Run) -> list[Answer]:
 
 
 def recommended(run: Run) -> list[Answer]:
-    """The remedies that helped among masters, or else where the game stands."""
-    return [_told(found) for found in _tested(run) if _is_recommended(found)][:2] or [_none(run)]
+    """The remedies that helped among masters, and else where the game stands. The gravest first."""
+    helped = [found for found in _tested(run) if _is_recommended(found)]
+    own = [_told(found) for found in helped if not found.is_aside][:2]
+    aside = [
+        next((_told(each) for each in helped if _fault(each).topic == found.topic), _unfair(found))
+        for found in (Headline(run, topic) for topic in run.subjects if topic.startswith("seats_"))
+        if found.row.search != CONTRADICTS
+    ]
+    if own:
+        return [*own, *aside]
+    tests = [Headline(run, topic) for topic in _FAULTS if topic in run.subjects]
+    if agreed := [t for t in tests if t.verdict == PRESENT and t.row.search != CONTRADICTS]:
+        return [Answer("change", f"Look first at {_named(agreed)}", _why_none(run)), *aside]
+    verdict, evidence = _no_change(tests)
+    if aside:
+        verdict = f"With {NUMBERS[run.players]} players, {verdict.lower()}"
+    return [*aside, Answer("change", verdict, evidence)]
 
 
 def handicap(settings: Sequence[str], rules: dict[str, Sequence[int]]) -> str:
@@ -59,19 +75,24 @@ def _given(amounts: Sequence[int], opening: str, noun: str) -> str:
 
 
 def _tested(run: Run) -> list[Headline]:
-    return [Headline(run, topic) for topic in _MENDS if topic in run.subjects]
+    return [Headline(run, topic) for topic in run.subjects if topic.partition("_")[0] in _MENDS]
+
+
+def _fault(remedy: Headline) -> Headline:
+    return Headline(remedy.run, remedy.topic.replace(remedy.kind, _MENDS[remedy.kind]))
 
 
 def _is_recommended(found: Headline) -> bool:
-    is_needed = Headline(found.run, _MENDS[found.topic]).row.search != CONTRADICTS
+    is_needed = _fault(found).row.search != CONTRADICTS
     return found.run.by_masters and found.verdict == PRESENT and is_needed and not found.objections
 
 
 def _change(found: Headline) -> str:
-    if found.topic == "fix":
-        rules = load_edition(None, found.subject).rules_for(found.run.players)
-        return handicap(found.subject, dict(rules))
-    if found.topic == "curb":
+    if found.kind == "fix":
+        rules = load_edition(None, found.subject).rules_for(found.players)
+        when = f"with {NUMBERS[found.players]} players, " * found.is_aside
+        return when + handicap(found.subject, dict(rules))
+    if found.kind == "curb":
         return f"rein in {quoted(found.subject[0])} with {quoted(found.subject[1])}"
     card, _, key, value = found.subject
     if key == "returns":
@@ -84,8 +105,10 @@ def _change(found: Headline) -> str:
 
 
 def _effect(found: Headline) -> str:
-    row, verbs = found.row, ("narrows", "widens") if found.topic in _GAPS else ("lowers", "raises")
-    what = _GAPS.get(found.topic, "the best plan's win rate")
+    row, verbs = found.row, ("narrows", "widens") if found.kind in _GAPS else ("lowers", "raises")
+    what = _GAPS.get(found.kind, "the best plan's win rate")
+    if found.is_aside:  # whose fault page one shows nowhere else
+        what += f", now {points(found.values['before'])},"
     if row.estimate < 0:
         row = row._replace(estimate=-row.estimate, low=-row.high, high=-row.low)
     return f"{verbs[found.row.estimate < 0]} {what} by {gap_of(row)}"
@@ -97,9 +120,9 @@ def _told(found: Headline) -> Answer:
     if _is_recommended(found):
         verdict, evidence = (
             change[0].upper() + change[1:],
-            f"{evidence} It is saved as {FILES[found.topic]}.",
+            f"{evidence} It is saved as {FILES[found.kind]}.",
         )
-        if Headline(found.run, _MENDS[found.topic]).row.robustness == CONTRADICTS:
+        if _fault(found).row.robustness == CONTRADICTS:
             evidence += " Check the components first: the fault depends on them."
         return Answer(found.topic, verdict, evidence, "Firm." * found.is_firm, found.is_firm)
     reasons = {WITHIN: "It does not help.", UNDECIDED: "These games do not show that it helps."}
@@ -109,30 +132,32 @@ def _told(found: Headline) -> Answer:
     return Answer(found.topic, f"Not recommended: {change}", f"{evidence} {reason}")
 
 
-def _none(run: Run) -> Answer:
-    tests = [Headline(run, topic) for topic in _FAULTS if topic in run.subjects]
-    failed = [each for each in tests if each.verdict == PRESENT]
-    agreed = [each for each in failed if each.row.search != CONTRADICTS]
-    if agreed:
-        return Answer("change", f"Look first at {_named(agreed)}", _why_none(run))
-    if failed:
-        evidence = (
-            f"The players disagree about {_named(failed)}, so a fix for some could harm others."
-        )
-        return Answer("change", "Change nothing yet", evidence)
+def _unfair(found: Headline) -> Answer:
+    """Seats with another number of players, for which no remedy is recommended."""
+    best, worst = found.subject
+    evidence = f"Seat {best} leads seat {worst} by {gap_of(found.row)}. No fix is proven yet."
+    verdict = f"With {NUMBERS[found.players]} players, look at the seats"
+    return Answer(found.topic, verdict, evidence, found.standing, found.is_firm)
+
+
+def _no_change(tests: Sequence[Headline]) -> tuple[str, str]:
+    """No fault stands: there is none, or another player contradicts it."""
+    doubted = [t for t in tests if t.objections and t.verdict != UNDECIDED]
     close, open_ = ([t for t in tests if state(t.row) == each] for each in (BORDERLINE, UNDECIDED))
-    if not close and not open_:
-        return Answer(
-            "change", "Change nothing", f"The game passes all {len(tests)} tests of balance."
-        )
-    evidence = "The game fails no test of balance."
-    evidence += f" At the limit: {_named(close)}." * bool(close)
-    evidence += f" Still open: {_named(open_)}." * bool(open_)
-    return Answer("change", "Change nothing on this evidence", evidence)
+    if not (doubted or close or open_):
+        return "Change nothing", f"The game passes all {len(tests)} tests of balance."
+    watched = [t for t in tests if t in close or (t in doubted and t.row.search == CONTRADICTS)]
+    fragile = [t for t in doubted if t not in watched]
+    evidence = "No fault is proven."
+    evidence += f" Watch {_named(watched)} in playtests." * bool(watched)
+    if fragile:
+        evidence += f" Check our components against a real copy: they affect {_named(fragile)}."
+    evidence += f" Too few games for {_named(open_)}." * bool(open_)
+    return "Change nothing yet", evidence
 
 
 def _why_none(run: Run) -> str:
-    tested = _tested(run)
+    tested = [found for found in _tested(run) if not found.is_aside]
     helped = [found for found in tested if found.verdict == PRESENT]
     if helped and not run.by_masters:
         who = among(run, run.player)
@@ -143,4 +168,9 @@ def _why_none(run: Run) -> str:
 
 
 def _named(findings: Sequence[Headline]) -> str:
-    return listed([_FAULTS[found.topic] for found in findings])
+    return listed([_plan(each) or _FAULTS[each.topic] for each in findings])
+
+
+def _plan(found: Headline) -> str:
+    is_known = found.topic == "plans" and found.row.low > 0
+    return f"the {quoted(clipped(found.subject[0], 40))} plan" if is_known else ""

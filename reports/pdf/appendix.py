@@ -1,36 +1,36 @@
 """A study's guide to its words, and its last section: method, checks, limits and provenance."""
 
+from typing import Any
+
 from tajsim import __version__
-from tajsim.analyses.lab.thresholds import RUNAWAY
 from tajsim.analyses.run import Run
 from tajsim.analyses.study import study_of
-from tajsim.analyses.study.checks import DOUBT, FRESH, SEARCH, TOGETHER
-from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, INCONCLUSIVE, NOT_RUN
+from tajsim.analyses.study.checks import DEEPER, DOUBT, SEARCH, TOGETHER, TWIN
+from tajsim.analyses.study.judging import CONTRADICTS, INCONCLUSIVE
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.page_one.cast import cast
-from tajsim.reports.page_one.headline import state
+from tajsim.reports.page_one.cast import cast, roles
+from tajsim.reports.page_one.headline import Headline, figure_of, state, version
 from tajsim.reports.pdf.document import Block, Command, Heading, Terms
 from tajsim.reports.pdf.findings import STATES
 from tajsim.reports.pdf.method import INTERVALS, LIMITS, provenance
 from tajsim.reports.special_cards import describe_special
-from tajsim.reports.wording import counted, percentage_points
+from tajsim.reports.wording import counted, listed
 from tajsim.simcore.shell import command_line
 
-# A finding's short name, and its metric.
 _TOPICS = {
-    "seats": ("Seats", "best seat less worst"),
-    "plans": ("Plan", "best plan less an even share"),
-    "skill": ("Skill", "{} against {}, less an even share"),
-    "leader": ("Leader", f"early leader's win rate less {RUNAWAY:.0%}"),
-    "cards": ("Cards", "strongest card less weakest"),
-    "variant": ("Variant", "narrowing of the seats' gap"),
-    "fix": ("Seat fix", "narrowing of the seats' gap"),
-    "curb": ("Plan fix", "fall in the best plan's win rate"),
-    "trim": ("Card fix", "narrowing of the cards' gap"),
+    "seats": "Gap between seats",
+    "plans": "Best plan wins",
+    "skill": "Stronger player wins",
+    "leader": "Early leader wins",
+    "cards": "Gap between special cards",
+    "variant": "The variant narrows the seats' gap",
+    "fix": "The seat fix narrows the gap",
+    "curb": "The plan fix lowers the best plan",
+    "trim": "The card fix narrows the gap",
 }
-_HELPED = {"present": "helps", "within": "no help", "undecided": "open"}
-_UNDER_DOUBT = {CONFIRMS: "holds", CONTRADICTS: "FAILS", INCONCLUSIVE: "unclear", NOT_RUN: "–"}
+_HELPED = {"present": "helps", "within": "no help", "undecided": "not shown"}
+_CHECKERS = {DEEPER: "the deeper master", TWIN: "the twin"}
 _WORDS = (
     ("visit", "A round. Players bid cards for the prizes of one province, and then withdraw."),
     ("deal", "One setup of the board with one shuffled deck."),
@@ -46,9 +46,9 @@ _PICKING = (
     "remedy is chosen on some deals and tested on others."
 )
 _CHECKING = (
-    "Each check plays deals of its own, and their number is fixed before it plays. It contradicts "
-    "a finding if its whole interval lies on the other side of the limit. It confirms it if the "
-    "interval lies on the same side, give or take one percentage point. For a gap that is over "
+    "Each check plays deals of its own, and stops early only on a result beyond doubt. It "
+    "contradicts a finding if its whole interval lies on the other side of the limit. It confirms "
+    "it if the interval lies on the same side, give or take one percentage point. For a gap over "
     "the limit, the same two seats or cards must be that far apart."
 )
 _PICKING_BEFORE_MASTER = (
@@ -81,10 +81,9 @@ def appendix(run: Run) -> list[Block]:
         Heading("Method"),
         INTERVALS,
         Text(_PICKING if "ladder" in run.tables else _PICKING_BEFORE_MASTER),
-        _findings(run),
         Heading("How firm the findings are"),
         Text(_CHECKING if "ladder" in run.tables else _CHECKING_BEFORE_MASTER),
-        _by_search(run),
+        _checks(run),
         *_by_doubts(run),
         Heading("Limits"),
         *LIMITS,
@@ -106,62 +105,45 @@ def appendix(run: Run) -> list[Block]:
     ]
 
 
-def _findings(run: Run) -> Grid:
-    rows = [
-        (
-            _TOPICS[row.topic][0],
-            _TOPICS[row.topic][1].format(*run.skill),
-            row.player,
-            percentage_points(row.estimate, row.low, row.high),
-            f"{100 * row.threshold:g}",
-            _HELPED[row.verdict] if row.topic in FILES else STATES[state(row)],
-            f"{row.games:,}",
-        )
-        for row in run.headlines.itertuples()
-    ]
-    headers = ("Finding", "Figure", "Played by", "Value", "Limit", "Verdict", "Games")
-    return Grid("The findings", headers, rows, "In percentage points.", 3)
+def _checks(run: Run) -> Grid:
+    """Each finding's own figure, and then each check's."""
+    names = {name: _CHECKERS.get(role, name) for role, name in roles(run).items()}
+    rows = []
+    for found in (Headline(run, topic) for topic in run.headlines["topic"]):
+        if found.kind == "variant" and "ladder" in run.tables:
+            continue  # the comparison has it
+        own = _HELPED[found.verdict] if found.kind in FILES else STATES[state(found.row)]
+        rows.append((_title(found), found.row.player, own, *_figures(found, found.row)))
+        for row in found.rows("checks").itertuples():
+            if row.check in (SEARCH, TOGETHER) and row.games:
+                who = names.get(row.case, row.case) if row.check == SEARCH else "other components"
+                result = "not settled" if row.result == INCONCLUSIVE else row.result
+                rows.append(("", who, result, *_figures(found, row)))
+    headers = ("Finding", "Played by, or with", "Result", "Figure", "Games")
+    return Grid("The findings and their checks", headers, rows, "Gaps are in percentage points.", 3)
 
 
-def _by_search(run: Run) -> Grid:
-    own = {row.topic: row for row in run.checks[run.checks["check"] == FRESH].itertuples()}
-    rows = [
-        (
-            _TOPICS[row.topic][0],
-            "all other versions" if row.check == TOGETHER else row.case,
-            row.result,
-            percentage_points(own[row.topic].estimate, own[row.topic].low, own[row.topic].high),
-            percentage_points(row.estimate, row.low, row.high) if row.games else "–",
-            f"{row.games:,}",
-        )
-        for row in run.checks[run.checks["check"].isin((SEARCH, TOGETHER))].itertuples()
-        if row.games or row.topic not in FILES
-    ]
-    headers = ("Finding", "Checked by", "Result", "Finding's figure", "Check's figure", "Games")
-    return Grid("The checks", headers, rows, "In percentage points.", 3)
+def _title(found: Headline) -> str:
+    return _TOPICS[found.kind] + f", {found.players} players" * found.is_aside
+
+
+def _figures(found: Headline, row: Any) -> tuple[str, str]:
+    return figure_of(row, found.kind, found.players), f"{row.games:,}"
 
 
 def _by_doubts(run: Run) -> list[Block]:
-    checks = run.checks[run.checks["check"] == DOUBT]
-    if not checks["games"].any():
+    checks = run.checks[(run.checks["check"] == DOUBT) & (run.checks["games"] > 0)]
+    if checks.empty:
         return [Text("No finding was repeated under other versions of the components and rules.")]
-    checks = checks[checks.groupby("topic")["games"].transform("any")]
-    rows = [
-        (str(case), *(_UNDER_DOUBT[result] for result in group["result"]))
-        for case, group in checks.groupby("case", sort=False)
-    ]
-    headers = ("Version", *(_TOPICS[topic][0] for topic in checks["topic"].unique()))
-    note = (
-        f"From {counted(int(checks['games'].sum()), 'game')}. For a finding at its limit, “holds” "
-        "means only that the gap is there. Unclear: too few games to say. A dash: not played."
-    )
     text = (
-        "Some components and rules are uncertain, so each finding was also measured under other "
-        "plausible versions of them."
+        "Some components and rules are uncertain, so the findings were measured again under "
+        f"{counted(checks['case'].nunique(), 'other plausible version')} of them, which this "
+        "report's JSON lists. An exception in a single version is seen only if it is large. "
     )
-    if TOGETHER in set(run.checks["check"]):
-        text += (
-            " They agree with it if their games together confirm it, and no version contradicts "
-            "it on its own. A small exception in one version can go unseen where that is unclear."
-        )
-    return [Text(text), Grid("Each version on its own", headers, rows, note)]
+    failures = [
+        f"“{_title(found)}” is {figure_of(row, found.kind, found.players)} with {version(row.case)}"
+        for row in checks[checks["result"] == CONTRADICTS].itertuples()
+        for found in [Headline(run, row.topic)]
+    ]
+    told = f"These contradict a finding: {listed(failures)}." if failures else "None was seen."
+    return [Text(text + told)]

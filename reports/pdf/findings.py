@@ -10,22 +10,25 @@ from tajsim.analyses.run import Run
 from tajsim.analyses.study.editions import MERITS
 from tajsim.analyses.study.experiment import COMPARISON
 from tajsim.analyses.study.parts import Part
-from tajsim.analyses.study.questions import QUESTIONS
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.figures import ladder
 from tajsim.reports.house_rules import house_rule_blocks
 from tajsim.reports.page_one import editions as compared
 from tajsim.reports.page_one.cast import quoted
-from tajsim.reports.page_one.headline import BORDERLINE, Headline, state, with_ends
+from tajsim.reports.page_one.headline import BORDERLINE, Headline, figure_of, state
 from tajsim.reports.pdf import front, prose
 from tajsim.reports.pdf.document import Block, Heading, Ranking
 from tajsim.reports.pdf.sections import Parts
 from tajsim.reports.views.effects import adaptation, label, level, meanings, starred
 from tajsim.reports.views.whatif import scored
-from tajsim.reports.wording import interval, listed, percent
+from tajsim.reports.wording import listed, percent
 
-STATES = {"present": "over", "within": "within", BORDERLINE: "at the limit", "undecided": "open"}
+STATES = {
+    **{"present": "over the limit", "within": "within the limit"},
+    **{BORDERLINE: "at the limit", "undecided": "too few games"},
+}
 _HEADINGS = {"seats": "Seats", "plans": "Plans", "cards": "Special cards"}
+_INTRODUCTIONS = {"seats": prose.SEATS, "cards": prose.CARDS}
 _SIDE_BY_SIDE = 4
 
 
@@ -40,8 +43,9 @@ def editions(run: Run, parts: Parts) -> Iterator[Block]:
         return
     units = [f"{100 * unit:g} in “{label(metric, run.skill)}”" for metric, unit in MERITS.items()]
     yield Text(prose.RANKING.format(listed(units)))
-    if COMPARISON in parts and parts[COMPARISON].retune_games:
-        yield Text(adaptation(parts[COMPARISON]))
+    if COMPARISON in parts and (adapted := compared.adapted_to(run)):
+        improved = f"That improved their play in {listed([quoted(name) for name in adapted])}."
+        yield Text(f"{adaptation(parts[COMPARISON])} {improved}")
     ranking = Ranking(compared.places(run, run.editions, in_full=True))
     if ranking not in front.of_the_editions(run):
         yield ranking
@@ -58,16 +62,16 @@ def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
     if "ladder" not in run.tables:
         return
     yield Text(prose.LADDER.format(listed([quoted(name) for name in run.rungs])))
+    yield _by_players(run)
     for topic, heading in _HEADINGS.items():
         if topic not in run.subjects:
             continue
         if charts := [*ladder.along_the_ladder(run, topic), *ladder.by_players(run, topic)]:
             yield Heading(heading)
-            yield from [Text(prose.CARDS)] * (topic == "cards")
+            yield from [Text(_INTRODUCTIONS[topic])] if topic in _INTRODUCTIONS else []
             yield from charts
     yield Heading("The early lead, and skill")
     yield from (*ladder.along_the_ladder(run, "leader"), *ladder.along_the_ladder(run, "skill"))
-    yield _by_players(run)
 
 
 def _own_table(comparison: Part) -> Part:
@@ -112,20 +116,25 @@ def _by_players(run: Run) -> Grid:
             _HEADINGS.get(topic, "Early leader"),
             str(row.players),
             *_ends(topic, row),
-            _figure(row),
-            STATES[state(row)],
+            figure_of(row, topic, row.players),
+            STATES[state(row)] + ", but disputed" * _is_disputed(run, topic, row.players),
             f"{row.games:,}",
         )
         for topic in (*_HEADINGS, "leader")
         if topic in run.subjects
         for row in Headline(run, topic).rows("by_players").itertuples()
     ]
-    headers = ("Finding", "Players", "Highest", "Lowest", "Gap, or win rate", "Limit", "Games")
+    headers = ("Finding", "Players", "Highest", "Lowest", "Gap, or win rate", "Verdict", "Games")
     note = (
-        f"Played by {quoted(run.player)}. Gaps are in percentage points. Only the findings for "
-        f"{run.players} players were checked. Open: too few games to say."
+        f"Played by {quoted(run.player)}. Gaps are in percentage points. The last section "
+        "has the checks."
     )
     return Grid("The findings for each number of players", headers, rows, note, 4)
+
+
+def _is_disputed(run: Run, topic: str, players: int) -> bool:
+    own = topic if players == run.players else f"{topic}_{players}"
+    return own in run.subjects and bool(Headline(run, own).objections)
 
 
 def _ends(topic: str, row: Any) -> tuple[str, str]:
@@ -133,13 +142,3 @@ def _ends(topic: str, row: Any) -> tuple[str, str]:
         return "–", "–"
     opening = "seat " * (topic == "seats")
     return opening + row.best, opening + row.worst
-
-
-def _figure(row: Any) -> str:
-    question = QUESTIONS[row.topic]
-    if question.is_gap:
-        return interval(100 * row.estimate, 100 * row.low, 100 * row.high)
-    base = question.base_for(row.players)
-    return with_ends(
-        row._replace(**{k: getattr(row, k) + base for k in ("estimate", "low", "high")})
-    )

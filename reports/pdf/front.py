@@ -14,19 +14,23 @@ from tajsim.reports.wording import counted, seeds_of
 
 # The title, the ranks and the small print take another 50 words.
 _MOST_VARIANTS, _MOST_WORDS = 5, 395
+_MOST_TOLD = 270  # words of findings and advice; the pictures and small print take the rest
 
 
 def of_the_game(run: Run) -> list[Block]:
     rungs = [clipped(rung(run, name), 7) for name in run.facts.get("rungs", ())]
     key = (
-        "Bars and brackets are 95% intervals. Dashed: an even share, "
-        f"{even(run)}. Shaded: what we allow, by our own choice."
+        "Bars and brackets show what luck leaves uncertain (95% intervals). Dashed: an even share, "
+        f"{even(run)}. Shaded: what we choose to allow."
     )
-    key += " At right, each finding's size from the weakest players to the strongest." * bool(rungs)
+    found, advice = answers(run), recommended(run)
+    told = [(each.verdict, each.evidence, each.flip, each.standing) for each in (*found, *advice)]
+    while len(advice) > 1 and _words(told) > _MOST_TOLD:
+        advice, told = advice[:-1], told[:-1]
     return [
         introduction(run),
-        Advice("What to do", recommended(run)),
-        Answers(answers(run), rungs),
+        Advice("What to do", advice),
+        Answers(found, rungs),
         Note(f"{key} {counted(run.facts['games'], 'game')} in all, {seeds_of(run)}."),
     ]
 

@@ -15,9 +15,9 @@ STARRED = (
     "* Still clear of 0 after allowing for the number of comparisons."
 )
 LADDER = (
-    "Each finding was measured along a ladder of players: {}. What grows with skill will matter "
-    "more to a group as it learns the game, and what fades is a beginners' matter. What flips "
-    "cannot be mended for one kind of table without harming another."
+    "Each finding was measured along a ladder of players, from the weakest: {}. What grows with "
+    "skill will matter more to a group as it learns the game, and what fades is a beginners' "
+    "matter. What flips cannot be mended for one kind of table without harming another."
 )
 CARDS = (
     "The special cards are dealt out before the first visit, one to a seat, and each takes every "
@@ -28,10 +28,10 @@ TENSION = (
     "can be compared between long games and short ones."
 )
 SURVEY = (
-    "This section needs more games than strong players can give, so it was played at the strength "
-    "of {}, who is weaker than {}. Where it differs from page one, that is the effect of skill, "
-    "and page one is the better guide to a practised table."
+    "What follows needs more games than strong players can give, so it was played at the strength "
+    "of {}, who is weaker than {}. It describes a less practised table than page one does."
 )
+OVERRULED = "Among page one's players, {} is the best plan."
 MIXED = (
     "A strategy is a computer player's way of playing. Here they all sit at mixed tables. Each "
     "deal is played once with each of them in each seat, so that none gains from a lucky seat or "
@@ -48,7 +48,7 @@ EQUILIBRIUM = (
 EDGE = (
     "A group of these players who kept switching to whatever wins most would drift towards {}. "
     "Any edge does that in the end, however small, so it says nothing about how large the edge "
-    "is. Page one measures that. This report's JSON has the equilibrium itself."
+    "is, or about other players. This report's JSON has the equilibrium itself."
 )
 SEATS = (
     "Seats count clockwise from the player who starts the first visit. With the same strategy in "
@@ -60,13 +60,10 @@ SOURCES = (
     "everything else is dealt afresh. Its share is how much of the variation in winning it "
     "explains on its own."
 )
-HANDS = (
-    "Hands are dealt at random, so any difference here comes from the cards. More of one thing "
-    "means less of another; the second figure changes one and holds the other two level."
-)
+HANDS = "Hands are dealt at random, so any difference here comes from the cards."
 BOARD = (
     "The provinces are visited in a random order that ends at the capital, and the bonus tiles lie "
-    "on the fortresses at random. The maps are schematic."
+    "on the fortresses at random. Maps are schematic."
 )
 SETUPS = (
     "We searched many setups for the most fair and the least fair, and then played those two on "

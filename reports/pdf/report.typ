@@ -207,8 +207,12 @@
   let row(..cells) = grid(columns: (2.1in, 1fr, side), column-gutter: 0.16in, ..cells)
   set par(leading: 0.5em)
   block(above: 1.2em, below: 0.5em, sticky: true, text(8pt, fill: quiet, row(
+    align: bottom,
     [Win rates], [],
-    if side > 0in { grid(columns: (1fr,) * it.rungs.len(), align: center, ..it.rungs) },
+    if side > 0in {
+      block(below: 0.5em, width: 100%, align(center)[weaker → stronger players])
+      grid(columns: (1fr,) * it.rungs.len(), align: center, ..it.rungs)
+    },
   )))
   for each in it.answers {
     block(breakable: false, width: 100%, stroke: (top: hairline), inset: (top: 0.8em), spacing: 0.8em, row(
@@ -235,8 +239,8 @@
   {
     set par(leading: 0.5em)
     block(below: 0.7em, text(0.85em, fill: accent, weight: "semibold", it.title))
-    for each in it.answers {
-      block(above: 0.8em, below: 0.55em, text(1.2em, weight: "semibold", words(each.verdict)))
+    for (number, each) in it.answers.enumerate() {
+      block(above: if number == 0 { 0.8em } else { 1.1em }, below: 0.55em, text(1.2em, weight: "semibold", words(each.verdict)))
       block(above: 0.55em, text(0.92em, words(each.evidence)))
       standing(each)
     }
@@ -390,9 +394,6 @@
   set text(9.5pt)
   show-blocks(joined(doc.guide), counted: false)
 }
-// What runs over from the contents shares its page with section 1.
-#context if doc.guide.len() == 0 or here().page() <= query(outline).first().location().page() {
-  pagebreak()
-}
+#pagebreak()
 
 #fill-pages(doc.sections.map(it => ((kind: "Section", title: it.title),) + it.blocks).join())

@@ -39,8 +39,7 @@ _START_PLAYERS = {
 def points(run: Run, parts: Parts) -> Iterator[Block]:
     field, equals = (_each_count(run, parts, kind) for kind in ("field", "equals"))
     yield from (Heading("Where points come from"), Text(prose.POINTS), scoring.winners(equals))
-    yield from _surveyed(run, [scoring.scoring(field)])
-    yield _scoring(field[0])
+    yield _scoring(field[0], _strength(run))
     yield from (Heading("How the lead moves"), Text(prose.LEAD))
     yield from (own.lead(run), simulate.by_visit(equals[0]))
     if "measures" in run.tables:
@@ -53,15 +52,15 @@ def points(run: Run, parts: Parts) -> Iterator[Block]:
 
 def seats(run: Run, parts: Parts) -> Iterator[Block]:
     equals, fairness = _each_count(run, parts, "equals"), parts["fairness"]
-    yield from (Heading("Seats"), Text(prose.SEATS))
-    yield from [] if "ladder" in run.tables else [own.seats_everywhere(run)]
-    yield _by_players(f"Win rates by seat, with {run.player} in each", "Seat", equals, "seats")
+    if "ladder" not in run.tables:  # which has the seats
+        yield from (Heading("Seats"), Text(prose.SEATS), own.seats_everywhere(run))
+        yield _by_players(f"Win rates by seat, with {run.player} in each", "Seat", equals, "seats")
     yield from (Heading("What is decided before the first move"), Text(prose.SOURCES))
     yield from _surveyed(run, _figures(fairness, "sources"))
     yield from (Heading("The starting hand"), Text(prose.HANDS), simulate.hands(equals))
-    yield from _surveyed(run, _figures(fairness, "hands"))
     yield from (Heading("The board"), Text(prose.BOARD))
-    yield from (simulate.neighbours(equals), own.connections(run), own.early_provinces(run))
+    yield own.connections(run)
+    yield from [own.early_provinces(run)] if own.early_provinces_matter(run) else []
     yield from _surveyed(run, _figures(fairness, "features"))
     if len(fairness.setups):
         yield Text(prose.SETUPS.format(listed(list(fairness.setups["file"]))))
@@ -72,9 +71,7 @@ def strategies(run: Run, parts: Parts) -> Iterator[Block]:
     field = _each_count(run, parts, "field")
     yield from _caution(run)
     yield from (Heading("Who wins"), Text(prose.MIXED))
-    title = "Win rates when weak and strong strategies share a table"
-    yield from _surveyed(run, [_titled(simulate.win_rates(field), title)])
-    yield _by_players("Win rates at mixed tables", "Strategy", field, "win_rates")
+    yield _by_players(f"Win rates at mixed tables{_strength(run)}", "Strategy", field, "win_rates")
     if tournament := parts.get("tournament"):
         yield Heading("Matchups")
         yield Text(prose.MATCHUPS.format(len(run.field), NUMBERS[run.players]))
@@ -101,24 +98,24 @@ def _equilibrium(run: Run, tournament: Run) -> Iterator[Block]:
 
 def components(run: Run, parts: Parts) -> Iterator[Block]:
     worth = parts["worth"]
-    yield from _caution(run)
     yield from (Heading("Gifts and bans"), Text(prose.WORTH.format(worth.seat)))
     if run.surveyor != run.player:
         # Page one's players have ranked the special cards, beside the survey's.
         worth = worth.showing(components=worth.components.query("kind != 'special'"))
     yield from _surveyed(run, _figures(worth, "gifts", "bans"))
-    yield from (Heading("What players believe"), Text(prose.BELIEFS))
-    title = "Players' beliefs, each against the result that it needs"
-    yield from _surveyed(run, [_titled(chart, title) for chart in _figures(worth, "beliefs")])
+    yield from (Heading("What players believe"), *_caution(run, prose.BELIEFS))
     for block in describe(parts["worth"]):
         if isinstance(block, Grid) and block.name == "beliefs":
-            yield block._replace(title=f"How each belief was tested, {among(run, run.surveyor)}")
+            who = among(run, run.surveyor)
+            headers = [who.capitalize() if each == "Verdict" else each for each in block.headers]
+            yield block._replace(title=f"How each belief was tested, {who}", headers=headers)
 
 
 def variants(run: Run, parts: Parts) -> Iterator[Block]:
     yield Heading("Remedies")
     if remedies := tried(run):
-        yield Text(prose.REMEDIES.format(listed([FILES[each.topic] for each in remedies])))
+        files = dict.fromkeys(FILES[each.topic.partition("_")[0]] for each in remedies)
+        yield Text(prose.REMEDIES.format(listed(list(files))))
         yield Advice("What we tested", remedies)
     else:
         yield Text(prose.NO_REMEDY)
@@ -137,7 +134,10 @@ def variants(run: Run, parts: Parts) -> Iterator[Block]:
             yield _titled(chart, "The survey's own search for a handicap, on other deals")
     title = "The gap between the seats under each rule"
     for chart in _figures(shown, "remedies"):
-        yield _titled(chart, title)._replace(played_by="Among weaker players" * run.by_masters)
+        yield _titled(chart, title)._replace(
+            played_by="Played by “greedy” and “expert”, weaker than page one's players"
+            * run.by_masters
+        )
 
 
 def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
@@ -169,18 +169,30 @@ def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
     yield Grid("The variants", ("Variant", "What it changes"), rows, labels=2)
     yield _overview(tables["effects"], whatif, among(run, run.surveyor))
     shown = whatif.showing(**tables)
-    yield from (Text(finding(shown, name)) for name in list(names.values())[:_MOST_TOLD])
+    opening = among(run, run.surveyor).replace("among", "Among", 1)
+    for name in list(names.values())[:_MOST_TOLD]:
+        told = finding(shown, name)
+        yield Text(f"{opening}, {told[0].lower()}{told[1:]}")
 
 
-def _caution(run: Run) -> list[Block]:
-    weaker = Text(prose.SURVEY.format(quoted(run.surveyor), quoted(run.player)))
-    return [weaker] if run.surveyor != run.player else []
+def _caution(run: Run, text: str = "") -> list[Block]:
+    """After `text`, if any: who played, and the plan that page one's players do best with."""
+    if run.surveyor != run.player:
+        text = f"{text} {prose.SURVEY.format(quoted(run.surveyor), quoted(run.player))}"
+        plans = Headline(run, "plans") if "plans" in run.subjects else None
+        if plans and plans.row.low > 0 and plans.row.player == run.player:
+            text += f" {prose.OVERRULED.format(quoted(plans.subject[0]))}"
+    return [Text(text.strip())] if text else []
+
+
+def _strength(run: Run) -> str:
+    return f", at the strength of {quoted(run.surveyor)}" * (run.surveyor != run.player)
 
 
 def _surveyed(run: Run, figures: Iterable[Chart]) -> list[Chart]:
     """Marked, if weaker players than page one's played them."""
-    who = among(run, run.surveyor)
-    mark = f"{who[0].upper()}{who[1:]}, not page one's players" * (run.surveyor != run.player)
+    mark = f"At the strength of {quoted(run.surveyor)}, weaker than page one's players"
+    mark *= run.surveyor != run.player
     return [chart._replace(played_by=mark) for chart in figures]
 
 
@@ -222,13 +234,13 @@ def _by_players(title: str, corner: str, runs: list[Run], table: str) -> Grid:
     return Grid(title, (corner, *(f"{run.players} players" for run in ordered)), rows)
 
 
-def _scoring(field: Run) -> Grid:
+def _scoring(field: Run, strength: str) -> Grid:
     """A row for each strategy, since there may be many, with long names."""
     grid = scoring_grid(field)
     scored = [row for row in grid.rows if set(row[1:]) != {"0"}]
     headers, *rows = zip(("Strategy", *grid.headers[1:]), *scored, strict=True)
     note = f"At mixed tables of {field.players} players."
-    return Grid(grid.title, [header.capitalize() for header in headers], rows, note)
+    return Grid(grid.title + strength, [header.capitalize() for header in headers], rows, note)
 
 
 def _overview(effects: pd.DataFrame, whatif: Run, who: str) -> Grid:

@@ -29,7 +29,7 @@ CHAPTERS = (
     Chapter("The game as it is", findings.baseline),
     Chapter("The findings in detail", findings.in_detail),
     Chapter("Points, the lead and tension", sections.points),
-    Chapter("Seats and setups", sections.seats),
+    Chapter("The setup and the board", sections.seats),
     Chapter("Strategies and matchups", sections.strategies),
     Chapter("What components are worth", sections.components),
     Chapter("Remedies and other rules", sections.variants),

@@ -16,7 +16,7 @@ from tajsim.reports.pdf.document import Document, Section
 from tajsim.reports.pdf.runs import runs_document
 from tajsim.reports.pdf.typeset import typeset
 
-BORROWED = "matchups crowding equilibrium sources features setups gifts bans beliefs fix remedies"
+BORROWED = "matchups crowding equilibrium sources features setups gifts bans fix remedies"
 NAMES = ["#panic(1)", "$x_1$", "_under_", "<b>é</b>", "*Āgrā* @a \\ // --"]
 
 
@@ -151,6 +151,9 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
     assert "Firm." not in texts[0]
     assert len(texts[0].split()) < 450
     assert all(len(text) > 200 for text in texts)
+    assert all(text.endswith(f"{n} of {len(texts)}") for n, text in enumerate(texts, 1))
+    numbers = re.findall(r"Figure (\d+)", " ".join(texts))
+    assert numbers == [str(n) for n in range(1, len(numbers) + 1)]
     assert not re.search(r"\b(nan|inf|None)\b", " ".join(texts))
     assert sum("é_$1#<" in text for text in texts) > 2
     titles = [item.title for item in PdfReader(tmp_path / "report.pdf").outline if "/Title" in item]

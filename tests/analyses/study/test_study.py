@@ -62,6 +62,30 @@ def test_a_planted_head_start_is_found_firm_and_undone(planted):
 
 
 @pytest.mark.slow
+def test_unfair_seats_with_another_number_of_players_are_checked_and_mended(tmp_path):
+    keys = {"budget": 150_000, "checker": None, "players": [4, 3]}
+    with standing_in():
+        run = played(tmp_path, keys, set=["players.3.rules.starting_points=[0,6,0]"])
+    assert headline(run, "seats_3")["firm"]
+    fix = next(each for each in recommended(run) if each.topic == "fix_3")
+    assert fix.verdict.startswith("With three players, ")
+    assert "3 players" in "".join(answer(run, "seats")[1:3])
+    saved = run.files["seat-fix.toml"]
+    assert ("players.3" in saved, "players.4" in saved) == (True, False)
+    assert study_document(run).sections
+
+
+def test_a_verdict_that_a_check_contradicts_is_not_told_as_a_fact(planted, monkeypatch):
+    checks = planted.checks.copy()
+    checks.loc[(checks["topic"] == "seats") & (checks["role"] == "twin"), "result"] = "contradicts"
+    monkeypatch.setitem(planted.tables, "checks", checks)
+    monkeypatch.setitem(planted.tables, "headlines", planted.headlines.assign(firm=False))
+    seats = answer(planted, "seats")
+    assert (seats.verdict, seats.is_fault) == ("The seats may be unfair", False)
+    assert seats.standing.startswith("Not firm: the twin finds ")
+
+
+@pytest.mark.slow
 def test_a_studys_own_checker_earns_no_firm_and_no_recommendation(unchecked):
     seats = headline(unchecked, "seats")
     assert (seats["verdict"], seats["search"]) == ("present", "confirms")
@@ -243,5 +267,5 @@ def test_retuning_adapts_the_players_to_each_edition_and_the_page_says_so(tmp_pa
     (tmp_path / "b.toml").write_text(VARIANTS["b.toml"])
     keys, variant = {"player": "idle.toml"}, tmp_path / "b.toml"
     run = played(tmp_path, keys, variant=variant, retune_games=6000)
-    assert "adapted to each edition, which changed their play in 2 of" in editions.opening(run).text
+    assert editions.opening(run).text.endswith("The players were adapted to each edition.")
     assert run.arguments[-2:] == ["--retune-games", "6000"]

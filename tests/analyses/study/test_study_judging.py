@@ -10,10 +10,9 @@ from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint
 from tajsim.analyses.study.checks import Checks
 from tajsim.analyses.study.editions import ranking
-from tajsim.analyses.study.judging import Finding, overall, trend
+from tajsim.analyses.study.judging import ENOUGH_GAMES, Finding, overall, trend
 from tajsim.analyses.study.questions import QUESTIONS
 from tajsim.analyses.study.remedies import Remedy, for_plans
-from tajsim.analyses.study.spending import ENOUGH_GAMES, Wanted, share_out
 from tajsim.simcore.edition import load_edition
 
 FAIR, UNFAIR = (0.25, 0.25, 0.25, 0.25), (0.29, 0.25, 0.25, 0.21)
@@ -100,11 +99,28 @@ def test_one_failure_decides_and_only_all_checks_confirm():
     assert overall(["not run"]) == overall([]) == "not run"
 
 
-def test_the_deals_to_confirm_a_gap_follow_the_textbook_formula():
-    # The gap is 0.08, and must clear 0.03 less the slack of 0.01.
-    variance = 0.29 + 0.21 - 0.08**2
-    expected = (1.96 + 0.84) ** 2 * variance / 0.06**2
-    assert finding(UNFAIR).deals_to_confirm == pytest.approx(expected, rel=0.01)
+def test_games_stop_early_only_on_a_result_beyond_doubt():
+    # The gap of 0.08 must clear 0.02, and a game's variance is 0.49. That takes 523 games at
+    # 95%, and 1,300 at 99.8%.
+    found = finding(UNFAIR)
+    assert found.check(rates(UNFAIR, 1000)) == "confirms"
+    assert found.settled_check(rates(UNFAIR, 1000)) is None
+    assert found.settled_check(rates(UNFAIR, 1600)) == "confirms"
+    at_the_limit = (0.265, 0.25, 0.25, 0.235)
+    assert not finding(at_the_limit, 20_000).is_settled()
+    assert finding(at_the_limit, ENOUGH_GAMES).is_settled()
+
+
+def test_looking_after_each_round_seldom_confirms_what_is_not_so():
+    found, draws = finding(UNFAIR), np.random.default_rng(1)
+    sizes, confirmed = 1000 * 2 ** np.arange(6), 0
+    for _ in range(200):
+        wins = draws.multinomial(np.diff(sizes, prepend=0), (0.26, 0.25, 0.25, 0.24)).cumsum(0)
+        looks = [rates(each / games, games) for each, games in zip(wins, sizes, strict=True)]
+        early = next(filter(None, map(found.settled_check, looks)), None)
+        confirmed += (early or found.check(looks[-1])) == "confirms"
+    # One look would confirm 5, with a standard deviation of 2.2, and six plain looks about 19.
+    assert confirmed <= 12
 
 
 def test_a_finding_flips_only_where_a_clear_order_is_clearly_reversed():
@@ -131,14 +147,6 @@ def test_a_finding_flips_only_where_a_clear_order_is_clearly_reversed():
 )
 def test_a_trend_needs_intervals_that_do_not_overlap(figures, word):
     assert trend([Estimate(each, each - 1, each + 1) for each in figures]) == word
-
-
-def test_checks_go_first_to_what_they_can_settle_and_keep_to_their_budget():
-    wanted = {"easy": Wanted(1, 1, 0, [100]), "hard": Wanted(1, 1, 0, [50_000])}
-    assert share_out(wanted, 1000) == {"easy": 150, "hard": 850}
-    assert share_out(wanted, 20) == {}
-    assert share_out(wanted, 1e9) == {"easy": 1600, "hard": ENOUGH_GAMES}
-    assert share_out({"open": Wanted(1, 1, 500, [float("inf")])}, 3000) == {"open": 500}
 
 
 def test_no_variant_that_spoils_the_seats_is_tried_on_a_plan():
