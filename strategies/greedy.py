@@ -28,14 +28,13 @@ from tajsim.simcore.engine.state import (
     FIRST_SPECIAL,
     FIRST_WHITE,
     MOGUL,
-    PALACE_PRIZES,
     WHITE_GROUP,
     Cards,
     Mind,
     Rules,
     Table,
 )
-from tajsim.simcore.engine.symbols import ahead_in
+from tajsim.simcore.engine.symbols import marks_on, marks_where_ahead
 
 _PALACE, _CARD, _PASS, _POINT = 6, 3, 2, 2
 _WORST, _WHITE = -(2**30), 2**10
@@ -63,7 +62,10 @@ def _consider(tied: Moves, count: int, best: int, move: int, value: int) -> tupl
 
 @kernel
 def _worth(won: int, tile: int) -> int:
-    return _PALACE * bits.count(won & PALACE_PRIZES) + tile * (won >> ELEPHANT)
+    """Of the prizes that have a mark in `won`."""
+    return _PALACE * bits.count(won) + bits.either(
+        won >= marks_on(1 << ELEPHANT), tile - _PALACE, 0
+    )
 
 
 @kernel
@@ -80,7 +82,7 @@ def _gather(rules: Rules, hand: Cards, colour: int, playable: _Playable) -> None
 @entry
 def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     seat = table.seat
-    rivals, prizes = most_shown_by_rivals(table, seat), prizes_open_to(rules, table, seat)
+    rivals, prizes = most_shown_by_rivals(table, seat), marks_on(prizes_open_to(rules, table, seat))
     tile = _POINT * province_tile_points(rules, table, seat, table.visit)
 
     tied, count, best = _new_moves(), 0, _WORST
@@ -95,12 +97,13 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
             gathered = required_colour(rules, table, extra)
             _gather(rules, hand, gathered, playable)
         for number in range(playable.count):
-            value = _worth(ahead_in(shown + playable.symbols[number], rivals) & prizes, tile) + gain
+            won = marks_where_ahead(shown + playable.symbols[number], rivals) & prizes
+            value = _worth(won, tile) + gain
             count, best = _consider(
                 tied, count, best, play_of(playable.cards[number], extra), value
             )
 
-    now = _worth(ahead_in(table.shown[seat], rivals) & prizes, tile)
+    now = _worth(marks_where_ahead(table.shown[seat], rivals) & prizes, tile)
     if now + _PASS * (table.plays[seat] == 0) >= best and may_withdraw(rules, table, hand):
         return WITHDRAW
     return tied.moves[below(mind.stream, count)]

@@ -15,6 +15,8 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 
+_USUALLY_PLAYED = 5  # or fewer, by one seat in a visit
+
 
 @kernel
 def swap_in_deck(secrets: Secrets, here: int, there: int) -> None:
@@ -141,3 +143,13 @@ def lay_down(rules: Rules, table: Table, secrets: Secrets, seat: int, card: int)
 def discard(table: Table, card: int) -> None:
     table.discards[card] += 1
     table.discard_count += 1
+
+
+@kernel
+def discard_played(table: Table, seat: int, count: int) -> None:
+    """The first `count` of the seat's played cards. A loop of one usual length is predictable."""
+    for position in range(_USUALLY_PLAYED):
+        table.discards[table.played[seat, position]] += position < count
+    for position in range(_USUALLY_PLAYED, count):
+        table.discards[table.played[seat, position]] += 1
+    table.discard_count += count

@@ -20,7 +20,7 @@ from tajsim.simcore.engine.state import (
     Rules,
     Table,
 )
-from tajsim.simcore.engine.symbols import ahead_in, most_of_each
+from tajsim.simcore.engine.symbols import marked, marks_where_ahead, most_of_each
 from tajsim.simcore.words import MAX_CITIES, MAX_SEATS
 
 WITHDRAW = -1
@@ -70,10 +70,16 @@ def may_withdraw(rules: Rules, table: Table, hand: Cards) -> bool:
 
 
 @kernel
+def _shown_by_rival(table: Table, seat: int, number: int) -> int:
+    """Rivals are numbered from 0 in order of seat. An empty seat shows nothing."""
+    return table.shown[number + (number >= seat)]
+
+
+@kernel
 def most_shown_by_rivals(table: Table, seat: int) -> int:
-    most = 0
-    for rival in range(MAX_SEATS):
-        most = most_of_each(most, bits.either(rival == seat, 0, table.shown[rival]))
+    most = _shown_by_rival(table, seat, 0)
+    for number in range(1, MAX_SEATS - 1):
+        most = most_of_each(most, _shown_by_rival(table, seat, number))
     return most
 
 
@@ -85,8 +91,10 @@ def prizes_open_to(rules: Rules, table: Table, seat: int) -> int:
 @kernel
 def prizes_in_hand(rules: Rules, table: Table, seat: int) -> int:
     """The open prizes whose symbol the seat has played more often than every rival still in."""
-    ahead = ahead_in(table.shown[seat], most_shown_by_rivals(table, seat))
-    return ahead & prizes_open_to(rules, table, seat)
+    ahead = -1
+    for number in range(MAX_SEATS - 1):
+        ahead &= marks_where_ahead(table.shown[seat], _shown_by_rival(table, seat, number))
+    return marked(ahead) & prizes_open_to(rules, table, seat)
 
 
 @kernel

@@ -37,14 +37,11 @@ def imagine(
     for position in range(rules.deck_size):
         slot = rules.deck[position]
         card = rules.card_at[slot]
-        if slot - card >= unseen_copies(rules, table, hand, seat, card):
-            continue
-        if slot - card < table.maybe_in_deck[card]:
-            secrets.deck[anywhere] = slot
-            anywhere += 1
-        else:
-            in_hands.deck[held] = slot
-            held += 1
+        is_unseen = slot - card < unseen_copies(rules, table, hand, seat, card)
+        may_be_in_deck = slot - card < table.maybe_in_deck[card]
+        secrets.deck[anywhere] = in_hands.deck[held] = slot
+        anywhere += is_unseen & may_be_in_deck
+        held += is_unseen & (not may_be_in_deck)
     shuffle(secrets, anywhere, stream)
     for position in range(table.deck_count, anywhere):
         in_hands.deck[held] = secrets.deck[position]

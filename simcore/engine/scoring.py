@@ -51,13 +51,21 @@ def province_tile_points(rules: Rules, table: Table, seat: int, visit: int) -> i
 
 
 @kernel
+def shows_good(tile: int) -> bool:
+    return (tile >= GOOD_TILE) & (tile < POINTS_TILE)
+
+
+@kernel
+def good_on(tile: int) -> int:
+    """The good on a bonus tile, or any good if it shows none."""
+    return (tile - GOOD_TILE) % GOOD_COUNT
+
+
+@kernel
 def bonus_tile_points(table: Table, seat: int, tile: int) -> int:
     """What a bonus tile would score now."""
-    if tile >= POINTS_TILE:
-        return tile - POINTS_TILE
-    if tile >= GOOD_TILE:
-        return goods_points(table.goods[seat, tile - GOOD_TILE], 1)
-    return 0
+    for_good = goods_points(table.goods[seat, good_on(tile)], 1)
+    return bits.either(shows_good(tile), for_good, max(tile - POINTS_TILE, 0))
 
 
 @kernel

@@ -31,7 +31,30 @@ def most_of_each(counts: int, others: int) -> int:
 
 
 @kernel
+def sum_of(counts: int) -> int:
+    """All six counts together, which must be below 2**WIDTH."""
+    return count_of(bits.wrapping_multiply(counts, ONE_OF_EACH), SYMBOL_COUNT - 1)
+
+
+@kernel
+def marks_where_ahead(counts: int, others: int) -> int:
+    """A mark on each symbol of which `counts` has more than `others`. A mark is its tenth bit."""
+    return (counts + (_GUARDS - ONE_OF_EACH - others)) & _GUARDS
+
+
+@kernel
+def marked(marks: int) -> int:
+    """The set of symbols that have a mark."""
+    return (bits.wrapping_multiply(marks >> (WIDTH - 1), _GATHER) >> 45) & ALL_PRIZES
+
+
+@kernel
+def marks_on(symbols: int) -> int:
+    """The reverse of `marked`."""
+    return (symbols * _GATHER & ONE_OF_EACH) << (WIDTH - 1)
+
+
+@kernel
 def ahead_in(counts: int, others: int) -> int:
     """The set of symbols of which `counts` has more than `others`."""
-    more = (((counts | _GUARDS) - others - ONE_OF_EACH) & _GUARDS) >> (WIDTH - 1)
-    return (bits.wrapping_multiply(more, _GATHER) >> 45) & ALL_PRIZES
+    return marked(marks_where_ahead(counts, others))

@@ -2,10 +2,10 @@
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, group_of, remove_card
-from tajsim.simcore.engine.deck import discard, draw, lay_down, room_for, take_openly
+from tajsim.simcore.engine.deck import discard_played, draw, lay_down, room_for, take_openly
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import prize_to_build, prizes_in_hand
-from tajsim.simcore.engine.scoring import award, connections, gain_goods
+from tajsim.simcore.engine.scoring import award, connections, gain_goods, good_on, shows_good
 from tajsim.simcore.engine.state import (
     BONUS,
     BUILD,
@@ -16,7 +16,6 @@ from tajsim.simcore.engine.state import (
     ELEPHANT,
     FIRST_SPECIAL,
     GOOD_COUNT,
-    GOOD_TILE,
     MOGUL,
     NO_EXTRA,
     NO_TILE,
@@ -93,15 +92,12 @@ def build(rules: Rules, table: Table, secrets: Secrets, city: int) -> None:
     table.palace_count[seat] += 1
     table.occupied |= bits.either(prize == MOGUL, 0, 1 << city)
     tile = bits.either(prize == MOGUL, NO_TILE, table.tiles[city])
-    if tile == NO_TILE:
-        return
-    table.tiles[city] = NO_TILE
-    if tile >= POINTS_TILE:
-        award(table, seat, BONUS, tile - POINTS_TILE)
-    elif tile == CARD_TILE:
+    # No processor can predict the tile, so every kind is scored, the others for nothing.
+    table.tiles[city] -= tile
+    award(table, seat, BONUS, max(tile - POINTS_TILE, 0))
+    gain_goods(table, seat, good_on(tile), int(shows_good(tile)))
+    if tile == CARD_TILE:
         draw(rules, table, secrets, seat, 1)
-    else:
-        gain_goods(table, seat, tile - GOOD_TILE, 1)
 
 
 @kernel
@@ -130,8 +126,7 @@ def alter_draft(rules: Rules, table: Table, secrets: Secrets) -> None:
 def clear_cards(rules: Rules, table: Table, secrets: Secrets, taken_back: int) -> None:
     """Step 5, up to the draft. A house rule may have taken back the last of the played cards."""
     seat = table.seat
-    for position in range(table.played_count[seat] - taken_back):
-        discard(table, table.played[seat, position])
+    discard_played(table, seat, table.played_count[seat] - taken_back)
     specials = table.specials_played[seat] + 0
     while specials:
         courtier = bits.first(specials)

@@ -1,5 +1,6 @@
 """How a visit opens and closes."""
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import holds
 from tajsim.simcore.engine.deck import (
     discard,
@@ -104,15 +105,32 @@ def open_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     house_rules(rules, table, secrets, VISIT_OPENS)
 
 
-@subroutine
+@kernel
 def _hand_in_tokens(rules: Rules, table: Table, secrets: Secrets, courtier: int) -> None:
     """Where several players can buy one card, they do so in order of seat."""
-    price = rules.special_tokens[courtier]
+    price, buyers = rules.special_tokens[courtier], 0
     exempt = NOBODY if rules.holder_hands_in else table.holder[courtier]
-    for seat in range(rules.players):
-        while table.tokens[seat, courtier] >= price and seat != exempt:
+    for seat in range(MAX_SEATS):
+        buyers |= ((table.tokens[seat, courtier] >= price) & (seat != exempt)) << seat
+    while buyers:
+        seat = bits.first(buyers)
+        buyers = bits.without_first(buyers)
+        while table.tokens[seat, courtier] >= price:
             table.tokens[seat, courtier] -= price
             win_special(rules, table, secrets, seat, courtier)
+
+
+@subroutine
+def _buy_specials(rules: Rules, table: Table, secrets: Secrets) -> None:
+    for_sale = 0
+    for courtier in range(COURTIER_COUNT):
+        price, most = rules.special_tokens[courtier], 0  # or more, which does no harm
+        for seat in range(MAX_SEATS):
+            most |= table.tokens[seat, courtier]
+        for_sale |= ((price > 0) & (price <= most)) << courtier
+    while for_sale:
+        _hand_in_tokens(rules, table, secrets, bits.first(for_sale))
+        for_sale = bits.without_first(for_sale)
 
 
 @kernel
@@ -120,12 +138,7 @@ def close_visit(rules: Rules, table: Table, secrets: Secrets) -> None:
     """Prizes lapse, tokens buy special cards, and what is left of the display is discarded."""
     house_rules(rules, table, secrets, VISIT_ENDS)
     table.open_prizes = 0
-    for courtier in range(COURTIER_COUNT):
-        most = 0  # or more, which does no harm
-        for seat in range(MAX_SEATS):
-            most |= table.tokens[seat, courtier]
-        if 0 < rules.special_tokens[courtier] <= most:
-            _hand_in_tokens(rules, table, secrets, courtier)
+    _buy_specials(rules, table, secrets)
     for position in range(table.display_count):
         discard(table, table.display[position])
     table.display_count = 0
