@@ -1,9 +1,10 @@
 """What is the same for every move of one turn: the prizes' worth, and the cards' cost."""
 
-from numpy import float32
+from numpy import float32, int32
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import (
+    copies_held,
     group_of,
     group_size,
     longest_colour,
@@ -28,15 +29,17 @@ from tajsim.strategies.expert.six import LANES, counted, flagged, larger, read, 
 from tajsim.strategies.expert.worth import best_rival_score, by_kind, card_worth
 
 
-class Option(Record):
-    """A coloured card that could be played, and what would be left to follow it."""
+class Options(Record):
+    """The coloured cards that could be played, in order of colour, and what could follow each."""
 
-    symbols: Array = array(float32, LANES)
-    reserve: Array = array(float32, LANES)
-    fight: Array = array(float32, LANES)  # the chance of winning each prize later, before the edge
-    cost: float
-    can_follow: float
-    card: int
+    count: int
+    own_start: int  # those of the colour that the seat has to follow
+    own_stop: int
+    cards: Array = array(int32, FIRST_WHITE + LANES)
+    symbols: Array = array(int, FIRST_WHITE + LANES)
+    reserve: Array = array(int, FIRST_WHITE + LANES)  # the symbols on the cards that could follow
+    depth: Array = array(int, FIRST_WHITE + LANES)  # how many those are
+    cost: Array = array(float, FIRST_WHITE + LANES)
 
 
 class Outlook(Record):
@@ -45,14 +48,14 @@ class Outlook(Record):
     card: float
     staying: float  # the worth of any play, before its prizes and its cards
     last_out: float  # the cost of being left alone, and so drafting last
+    able: float  # the share of later plays that counts
     extra_symbols: int
     prizes: Array = array(float32, LANES)  # each one's worth, as if it were not the first palace
     open: Array = array(float32, LANES)
     net: Array = array(float32, LANES)  # the share of each prize left after fighting for it
     keep: Array = array(float32, LANES)  # the cost of playing each symbol
     colour_symbols: Array = array(int, COLOUR_COUNT)
-    option_count: int
-    options: Array = array(Option, FIRST_WHITE)
+    options: Options
 
 
 @kernel
@@ -88,6 +91,7 @@ def look(rules: Rules, table: Table, w: Weights, notes: Notes, outlook: Outlook)
     price_sites(rules, table, w, notes.cities, sites)
     size_up(rules, table, w, notes, best_rival_score(rules, table), rivals)
     _price_staying(rules, table, w, outlook)
+    outlook.able = bits.either(rivals.count > 0, 1.0, w.fight_alone)
     prizes = read(notes.prizes) + flagged(rivals.contested) * read(notes.contest)
     prizes += by_kind(sites.further, sites.further, rivals.denial)
     write(outlook.prizes, prizes)
@@ -115,29 +119,27 @@ def list_options(
         tied += group_size(hand, colour) == longest
         outlook.colour_symbols[colour] = 0
     ending = (tied == 1) * notes.ending * rules.end_colour_points
-    count = 0
-    for _ in range(bits.count(low) + bits.count(high)):
-        slot = bits.first_of_pair(low, high)
+    options, mine = outlook.options, table.colour[table.seat]
+    low, high = low & rules.faces.words[0], high & rules.faces.words[1]
+    options.count = bits.count(low) + bits.count(high)
+    options.own_start = options.own_stop = 0
+    for number in range(options.count):
+        card = bits.first_of_pair(low, high)
         low, high = bits.pair_without_first(low, high)
-        outlook.colour_symbols[group_of(slot)] += rules.symbols[slot]
-        outlook.options[count].card = slot
-        count += rules.card_at[slot] == slot
-    outlook.option_count = count
-
-    fight = by_kind(w.fight_symbol, w.fight_symbol, w.fight_elephant)
-    able = 1.0 if outlook.rivals.count else w.fight_alone
-    mine = table.colour[table.seat]
-    for number in range(count):
-        option = outlook.options[number]
-        group, symbols = group_of(option.card), rules.symbols[option.card]
-        bound, size = bits.either(mine == ANY_COLOUR, group, mine), group_size(hand, group)
-        depth = group_size(hand, bound) - (bound == group)
-        write(option.symbols, counted(symbols))
-        write(option.reserve, counted(outlook.colour_symbols[bound] - symbols * (bound == group)))
-        write(option.fight, fight + w.fight_depth * depth)
-        option.can_follow = able * (depth > 0)
-        option.cost = (
+        group, symbols = group_of(card), rules.symbols[card]
+        outlook.colour_symbols[group] += symbols * copies_held(rules, hand, card)
+        options.own_start += group < mine
+        options.own_stop += group <= mine
+        options.cards[number], options.symbols[number] = card, symbols
+        size = group_size(hand, group)
+        options.cost[number] = (
             outlook.card * (1 + w.keep_long * size + w.keep_single * (size == 1))
             + total(counted(symbols) * read(outlook.keep))
             + ending * (size == longest)
         )
+    for number in range(options.count):
+        group = group_of(options.cards[number])
+        bound = bits.either(mine == ANY_COLOUR, group, mine)
+        played = bits.either(bound == group, options.symbols[number], 0)
+        options.reserve[number] = outlook.colour_symbols[bound] - played
+        options.depth[number] = group_size(hand, bound) - (bound == group)

@@ -6,11 +6,13 @@ from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.jit import Array, Record, array, kernel
 from tajsim.simcore.engine.legal import MAX_MOVES
 
+_ROOM = MAX_MOVES + 16  # several moves are written at once, and may run past the last
+
 
 class Ratings(Record):
     count: int
-    moves: Array = array(int32, MAX_MOVES)
-    worth: Array = array(float, MAX_MOVES)
+    moves: Array = array(int32, _ROOM)
+    worth: Array = array(float, _ROOM)
 
 
 @kernel

@@ -18,7 +18,6 @@ from tajsim.strategies.expert.six import (
     flagged,
     larger,
     read,
-    set_of,
     six_of,
     smaller,
     where,
@@ -31,9 +30,9 @@ class Rival(Record):
     played: Array = array(float32, LANES)
     # For a lead of 0, 1, 2 or more in a symbol: the chance that the rival's next play spoils it.
     spoils: Array = array(float32, 4, LANES)
-    # The chance of playing on, by the rival's prizes in hand. See `stays`.
+    # The chance of playing on, with 0, 1 or more prizes in hand; then 1 or more with the tile.
     staying: Array = array(float32, LANES)
-    leads: int  # the prizes in which the rival beats all the other rivals
+    leads: Array = array(float32, LANES)  # 1 where the rival beats all the other rivals
     seat: int
 
 
@@ -46,12 +45,6 @@ class Rivals(Record):
     force: Array = array(float32, LANES)  # the most that any may come to play
     spoiling: Array = array(float32, LANES)  # the worth of levelling each prize that one leads
     each: Array = array(Rival, MAX_SEATS)
-
-
-@kernel
-def stays(rival: Rival, prizes: int) -> float:
-    """The chance that a rival who would win these prizes plays on instead."""
-    return rival.staying[min(bits.count(prizes), 2) + 2 * (prizes >> ELEPHANT)]
 
 
 @kernel
@@ -127,11 +120,12 @@ def size_up(
         rival = rivals.each[number]
         seat, tile = rival.seat, notes.tile_points[rival.seat]
         force = larger(force, _foresee(rules, table, w, notes, rival))
-        rival.leads = set_of(read(rival.played) > second) & prizes_open_to(rules, table, seat)
+        leads = where(read(rival.played) > second, flagged(prizes_open_to(rules, table, seat)), 0)
+        write(rival.leads, leads)
         is_leader = table.score[seat] == leading_score
         stake = by_kind(w.spoil, w.spoil, w.spoil_elephant * tile)
-        spoiling += flagged(rival.leads) * stake * (1 + w.spoil_leader * is_leader)
-        is_keen = (table.plays[seat] == 0) | (rival.leads >> ELEPHANT != 0)
+        spoiling += leads * stake * (1 + w.spoil_leader * is_leader)
+        is_keen = (table.plays[seat] == 0) | (rival.leads[ELEPHANT] > 0)
         denial = max(denial, is_keen * tile * (w.goods_denial + w.leader_denial * is_leader))
         fresh += table.plays[seat] == 0
         contested |= notes.one_token_short[seat]

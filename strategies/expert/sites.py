@@ -87,10 +87,12 @@ def _road_worth(
 
 @kernel
 def _tile_worth(rules: Rules, table: Table, w: Weights, tile: int) -> float:
+    if tile == CARD_TILE:
+        return w.card_tile * card_worth(rules, table, w)
     worth = float(bonus_tile_points(table, table.seat, tile))
     if GOOD_TILE <= tile < POINTS_TILE:
         worth = w.goods_taste * (worth + good_promise(rules, table, w, tile - GOOD_TILE))
-    return w.bonus_tile * worth + (tile == CARD_TILE) * w.card_tile * card_worth(rules, table, w)
+    return w.bonus_tile * worth
 
 
 @kernel

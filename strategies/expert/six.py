@@ -17,23 +17,31 @@ from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import SYMBOL_COUNT
 from tajsim.simcore.engine.symbols import WIDTH
 
-# Processors come with eight lanes. The two spare ones are never read.
+# Processors come with eight lanes. A Six never reads the two spare ones.
 LANES = 8
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
 
-class _SixType(types.Type):
-    pass
+class LanesType(types.Type):
+    """numba's type for LANES numbers of one kind. See also `eight`."""
+
+    def __init__(self, number: Any, element: Any) -> None:
+        super().__init__(f"Lanes({number})")
+        self.number, self.element = number, element
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(self.element, LANES)
 
 
-@register_model(_SixType)
-class _SixModel(models.PrimitiveModel):
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _FLOATS)
+        super().__init__(manager, kind, kind.vector)
 
 
-_SIX = _SixType("Six")
+_SIX = LanesType(types.float32, ir.FloatType())
 Operator = Callable[["Six", "Six | float"], "Six"]
 
 
@@ -58,18 +66,21 @@ def _pick(code: Any, vector: Any, lanes: list[int], other: Any = None) -> Any:
     return code.shuffle_vector(vector, vector if other is None else other, order)
 
 
-def _repeat(code: Any, value: Any) -> Any:
+def repeat(code: Any, value: Any) -> Any:
     empty = ir.Constant(ir.VectorType(value.type, LANES), None)
     return _pick(code, code.insert_element(empty, value, _INDEX(0)), [0] * LANES)
 
 
-def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
+def lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Lower an operation on vectors, repeating each plain number in every lane first."""
+
     def lowered(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        sixes = (
-            value if kind == _SIX else _repeat(code, context.cast(code, value, kind, types.float32))
+        lanes = signature.return_type
+        vectors = (
+            value if kind == lanes else repeat(code, context.cast(code, value, kind, lanes.number))
             for value, kind in zip(args, signature.args, strict=True)
         )
-        return emit(code, *sixes)
+        return emit(code, *vectors)
 
     return lowered
 
@@ -77,19 +88,24 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
 def _define(emit: Callable[..., Any], *operations: Any) -> None:
     class Typing(AbstractTemplate):
         def generic(self, args: Any, keywords: Any) -> Any:
-            return _SIX(*map(types.unliteral, args)) if _SIX in args else None
+            kinds = {kind for kind in args if isinstance(kind, LanesType)}
+            return kinds.pop()(*map(types.unliteral, args)) if len(kinds) == 1 else None
 
     for operation in operations:
         infer_global(operation)(Typing)
-        for kinds in ((_SixType, _SixType), (_SixType, types.Number), (types.Number, _SixType)):
-            lower_builtin(operation, *kinds)(_lanewise(emit))
+        for kinds in ((LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)):
+            lower_builtin(operation, *kinds)(lanewise(emit))
+
+
+def _add(code: Any, a: Any, b: Any) -> Any:
+    return code.add(a, b) if isinstance(a.type.element, ir.IntType) else code.fadd(a, b)
 
 
 def _exceeds(code: Any, a: Any, b: Any) -> Any:
     return code.select(code.fcmp_ordered(">", a, b), _FLOATS([1.0] * LANES), _FLOATS(None))
 
 
-_define(lambda code, a, b: code.fadd(a, b), operator.add, operator.iadd)
+_define(_add, operator.add, operator.iadd)
 _define(lambda code, a, b: code.fsub(a, b), operator.sub, operator.isub)
 _define(lambda code, a, b: code.fmul(a, b), operator.mul, operator.imul)
 _define(lambda code, a, b: code.fdiv(a, b), operator.truediv)
@@ -98,32 +114,36 @@ _define(lambda code, a, b: _exceeds(code, b, a), operator.lt)
 
 
 def _chooser(comparison: str) -> Callable[[Six | float, Six | float], Six]:
-    emit = _lanewise(lambda code, a, b: code.select(code.fcmp_ordered(comparison, a, b), a, b))
+    emit = lanewise(lambda code, a, b: code.select(code.fcmp_ordered(comparison, a, b), a, b))
     return intrinsic(lambda typing, a, b: (_SIX(types.unliteral(a), types.unliteral(b)), emit))
 
 
 def _unpacker(width: int) -> Callable[[int], Six]:
+    """Each lane takes the two bytes that hold its field, and shifts the rest away."""
+    starts = [width * min(lane, SYMBOL_COUNT - 1) for lane in range(LANES)]
+    wanted = [start // 8 + byte % 2 for start in starts for byte in range(4)]
+
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        words = ir.VectorType(ir.IntType(64), LANES)
-        shifts = [width * min(lane, SYMBOL_COUNT) for lane in range(LANES)]
-        fields = code.lshr(_repeat(code, args[0]), words(shifts))
-        fields = code.and_(fields, words([2**width - 1] * LANES))
-        return code.sitofp(code.trunc(fields, ir.VectorType(_INDEX, LANES)), _FLOATS)
+        words = ir.VectorType(_INDEX, LANES)
+        packed = code.bitcast(args[0], ir.VectorType(ir.IntType(8), 8))
+        fields = code.bitcast(_pick(code, packed, wanted), words)
+        fields = code.lshr(fields, words([start % 8 for start in starts]))
+        return code.sitofp(code.and_(fields, words([2**width - 1] * LANES)), _FLOATS)
 
     return intrinsic(lambda typing, packed: (_SIX(types.int64), emit))
 
 
-def _folder(combine: str, neutral: float, count: int) -> Callable[[Six], float]:
+def _total(typing: Any, six: Any) -> Any:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        kept = [lane if lane < count else LANES for lane in range(LANES)]
-        vector, size = _pick(code, args[0], kept, _FLOATS([neutral] * LANES)), LANES
+        kept = [lane if lane < SYMBOL_COUNT else LANES for lane in range(LANES)]
+        vector, size = _pick(code, args[0], kept, _FLOATS(None)), LANES
         while size > 1:
             size //= 2
             halves = (_pick(code, vector, list(range(start, start + size))) for start in (0, size))
-            vector = getattr(code, combine)(*halves)
+            vector = code.fadd(*halves)
         return code.fpext(code.extract_element(vector, _INDEX(0)), ir.DoubleType())
 
-    return intrinsic(lambda typing, six: (types.float64(_SIX), emit))
+    return types.float64(_SIX), emit
 
 
 def _six_of(typing: Any, a: Any, b: Any, c: Any, d: Any, mogul: Any, elephant: Any) -> Any:
@@ -148,16 +168,8 @@ def _holds(code: Any, condition: Any) -> Any:
 
 
 def _where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
-    emit = _lanewise(lambda code, test, a, b: code.select(_holds(code, test), a, b))
+    emit = lanewise(lambda code, test, a, b: code.select(_holds(code, test), a, b))
     return _SIX(_SIX, types.unliteral(yes), types.unliteral(no)), emit
-
-
-def _set_of(typing: Any, condition: Any) -> Any:
-    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
-        members = code.zext(code.bitcast(_holds(code, args[0]), ir.IntType(LANES)), ir.IntType(64))
-        return code.and_(members, members.type(2**SYMBOL_COUNT - 1))
-
-    return types.int64(_SIX), emit
 
 
 def _place(context: Any, code: Any, kind: Any, row: Any) -> Any:
@@ -181,11 +193,9 @@ def _write(typing: Any, row: Any, six: Any) -> Any:
 
 larger, smaller = _chooser(">"), _chooser("<")
 counted, flagged = _unpacker(WIDTH), _unpacker(1)  # from packed symbols; from a set of prizes
-total = _folder("fadd", 0.0, SYMBOL_COUNT)
-product_for_courtiers = _folder("fmul", 1.0, 4)
+total: Callable[[Six], float] = intrinsic(_total)
 six_of: Callable[[float, float, float, float, float, float], Six] = intrinsic(_six_of)
 where: Callable[[Six, Six | float, Six | float], Six] = intrinsic(_where)
-set_of: Callable[[Six], int] = intrinsic(_set_of)
 at: Callable[[Six, int], float] = intrinsic(_at)
 # A record keeps a Six as a row of LANES float32.
 read: Callable[[Array], Six] = intrinsic(_read)

@@ -1,7 +1,7 @@
 """Play or withdraw: what each move is expected to win, less the cards that it costs."""
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import EXTRAS, coloured_slots, group_of
+from tajsim.simcore.engine.cards import EXTRAS, coloured_slots
 from tajsim.simcore.engine.jit import kernel, subroutine
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
@@ -23,34 +23,24 @@ from tajsim.simcore.engine.state import (
     Rules,
     Table,
 )
+from tajsim.strategies.expert.eight import read_from, write_from
 from tajsim.strategies.expert.meanings import Weights, weights_of
 from tajsim.strategies.expert.notes import Notes, notes_of
-from tajsim.strategies.expert.outlook import Option, Outlook, list_options, look, room_after_draft
+from tajsim.strategies.expert.outlook import Outlook, list_options, look, room_after_draft
+from tajsim.strategies.expert.plays import MOST_PLAYS, Plays, worth_of_eight
 from tajsim.strategies.expert.ratings import Ratings
-from tajsim.strategies.expert.rivals import stays
-from tajsim.strategies.expert.six import (
-    Six,
-    at,
-    counted,
-    larger,
-    product_for_courtiers,
-    read,
-    set_of,
-    smaller,
-    total,
-    where,
-)
+from tajsim.strategies.expert.six import LANES, Six, at, counted, read, total
+from tajsim.strategies.expert.worth import by_kind
 
-_new_outlook = on_stack(Outlook)
+_new_outlook, _new_plays = on_stack(Outlook), on_stack(Plays)
 
 
 @kernel
-def _site_worth(outlook: Outlook, chances: Six) -> float:
+def _site_worth(outlook: Outlook, won: Six) -> float:
     """Only the first palace scores for the province and takes the best city."""
-    sites = outlook.sites
-    no_courtier = product_for_courtiers(1 - chances)
-    first = (1 - no_courtier) * (sites.first - sites.further)
-    return first + no_courtier * at(chances, MOGUL) * (sites.crown - sites.further)
+    sites, has_courtier = outlook.sites, total(won * by_kind(1.0, 0.0, 0.0)) > 0
+    crown = at(won, MOGUL) * (sites.crown - sites.further)
+    return bits.either(has_courtier, sites.first - sites.further, crown)
 
 
 @kernel
@@ -74,34 +64,34 @@ def _extra_cost(rules: Rules, w: Weights, notes: Notes, outlook: Outlook, extra:
 
 
 @kernel
-def _play_worth(w: Weights, outlook: Outlook, option: Option, before: Six, spare: Six) -> float:
-    """What is expected to be won, with `before` on the table and `spare` on the other extras."""
-    rivals, mine = outlook.rivals, before + read(option.symbols)
-    behind = mine < read(rivals.most)
-    holds = where(behind, 0, mine > 0)
-    all_leave, leavers = 1.0, 0.0
-    for number in range(rivals.count):
-        rival = rivals.each[number]
-        lead = mine - read(rival.played)
-        # A rival who is left something to win is likelier to take it and go.
-        plays_on = stays(rival, set_of(lead < 0) & rival.leads)
-        spoils = where(lead > 0, read(rival.spoils[1]), read(rival.spoils[0]))
-        spoils = where(lead > 1, read(rival.spoils[2]), spoils)
-        spoils = where(lead > 2, read(rival.spoils[3]), spoils)
-        holds *= larger(1 - spoils * plays_on, 0)
-        all_leave *= 1 - plays_on
-        leavers += 1 - plays_on
-
-    reserve = read(option.reserve) + spare
-    fight = read(option.fight) + (mine + reserve - read(rivals.force)) * w.fight_edge
-    fight = smaller(larger(fight, 0), w.fight_most)
-    fight *= where(behind, w.fight_behind, 1) * where(mine > 0, 1, w.fight_untouched)
-    fight *= where(reserve > 0, read(outlook.net), 0) * option.can_follow
-    chances = (holds + (1 - holds) * fight) * read(outlook.open)
-
-    worth = total(chances * read(outlook.prizes) + where(behind, 0, read(rivals.spoiling)))
-    worth += _site_worth(outlook, chances) * (1 - (1 - w.site_kept) * rivals.count)
-    return worth - outlook.last_out * all_leave - w.site_taken * outlook.sites.gap * leavers
+def _list_plays_with(
+    rules: Rules,
+    table: Table,
+    outlook: Outlook,
+    extra: int,
+    worth: float,
+    plays: Plays,
+    ratings: Ratings,
+    listed: int,
+) -> int:
+    """Add this extra's plays after those `listed`, at `worth` less their cards. Return how many."""
+    options = outlook.options
+    is_free = required_colour(rules, table, extra) == ANY_COLOUR
+    start = bits.either(is_free, 0, options.own_start)
+    count = bits.either(is_free, options.count, options.own_stop) - start
+    shown = table.shown[table.seat] + rules.symbols[extra]
+    spare, rated = outlook.extra_symbols - rules.symbols[extra], ratings.count
+    # Whole eights are copied, which is quicker than stopping at the last play.
+    for first in range(0, count, LANES):
+        option, play = start + first, listed + first
+        write_from(plays.shown, play, read_from(options.symbols, option) + shown)
+        write_from(plays.reserve, play, read_from(options.reserve, option))
+        write_from(plays.spare, play, spare)
+        write_from(plays.depth, play, read_from(options.depth, option))
+        moves = read_from(options.cards, option) + play_of(0, extra)
+        write_from(ratings.moves, rated + play, moves)
+        write_from(ratings.worth, rated + play, worth - read_from(options.cost, option))
+    return count
 
 
 @kernel
@@ -128,21 +118,16 @@ def rate_turns(rules: Rules, table: Table, hand: Cards, mind: Mind, ratings: Rat
     look(rules, table, w, notes, outlook)
     list_options(rules, table, hand, w, notes, low, high, outlook)
     ratings.worth[0] = _withdrawal_worth(rules, table, w, outlook)
-    count = int(may_withdraw(rules, table, hand))
+    ratings.count = int(may_withdraw(rules, table, hand))
+    plays = _new_plays()
     while extras:
-        extra = FIRST_WHITE + bits.first(extras)
-        extras = bits.without_first(extras)
-        base = outlook.staying - _extra_cost(rules, w, notes, outlook, extra)
-        before = counted(table.shown[table.seat] + rules.symbols[extra])
-        spare = counted(outlook.extra_symbols - rules.symbols[extra]) * w.fight_extras
-        colour = required_colour(rules, table, extra)
-        for number in range(outlook.option_count):
-            option = outlook.options[number]
-            if colour != widest and colour != group_of(option.card):
-                continue
-            ratings.worth[count] = (
-                base - option.cost + _play_worth(w, outlook, option, before, spare)
-            )
-            ratings.moves[count] = play_of(option.card, extra)
-            count += 1
-    ratings.count = count
+        listed = 0
+        while extras and listed + outlook.options.count <= MOST_PLAYS:
+            extra = FIRST_WHITE + bits.first(extras)
+            extras = bits.without_first(extras)
+            worth = outlook.staying - _extra_cost(rules, w, notes, outlook, extra)
+            listed += _list_plays_with(rules, table, outlook, extra, worth, plays, ratings, listed)
+        for start in range(0, listed, LANES):
+            place, wins = ratings.count + start, worth_of_eight(w, outlook, plays, start)
+            write_from(ratings.worth, place, read_from(ratings.worth, place) + wins)
+        ratings.count += listed

@@ -14,9 +14,10 @@ from tajsim.simcore.engine.state import (
     Rules,
     Table,
 )
-from tajsim.simcore.engine.symbols import count_of
+from tajsim.simcore.engine.symbols import count_of, sum_of
+from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.expert.meanings import Weights
-from tajsim.strategies.expert.six import Six, counted, flagged, six_of, total, where
+from tajsim.strategies.expert.six import Six, flagged, six_of, where
 
 
 @kernel
@@ -32,8 +33,9 @@ def visits_to_come(rules: Rules, table: Table) -> int:
 @kernel
 def best_rival_score(rules: Rules, table: Table) -> int:
     best = -(2**30)
-    for rival in range(rules.players):
-        best = max(best, bits.either(rival == table.seat, best, table.score[rival]))
+    for seat in range(MAX_SEATS):
+        is_rival = (seat != table.seat) & (seat < rules.players)
+        best = max(best, bits.either(is_rival, table.score[seat], best))
     return best
 
 
@@ -93,7 +95,7 @@ def _earns(rules: Rules, w: Weights, courtier: int) -> float:
     return (
         w.special_points * (rules.card_points[card] + w.card * rules.card_draws[card])
         + w.special_elephant * elephants
-        + w.special_symbol * (total(counted(rules.symbols[card])) - elephants)
+        + w.special_symbol * (sum_of(rules.symbols[card]) - elephants)
         + w.special_colour * rules.frees_colour[card]
     )
 
