@@ -1,6 +1,7 @@
 """The strength of the special cards: all are dealt out before the first visit, one to a seat."""
 
 from contextlib import suppress
+from itertools import permutations
 
 import numpy as np
 
@@ -15,14 +16,12 @@ from tajsim.simcore.words import COURTIERS
 
 
 def dealt_out(edition: Edition, players: int) -> list[Edition]:
-    """Editions over which every card takes every seat once. None if there is no card, or no room.
+    """Editions over which every card takes every seat, and meets every other, equally often.
 
-    With more cards than seats each is left out in turn, and with fewer some seats go without.
+    With more cards than seats each is left out in turn, and with fewer some seats go without. There
+    are none if there is no card, or no room for the gifts.
     """
     cards = list(edition.specials)
-    size = max(len(cards), players)
-    # Seats take the places 0, 1, -1, 2, -2, so that a card does not keep the same neighbours.
-    places = [(seat + 1) // 2 * (1 if seat % 2 else -1) for seat in range(players)]
     kept = [
         gift.model_dump(mode="json", exclude_none=True)
         for gift in edition.rules_for(players).gifts
@@ -30,14 +29,23 @@ def dealt_out(edition: Edition, players: int) -> list[Edition]:
     ]
     with suppress(InputError):
         return [
-            with_rules(edition, players, gifts=kept + _gifts(cards, places, turn, size))
-            for turn in range(size if cards else 0)
+            with_rules(edition, players, gifts=kept + _gifts(cards, dealing))
+            for dealing in (_dealings(max(len(cards), players), players) if cards else ())
         ]
     return []
 
 
-def _gifts(cards: list[str], places: list[int], turn: int, size: int) -> list[dict[str, object]]:
-    taken = ((seat, (place + turn) % size) for seat, place in enumerate(places, 1))
+def _dealings(size: int, players: int) -> list[tuple[int, ...]]:
+    """Which of `size` cards or blanks each seat gets, in each dealing."""
+    if players == 2:  # Taken round in turn, two of four cards would never meet.
+        return list(permutations(range(size), players))
+    # Seats take the places 0, 1, -1, 2, -2, so that a card does not keep the same neighbours.
+    places = [(seat + 1) // 2 * (1 if seat % 2 else -1) for seat in range(players)]
+    return [tuple((place + turn) % size for place in places) for turn in range(size)]
+
+
+def _gifts(cards: list[str], dealing: tuple[int, ...]) -> list[dict[str, object]]:
+    taken = enumerate(dealing, 1)
     return [{"seat": seat, "special": cards[card]} for seat, card in taken if card < len(cards)]
 
 
