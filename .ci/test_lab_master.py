@@ -23,6 +23,7 @@ def test_whatif_has_masters_at_every_table_and_expert_a_step_below():
     assert run.check_with_master is None
     assert run.effects.set_index("metric").loc["skill", "baseline_low"] > 1 / 3
     assert "master against expert" in str(describe(run))
+    assert "may play these badly: add --retune." in str(describe(run))
     experiment = run._experiment
     sized = experiment.extended(budget(None, experiment, experiment.lineup))
     assert sized.work() == pytest.approx(MASTER_WORK, rel=0.06)
@@ -32,10 +33,13 @@ def test_worth_tests_every_belief_with_masters():
     run = tajsim.worth("master", games=120, **SMALL)
     assert not others_in(run)
     assert "does not apply" not in set(run.beliefs["verdict"])
+    assert "expert" not in str(describe(run))
+    assert run.untrained == []
 
 
 def test_the_plans_think_as_hard_as_the_line_up():
-    run = tajsim.fairness("master:effort=0.25", games=60, **SMALL)
+    run = tajsim.fairness("master:effort=0.25", set="rules.visits=6", games=60, **SMALL)
+    assert "may play these badly: use a file from `tajsim train`." in str(describe(run))
     (field,) = (arm for arm in run.arms if arm.name == "plans")
     assert len(field.lineup) == 5
     assert {each.definition["weights"]["effort"] for each in field.lineup} == {0.25}
@@ -43,7 +47,7 @@ def test_the_plans_think_as_hard_as_the_line_up():
 
 def test_the_check_that_expert_ends_with_can_be_played(command):
     found = tajsim.rebalance(set="rules.starting_points=[40]", games=300, **SMALL)
-    checked = command(*found.check_with_master, "--games", 60, "--seed", 1, "--json").json
+    checked = command(*found.check_with_master, "--games", 400, "--seed", 1, "--json").json
     assert checked["lineup"] == ["master"] * 3
-    (row,) = (row for row in checked["effects"] if row["metric"] == "seat_1_win_rate")
-    assert row["high"] < 0
+    assert checked["settings"] == found.settings
+    assert checked["after"]["high"] < checked["before"]["low"]

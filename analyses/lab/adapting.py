@@ -3,15 +3,19 @@
 A master is trained, and any other player has its weights tuned.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from tajsim.analyses.lab.defaults import MASTER_WORK
 from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, game_cost, names
+from tajsim.analyses.lab.rungs import is_master
+from tajsim.analyses.lab.variants import changes
 from tajsim.analyses.training import PRACTICE_COST, train_strategy, training_work
 from tajsim.analyses.tuning import tune_strategy
+from tajsim.simcore.edition import Edition, load_edition
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
@@ -21,6 +25,8 @@ from tajsim.strategies.loading import tunables, with_values
 
 RETUNED, UNADAPTED = "retuned", "unadapted"
 _MOST_GAMES, _FEWEST_GAMES = 500_000, 2_000
+# These need no training: a master reads the scores and the hands as they are.
+_HANDICAPS = ("rules.starting_points=", "rules.extra_cards=", "rules.tie_break=")
 
 
 class Retune(BaseModel):
@@ -33,17 +39,20 @@ class Retune(BaseModel):
 
 
 def retuning(
-    wanted: bool, games: int | None, lineup: Lineup, players: int, played: int
+    wanted: bool, games: int | None, lineup: Lineup, players: int, played: int, editions: int = 1
 ) -> Retune | None:
     """What the options ask for. A budget alone asks for retuning too.
 
-    The default budget follows the games `played`, so that a quick look stays quick.
+    The default budget follows the games `played`, so that a quick look stays quick. Training
+    masters for all the `editions` takes no longer than a command of theirs does by default.
     """
     if not wanted and games is None:
         return None
     if games is None:
-        cost = max(PRACTICE_COST if _learns(each) else players * each.cost for each in lineup)
+        cost = max(PRACTICE_COST if is_master(each) else players * each.cost for each in lineup)
         affordable = int(DEFAULT_WORK / cost)
+        if any(map(is_master, lineup)):
+            affordable = min(affordable, int(MASTER_WORK / cost / editions))
         games = max(min(_MOST_GAMES, affordable, played), _FEWEST_GAMES)
     tunable = [s for s in dict.fromkeys(lineup) if any(w.step for w in tunables(s, players))]
     return Retune(games=count_of_games(games, "retune-games"), strategies=tuple(names(tunable)))
@@ -55,7 +64,7 @@ def adapted(runner: Runner, arm: Arm, retune: Retune | None) -> dict[Strategy, S
     for number, strategy in _to_adapt(arm, retune).items():
         assert retune
         adapt: Callable[..., Strategy] = train_strategy
-        if not _learns(strategy):
+        if not is_master(strategy):
             adapt = partial(tune_strategy, against=_rivals(arm, number))
         results[strategy] = adapt(
             runner.within(str(number)),
@@ -94,7 +103,7 @@ def adapting_work(arm: Arm, retune: Retune | None) -> float:
         return 0.0
     return sum(
         training_work(each, arm.players, retune.games)
-        if _learns(each)
+        if is_master(each)
         else retune.games * game_cost(arm)
         for each in _to_adapt(arm, retune).values()
     )
@@ -112,17 +121,22 @@ def adaptation(lineup: Lineup, retune: Retune | None) -> dict[str, Any]:
     }
 
 
-def _learns(strategy: Strategy) -> bool:
-    return Definition.of(strategy).built_in.learns
+def untrained(lineup: Lineup, players: int, editions: Iterable[Edition]) -> list[str]:
+    """The masters that know only the standard game, if any of these editions is another."""
+    masters = [each for each in dict.fromkeys(lineup) if is_master(each)]
+    as_shipped = [each for each in masters if str(players) not in Definition.of(each).networks]
+    altered = (text for each in editions for text in changes(load_edition(), each, players))
+    is_new = as_shipped and any(not text.startswith(_HANDICAPS) for text in altered)
+    return names(as_shipped) if is_new else []
 
 
 def _share_a_network(first: Strategy, second: Strategy) -> bool:
     one, other = Definition.of(first), Definition.of(second)
-    return _learns(first) and (one.base, one.networks) == (other.base, other.networks)
+    return is_master(first) and (one.base, one.networks) == (other.base, other.networks)
 
 
 def _extends(strategy: Strategy, built_in: Strategy) -> bool:
-    if _learns(strategy):
+    if is_master(strategy):
         return _share_a_network(strategy, built_in)
     return Definition.of(built_in) == Definition(base=Definition.of(strategy).base)
 
@@ -134,7 +148,7 @@ def _following(strategy: Strategy, tuned: dict[Strategy, Strategy], players: int
     """
     for before, after in tuned.items():
         if before != after and _extends(strategy, before):
-            if _learns(strategy):
+            if is_master(strategy):
                 networks = {"networks": Definition.of(after).networks}
                 taught = Definition.of(strategy).model_copy(update=networks)
                 return taught.strategy(strategy.name, plain_python=strategy.plain_python)

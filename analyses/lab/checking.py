@@ -12,7 +12,6 @@ from tajsim.analyses.request import PlayOptions
 
 # Flags as they would be typed, each with its value if it takes one. None if they cannot be typed.
 Flags = tuple[tuple[str, ...], ...] | None
-SHARED_FLAGS = ("--players", "--edition", "--set")
 _STRONGER = {"expert": MASTER} | {plan: f"{MASTER}-{plan}" for plan in PLANS}
 
 

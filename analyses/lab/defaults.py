@@ -31,12 +31,10 @@ def skill_for(lineup: Lineup) -> Lineup:
     return (master, rival_below(master)) if master else lineups.skill_pair()
 
 
-def budget(
-    games: int | None, experiment: Experiment, lineup: Lineup, master_work: float = MASTER_WORK
-) -> int:
+def budget(games: int | None, experiment: Experiment, lineup: Lineup) -> int:
     """The games asked for, or else a round number that makes the default amount of work."""
     if games is not None:
         return count_of_games(games)
     probe = experiment.model_copy(update={"games": _PROBE_GAMES})
-    fitting = _PROBE_GAMES * (master_work if master_in(lineup) else DEFAULT_WORK) / probe.work()
+    fitting = _PROBE_GAMES * (MASTER_WORK if master_in(lineup) else DEFAULT_WORK) / probe.work()
     return max(int(float(f"{fitting:.2g}")), _FEWEST_GAMES)

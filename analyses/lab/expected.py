@@ -6,7 +6,7 @@ from collections.abc import Sequence
 # A pattern for what is changed, and one for the metrics that the change plainly moves.
 _PLAIN = (
     (r".*", "mean_score"),
-    (r"specials\.(.*)\.\w+", r"card_{}_win_rate"),
+    (r"specials\.(.*)\.\w+", r"card_{}_win_rate|card_spread"),
     (r"specials\.(.*)\.(points|tokens|returns)", "points_special"),
     (r"rules\.(palace|connection)_points", "points_{}s"),
     (r"rules\.taj_mahal_points|tiles\.bonus\..*|board\.fortresses", "points_bonus"),
@@ -14,7 +14,8 @@ _PLAIN = (
     (r"board\.roads", "points_connections"),
     (r"rules\.(end_\w+|hand_limit)", "points_hand"),
     (r"rules\.(starting_points|gifts)|house_rules|parameters\..*", "points_start"),
-    (r"rules\.(starting_points|extra_cards|gifts|bans|tie_break)", r"seat_\d_win_rate"),
+    (r"rules\.(starting_points|extra_cards|gifts|bans|tie_break)", r"seat_.*"),
+    (r"rules\.(start_player\w*|turn_order)", r"seat_.*"),
     (r"rules\.tie_break", "ties"),
     (r"rules\.(\w+_points|visits)|board\.provinces\..*", "winning_margin"),
     (r"rules\.visits|board\.provinces\..*", r"points_\w+|lead_changes"),

@@ -15,6 +15,7 @@ def base_of(strategy: Strategy) -> str:
 
 
 def is_master(strategy: Strategy) -> bool:
+    """Whether it plays by a network, and so is trained where others are tuned."""
     return base_of(strategy) in (MASTER, TWIN)
 
 

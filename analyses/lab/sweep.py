@@ -143,6 +143,14 @@ class Sweep:
             rows += map(exactly, found) if is_same else found
         return pd.DataFrame(rows)
 
+    def gained_nothing(self, outcomes: Outcomes) -> list[str]:
+        """The editions in which retuning left the players as they were."""
+        if not (self.retune and self.retune.strategies):
+            return []
+        first = self.panels[0]
+        played = zip(self.editions, outcomes[first.label].arms, strict=True)
+        return [each.name for each, arm in played if arm.lineup == first.arm.lineup]
+
     def listing(self) -> pd.DataFrame:
         """What each variant changes in games of this many players."""
         arm = self.panels[0].arm

@@ -6,7 +6,7 @@ from typing import ClassVar, Self, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
+from tajsim.analyses.lab.adapting import Retune, adaptation, retuning, untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
 from tajsim.analyses.lab.effects import levels, of_arm, was_played
@@ -74,18 +74,21 @@ class WhatIf(Experiment):
 
     def findings(self, outcomes: Outcomes) -> Findings:
         sweep = self.sweep()
-        own = outcomes[LINEUP]
+        own, players = outcomes[LINEUP], len(self.lineup)
+        unlearnt = [] if self.retune else [each.edition for each in sweep.editions]
         facts = {
-            "players": len(self.lineup),
+            "players": players,
             "lineup": names(self.lineup),
             "plans": names(self.plans),
             "skill": names(self.skill),
             "games_in_each_arm": own.games // len(own.arms),
             **adaptation(self.lineup, self.retune),
+            "gained_nothing": sweep.gained_nothing(outcomes),
+            "untrained": untrained(self.lineup, players, unlearnt),
             "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
         effects = sweep.effects(outcomes)
-        made = {v.name: changes(self.edition, v.edition, len(self.lineup)) for v in self.variants}
+        made = {v.name: changes(self.edition, v.edition, players) for v in self.variants}
         expected = list(map(is_expected, effects["metric"], effects["variant"].map(made)))
         tables = {"effects": effects.assign(expected=expected), "variants": sweep.listing()}
         if CARDS in outcomes:
@@ -166,8 +169,9 @@ def whatif(
         )
     experiment = WhatIf.of(lineup, edition, variants, 1)
     games = budget(games, experiment, lineup)
-    tuning = retuning(retune, retune_games, lineup, count, games)
-    asked = {"vary": vary, "variant": sources, "setup": setup, "retune": bool(tuning)}
+    tuning = retuning(retune, retune_games, lineup, count, games, 1 + len(variants))
+    # A master is no check on rules that it has not learnt, and learning adds little to its time.
+    asked = {"vary": vary, "variant": sources, "setup": setup, "retune": True}
     rest = {"games": games, "retune": tuning, "setup": pinned, "visits": visits}
     flags = flags_of(options, count, **asked)
     return request.conduct(experiment.model_copy(update={**rest, "flags": flags}))

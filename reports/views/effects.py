@@ -23,13 +23,16 @@ from tajsim.reports.wording import (
     counted,
     interval,
     listed,
+    number,
     percent,
+    places,
     plus_minus,
     point,
     seeds_of,
     who_played,
 )
 
+_MOST_NAMED = 3
 _USUAL_SIZES = {RATE: 0.25, SHARE: 0.1, POINTS: 10, COUNT: 1}
 _SIDES = {
     LINEUP: "the line-up",
@@ -68,6 +71,16 @@ def change(row: Any, *, short: bool = True) -> str:
     """A row's change. That of a rate is in percentage points, which this does not say."""
     figures = _scaled(row, "estimate", "low", "high")
     return (plus_minus if short else interval)(*figures, signed=True)
+
+
+def widened(row: Any) -> str:
+    """The change of a row that was picked for its size. Only this interval allows for that."""
+    value, low, high = _scaled(row, "estimate", "adjusted_low", "adjusted_high")
+    if low == high:
+        return change(row)
+    # The plain interval's digits: with fewer, a clear change would often seem to reach 0.
+    digits = places(*_scaled(row, "low", "high"))
+    return "{} ({} to {})".format(*(number(x, digits, signed=True) for x in (value, low, high)))
 
 
 def starred(row: Any) -> str:
@@ -122,7 +135,20 @@ def played(run: Run, more: str = "") -> Text:
     """Who played, and whether they were tuned to the rules that they played."""
     text = f"{who_played(run.lineup)} played{more}"
     text += f"; {counted(run.facts['games'], 'game')} in all, {seeds_of(run)}. Intervals are 95%."
-    return Text(f"{text} {adaptation(run)}" if "adapted" in run.facts else text)
+    # The warning of `untrained` takes the place of the plain label.
+    is_told = "adapted" in run.facts and (run.retune_games or not run.untrained)
+    return Text(f"{text} {adaptation(run)}" if is_told else text)
+
+
+def untrained(run: Run) -> list[Text]:
+    """A warning, if a master played rules that it has not learnt."""
+    if not run.untrained:
+        return []
+    mend = "use a file from `tajsim train`"
+    if run.command in ("whatif", "rebalance"):
+        mend = "add --retune"
+    who = listed(run.untrained)
+    return [Text(f"{who} learnt only the standard rules, and may play these badly: {mend}.")]
 
 
 def adaptation(run: Run) -> str:
@@ -134,10 +160,20 @@ def adaptation(run: Run) -> str:
             f"Tuned again for each variant and for the baseline, in {run.retune_games:,} games "
             f"each time: {listed(run.retuned)}."
         )
+    if run.gained_nothing:
+        where = listed(run.gained_nothing)
+        if len(run.gained_nothing) > _MOST_NAMED:
+            where = counted(len(run.gained_nothing), "edition")
+        parts.append(
+            f"That gained nothing under {where}, so the players there are as they were; "
+            "--retune-games gives it longer."
+        )
     if run.nothing_to_tune:
         parts.append(f"Unadapted, with nothing to tune: {listed(run.nothing_to_tune)}.")
     sides = run.effects[run.effects["table"] != run.effects["table"].iloc[0]]
     for standing, tables in sides.groupby("adaptation")["table"]:
         how = "are adapted too" if standing == "retuned" else "are unadapted"
+        if standing == "retuned" and SKILL in set(tables) and run.skill[1] not in run.retuned:
+            how += f", but for {run.skill[1]}"
         parts.append(f"The players of {listed([_SIDES[each] for each in tables.unique()])} {how}.")
     return " ".join(parts)

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import gap, played, rate_cell
+from tajsim.reports.views.effects import gap, played, rate_cell, untrained
 from tajsim.reports.wording import interval, percent, percentage_points, point, rate
 
 SOURCES = {
@@ -31,6 +31,7 @@ def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [
         Text(f"{seats_finding(run)} {sources_finding(run)}", strong=True),
         played(run),
+        *untrained(run),
         _seats(run),
         _sources(run),
         *(_features(str(kind), rows) for kind, rows in run.features.groupby("kind", sort=False)),

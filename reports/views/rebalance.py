@@ -1,18 +1,19 @@
 """The smallest fix, and what it does at other tables."""
 
+import re
 from collections.abc import Mapping
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import (
-    change,
     gap,
     label,
     level,
     meanings,
     played,
-    rate_cell,
     subject,
+    untrained,
+    widened,
 )
 from tajsim.reports.wording import interval, listed, number
 
@@ -26,6 +27,7 @@ _VERDICTS = {
 
 def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [Text(f"{finding(run)} {_verdict(run)}", strong=True), played(run)]
+    blocks += untrained(run)
     if run.changed:
         rows = [(setting,) for setting in run.settings]
         note = "" if run._experiment.destinations() else "--out FILE.toml writes it as an edition."
@@ -34,7 +36,7 @@ def describe(run: Run) -> list[Text | Grid]:
         blocks.append(Grid("The fix", ("Setting",), rows, note.strip()))
     if "candidates" in run.tables:
         blocks.append(_candidates(run))
-    blocks.append(_seats(run))
+    blocks.append(_rates(run))
     if len(run.remedies):
         blocks.append(_remedies(run))
     return [*blocks, _side_effects(run)] if run.changed else blocks
@@ -71,6 +73,10 @@ def finding(run: Run) -> str:
         before = figure_of(run, run.before)
         return f"With {fix_in_words(run)}, {metric} goes from {before} to {after}, on fresh deals."
     opening = "No change is needed" if run.verdict == "met" else "No change was found to help"
+    if run.verdict == "within reach" or (
+        run.verdict == "undecided" and "candidates" not in run.tables
+    ):
+        opening = "These games show no clear need for a change"
     return f"{opening}: {metric} is {after}."
 
 
@@ -83,12 +89,17 @@ def _verdict(run: Run) -> str:
     return _VERDICTS[run.verdict].format(target)
 
 
-def _seats(run: Run) -> Grid:
-    shown = run.seats if run.changed else run.seats.query("edition == 'baseline'")
+def _rates(run: Run) -> Grid:
+    """Those of the plans or the cards, if the goal is about them, and otherwise the seats'."""
+    kind = run.goal["metric"].partition("_")[0]
+    kind = kind if kind in ("plan", "card") else "seat"
+    sides = ("baseline", "value") if run.changed else ("baseline",)
     rows = [
-        (str(seat), *map(rate_cell, rates.itertuples())) for seat, rates in shown.groupby("seat")
+        (named[1], *(level(row, side) for side in sides))
+        for row in run.effects.itertuples()
+        if (named := re.fullmatch(f"{kind}_(.*)_win_rate", row.metric))
     ]
-    headers = ("Seat", "Before", "After") if run.changed else ("Seat", "Win rate")
+    headers = (kind.capitalize(), *(("Before", "After") if run.changed else ("Win rate",)))
     note = f"An even share is {number(100 / run.players, 1)}%."
     return Grid("Win rates, on deals that the search never saw", headers, rows, note)
 
@@ -126,10 +137,13 @@ def _candidates(run: Run) -> Grid:
 def _side_effects(run: Run) -> Grid:
     clear = run.effects[run.effects["clear"] & ~run.effects["metric"].str.startswith("seat_")]
     rows = [
-        (label(row.metric, run.skill), level(row, "baseline"), level(row, "value"), change(row))
+        (label(row.metric, run.skill), level(row, "baseline"), level(row, "value"), widened(row))
         for row in clear.itertuples()
     ]
-    note = "Only the changes that are clear. Those of rates are in percentage points. "
+    note = (
+        "Only the changes that are clear, with intervals widened to hold together. Those of rates "
+        "are in percentage points. "
+    )
     note = (note + meanings(clear["metric"])).rstrip()
     headers = ("Metric", "Before", "After", "Change")
     return Grid("What else changes", headers, rows or [("nothing", "", "", "")], note)

@@ -2,7 +2,7 @@
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import played, side_tables
+from tajsim.reports.views.effects import played, side_tables, untrained
 from tajsim.reports.wording import listed, number, plus_minus
 
 HEADINGS = {
@@ -21,7 +21,8 @@ def describe(run: Run) -> list[Text | Grid]:
     sides = side_tables(run)
     more = f", with side tables of {' and of '.join(sides)}" if sides else ""
     who = played(run, more).text + " The players are unadapted to the variants."
-    return [Text(summary(run), strong=True), Text(who), _findings(run), _checks(run)]
+    opening = [Text(summary(run), strong=True), Text(who), *untrained(run)]
+    return [*opening, _findings(run), _checks(run)]
 
 
 def summary(run: Run) -> str:
@@ -48,7 +49,11 @@ def _findings(run: Run) -> Grid:
         for row in run.findings.itertuples()
     ]
     headers = ("Finding", "Verdict", "Needs, in percentage points", "Fails under", "Holds in")
-    return Grid("Findings", headers, rows, labels=4)
+    note = (
+        "An undecided finding fails clearly in no edition, but is too near its line to hold in "
+        "each. Four times the games (--games) would halve the intervals."
+    )
+    return Grid("Findings", headers, rows, note * ("undecided" in set(run.findings["verdict"])), 4)
 
 
 def _checks(run: Run) -> Grid:

@@ -10,7 +10,6 @@ from tajsim.analyses.run import Run
 from tajsim.reports import blocks
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import (
-    change,
     label,
     level,
     meanings,
@@ -19,7 +18,9 @@ from tajsim.reports.views.effects import (
     rate_cell,
     side_tables,
     starred,
+    untrained,
     weightiest,
+    widened,
 )
 from tajsim.reports.wording import counted, listed
 
@@ -36,13 +37,13 @@ _NOTE = (
 def describe(run: Run) -> list[Text | Grid]:
     """Every measure of every variant, or the chief ones of many."""
     names = list(run.variants["variant"])
-    opening = [*(Text(each, strong=True) for each in sentences(run)), _who(run)]
+    opening = [*(Text(each, strong=True) for each in sentences(run)), _who(run), *untrained(run)]
     if len(names) > _MOST_IN_FULL:
         return [*opening, _overview(run)]
     groups = [names[start : start + _SIDE_BY_SIDE] for start in range(0, len(names), _SIDE_BY_SIDE)]
     grids = [_in_full(run, group) for group in groups]
     note = f"{_NOTE.format(len(run.effects))} {meanings(run.effects['metric'])}"
-    return [*opening, *_listing(run), *grids[:-1], grids[-1]._replace(note=note), *_new_cards(run)]
+    return [*opening, *_listing(run), *grids[:-1], grids[-1]._replace(note=note), *_cards(run)]
 
 
 def in_brief(run: Run) -> list[Text | Grid]:
@@ -55,14 +56,14 @@ def in_brief(run: Run) -> list[Text | Grid]:
         _largest(run, name, rows) for name, rows in zip(names, shown, strict=True) if len(rows)
     ]
     metrics = pd.concat(shown)["metric"]
-    rest = "--all shows every measure."
+    rest = f"{_unseen(run)} --all shows every measure."
     if grids:
         rest = (
-            f"These changes stay clear of 0 after allowing for all {len(run.effects):,} "
+            f"The changes' intervals are widened to allow for all {len(run.effects):,} "
             f"comparisons. Those of rates are in percentage points. {meanings(metrics)} {rest}"
         )
     opening = [block for block in told if isinstance(block, Text)]
-    return [*opening, *_listing(run), *grids, *_new_cards(run), Text(" ".join(rest.split()))]
+    return [*opening, *_listing(run), *grids, *_cards(run), Text(" ".join(rest.split()))]
 
 
 def sentences(run: Run) -> list[str]:
@@ -117,7 +118,7 @@ def _largest(run: Run, name: str, news: pd.DataFrame) -> Grid:
     rows = [
         (
             label(row.metric, run.skill) + " (as expected)" * row.expected,
-            *(level(row, "baseline"), level(row, "value"), change(row)),
+            *(level(row, "baseline"), level(row, "value"), widened(row)),
         )
         for row in news.itertuples()
     ]
@@ -132,15 +133,29 @@ def _listing(run: Run) -> list[Grid]:
     return [Grid("Variants", ("Variant", "What it changes"), rows, labels=2)]
 
 
-def _new_cards(run: Run) -> list[Grid]:
-    """The special cards that the baseline lacks, so that they have no change to show."""
+def _unseen(run: Run) -> str:
+    """How large a change these games are too few to show, so that silence is not taken for none."""
+    seats = run.effects[run.effects["metric"].str.fullmatch(r"seat_\d_win_rate")]
+    reach = 50 * (seats["adjusted_high"] - seats["adjusted_low"]).max()
+    if reach < 1:
+        return ""
+    return f"A win rate could move by {counted(round(reach), 'percentage point')} and not show."
+
+
+def _cards(run: Run) -> list[Grid]:
+    """Whoever changes a special card wants to know how strong it then is, clear change or none."""
     if "cards" not in run.tables:
         return []
-    old = run.cards.loc[run.cards["variant"] == BASELINE, "card"]
-    new = run.cards[~run.cards["card"].isin(old)]
-    rows = [(row.variant, row.card, rate_cell(row)) for row in new.itertuples()]
-    grid = Grid("New special cards", ("Variant", "Card", "Win rate with it"), rows, labels=2)
-    return [grid] * bool(rows)
+    cards = list(run.cards["card"].unique())
+    is_new = len(cards) > (run.cards["variant"] == BASELINE).sum()
+    if not (is_new or run.variants["changes"].str.contains("specials.", regex=False).any()):
+        return []
+    rows = []
+    for name, own in run.cards.groupby("variant", sort=False):
+        cells = {row.card: rate_cell(row) for row in own.itertuples()}
+        rows.append((str(name), *(cells.get(card, "") for card in cards)))
+    note = f"An even share is {100 / run.players:.3g}%."
+    return [Grid("Win rate of whoever starts with each card", ("Edition", *cards), rows, note)]
 
 
 def _who(run: Run) -> Text:

@@ -2,10 +2,16 @@
 
 from typing import Any
 
+from tajsim.analyses.lab.thresholds import SLIGHT
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import played
+from tajsim.reports.views.effects import played, untrained
 from tajsim.reports.wording import counted, interval, listed, number, percentage_points, point
+
+_SLIGHT_VERDICTS = {
+    "supported": "supported, but too small to matter",
+    "undecided": "false, or too small to matter",
+}
 
 
 def describe(run: Run) -> list[Text | Grid]:
@@ -13,6 +19,7 @@ def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [
         Text(" ".join(filter(None, sentences)), strong=True),
         played(run),
+        *untrained(run),
         _components(run, f"Given to seat {run.seat} before visit {run.visit}", banned=False),
         _components(run, f"Forbidden to seat {run.seat} all game", banned=True),
     ]
@@ -60,7 +67,11 @@ def beliefs_finding(run: Run) -> str:
         for verdict in ("supported", "contradicted", "undecided")
         if (count := (tested == verdict).sum())
     ]
-    return f"Of {len(tested)} common beliefs, {listed(counts)}." if counts else ""
+    sentence = f"Of {len(tested)} common beliefs, {listed(counts)}." if counts else ""
+    if slight := run.beliefs.query("slight and verdict == 'undecided'").shape[0]:
+        verb = "is" if slight == 1 else "are"
+        sentence += f" Of the undecided, {slight} {verb} too small to matter even if true."
+    return sentence
 
 
 def _components(run: Run, title: str, *, banned: bool) -> Grid:
@@ -68,7 +79,8 @@ def _components(run: Run, title: str, *, banned: bool) -> Grid:
         (
             row.component,
             percentage_points(row.win_rate, row.low, row.high) + (" *" if row.clear else "  "),
-            interval(row.points, row.points_low, row.points_high, signed=True),
+            interval(row.points, row.points_low, row.points_high, signed=True)
+            + (" *" if row.points_clear else "  "),
         )
         for row in run.components[(run.components["kind"] == "ban") == banned].itertuples()
     ]
@@ -103,10 +115,13 @@ def _beliefs(run: Run) -> Grid:
                 *(scale * x for x in (row.estimate, row.adjusted_low, row.adjusted_high))
             )
         needed = f"{row.supported_if} {number(scale * row.threshold, 1).removesuffix('.0')}"
-        rows.append((row.belief, row.verdict, row.metric, needed, found))
+        verdict = _SLIGHT_VERDICTS[row.verdict] if row.slight else row.verdict
+        rows.append((row.belief, verdict, row.metric, needed, found))
     note = (
         "Win rates are in percentage points. Each belief is tested by intervention, with unadapted "
         "players. These intervals are widened so that all of them hold together."
     )
+    if run.beliefs["slight"].any():
+        note += f" Too small to matter is at most {100 * SLIGHT:g}, as between fair seats."
     headers = ("Belief", "Verdict", "Metric", "Needs", "Found")
     return Grid("What players believe", headers, rows, note, labels=3, name="beliefs")

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab.adapting import untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for
 from tajsim.analyses.lab.effects import as_fact, rate_spread, seats_table
@@ -77,6 +78,7 @@ class Fairness(Experiment):
             "threshold": FAIR_SPREAD,
             "verdict": evenness(spread),
             "setup_gap": chosen[1],
+            "untrained": untrained((*self.lineup, *self.rungs), arm.players, [self.edition]),
             "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
         tables = {

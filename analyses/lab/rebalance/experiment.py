@@ -7,8 +7,8 @@ from typing import ClassVar, Self, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retuning
-from tajsim.analyses.lab.checking import SHARED_FLAGS, Flags, check_with_master, flags_of
+from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retuning, untrained
+from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
 from tajsim.analyses.lab.effects import of_arm, seats_table
 from tajsim.analyses.lab.lineups import Lineup, game_cost, names
@@ -76,7 +76,8 @@ class Rebalance(Experiment):
     def findings(self, outcomes: Outcomes) -> Findings:
         confirmed, panel = outcomes.within(_CONFIRM), self._confirmation(None).panels[0]
         fixed, players = self._fixed(confirmed), len(self.lineup)
-        effects = self._confirmation(fixed).effects(confirmed)
+        sweep = self._confirmation(fixed)
+        effects = sweep.effects(confirmed)
         row = effects.set_index("metric").loc[self.goal.metric]
         before, after = (
             {"estimate": row[side], "low": row[f"{side}_low"], "high": row[f"{side}_high"]}
@@ -85,6 +86,7 @@ class Rebalance(Experiment):
         rules, altered = fixed.rules_for(players), changes(self.edition, fixed, players)
         table = [panel.arm.lineup[taker] for taker in panel.arm.tables[0]]
         settings = [f"players.{players}." * each.startswith("rules.") + each for each in altered]
+        unlearnt = [] if self.retune else [self.edition, *(v.edition for v in self.candidates)]
         facts = {
             "players": players,
             "lineup": names(self.plans if panel.label == "plans" else table),
@@ -96,6 +98,8 @@ class Rebalance(Experiment):
             "after": after,
             "verdict": self.goal.verdict(after),
             **adaptation(panel.arm.lineup, self.retune),
+            "gained_nothing": sweep.gained_nothing(confirmed),
+            "untrained": untrained(panel.arm.lineup, players, unlearnt),
             "skill": names(self.skill),
             "check_with_master": self._check(settings),
         }
@@ -153,11 +157,11 @@ class Rebalance(Experiment):
 
     def _check(self, settings: list[str]) -> list[str] | None:
         """Masters try the fix that was found. If none can be typed, they search for their own."""
-        if self.flags is None or not settings or any(" " in each for each in settings):
-            return check_with_master(self.command, self.lineup, self.flags)
-        kept = (flag for flag in self.flags if flag[0] in (*SHARED_FLAGS, "--retune"))
-        tried = (("--vary", setting) for setting in settings)
-        return check_with_master("whatif", self.lineup, (*kept, *tried))
+        flags = self.flags
+        if flags is not None and settings and not any(" " in each for each in settings):
+            kept = (flag for flag in flags if flag[0] != "--vary")
+            flags = (*kept, *(("--vary", setting) for setting in settings))
+        return check_with_master(self.command, self.lineup, flags)
 
     def _games_for(self, part: str) -> float:
         shares = dict(_SHARES)
@@ -208,8 +212,12 @@ def rebalance(
     aims = {"goal": aim, "candidates": candidates, "plans": plans_for(lineup) if candidates else ()}
     experiment = Rebalance.of(lineup, request.edition, 1).model_copy(update=aims)
     games, arm = budget(games, experiment, lineup), experiment.panel("select").arm
-    tuning = retuning(retune, retune_games, arm.lineup, arm.players, games)
-    asked = {"vary": vary, "goal": goal if aim != Goal() else None, "retune": bool(tuning)}
+    tuning = retuning(retune, retune_games, arm.lineup, arm.players, games, 3 + len(candidates))
+    asked = {
+        "vary": vary,
+        "goal": goal if aim != Goal() else None,
+        "retune": bool(tuning or candidates),
+    }
     rest = {"games": games, "retune": tuning, "out": None if out is None else str(out)}
     flags = flags_of(options, len(lineup), **asked)
     run = request.conduct(experiment.model_copy(update={**rest, "flags": flags}))

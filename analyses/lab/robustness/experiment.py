@@ -4,8 +4,9 @@ from functools import partial
 from typing import ClassVar, Self, Unpack
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.lab.adapting import untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
-from tajsim.analyses.lab.defaults import MASTER_WORK, budget, plans_for, skill_for
+from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
 from tajsim.analyses.lab.lineups import Lineup, names, share_of
 from tajsim.analyses.lab.measures import BASIC, LINEUP, together
 from tajsim.analyses.lab.robustness.doubts import doubts
@@ -72,7 +73,8 @@ class Robustness(Experiment):
             "variants": sweep.listing(),
         }
         check = check_with_master(self.command, self.lineup, self.flags)
-        more = {"plans": plans, "skill": skill, "check_with_master": check}
+        unlearnt = untrained(self.lineup, len(self.lineup), [self.edition])
+        more = {"plans": plans, "skill": skill, "untrained": unlearnt, "check_with_master": check}
         return Findings(facts | more, tables)
 
     def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
@@ -141,7 +143,6 @@ def robustness(
     request = Request(options)
     lineup = request.seats(strategies, players)
     experiment = Robustness.of(lineup, request.edition, 1)
-    # Its games are shared among some twenty editions, and masters play too few to spare any.
-    games = budget(games, experiment, lineup, master_work=3 * MASTER_WORK)
+    games = budget(games, experiment, lineup)
     rest = {"games": games, "flags": flags_of(options, len(lineup))}
     return request.conduct(experiment.model_copy(update=rest))

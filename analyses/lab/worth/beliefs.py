@@ -44,8 +44,9 @@ def _right_less_left(joint: Joint, players: int, level: float) -> Estimate:
 
 class Belief(NamedTuple):
     claim: str
-    metric: str
+    metric: str  # `{}` stands for "an expert" or "a master"
     threshold: float
+    share: int  # of the games, where masters play
     arms: Callable[[Stage], list[Arm]]
     measure: str
     statistic: Callable[[Joint, int, float], Estimate] = _first_leads
@@ -54,11 +55,14 @@ class Belief(NamedTuple):
 
 
 # The keys label the stored trials. The claims, metrics and thresholds are those of docs/balance.md.
+# Masters play too few games to share them evenly. Most go to the four beliefs that are near their
+# thresholds, in proportion to their variance.
 BELIEFS = {
     "goods": Belief(
         "Goods are the plan to follow with five players",
         "merchant's win rate less the best other plan's",
         0.0,
+        6,
         Stage.goods,
         "plans",
     ),
@@ -66,6 +70,7 @@ BELIEFS = {
         "Two players who both chase elephants ruin each other",
         "merchant's win rate alone, less with a second merchant",
         0.02,
+        11,
         Stage.elephants,
         "skill",
     ),
@@ -73,6 +78,7 @@ BELIEFS = {
         "An early points card builds a runaway lead",
         "gain in win rate from the card at visit 3",
         0.10,
+        3,
         Stage.points_card,
         "seats",
         _holder_gains,
@@ -81,14 +87,16 @@ BELIEFS = {
         "What connections are worth depends heavily on the province order",
         "connection points in the closest orders, less in the most scattered",
         2.0,
+        1,
         Stage.connections,
         "points_connections",
         _near_less_far,
     ),
     "hoarding": Belief(
         "Only hoarding cards seldom wins",
-        "win rate of an expert who values cards threefold",
+        "win rate of {} who values cards threefold",
         0.5,
+        1,
         Stage.hoarding,
         "skill",
         _only_rate,
@@ -98,6 +106,7 @@ BELIEFS = {
         "The colour card is the weakest special card",
         "win rate with the weakest other card, less with this one",
         0.0,
+        15,
         Stage.colour_card,
         "seats",
         _first_trails,
@@ -106,6 +115,7 @@ BELIEFS = {
         "Long bidding fights lose games",
         "win rate when leaving fights early, less when staying late",
         0.02,
+        3,
         Stage.fights,
         "skill",
     ),
@@ -113,6 +123,7 @@ BELIEFS = {
         "Draft only one or two colours",
         "win rate when drafting the longest colours, less when ignoring their lengths",
         0.02,
+        3,
         Stage.drafting,
         "skill",
     ),
@@ -120,6 +131,7 @@ BELIEFS = {
         "It hurts to have the card-rich rival on your left",
         "win rate with that rival on the right, less on the left",
         0.01,
+        7,
         Stage.rich_rival,
         "seats",
         _right_less_left,

@@ -5,7 +5,7 @@ from typing import ClassVar, Self, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings, rate_precision
-from tajsim.analyses.lab.adapting import Retune, adaptation, retuning
+from tajsim.analyses.lab.adapting import Retune, adaptation, retuning, untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget
 from tajsim.analyses.lab.lineups import Lineup, names, share_of
@@ -78,11 +78,14 @@ class Worth(Experiment):
             "seat": self.seat,
             "visit": self.visit,
             **adaptation(self.lineup, self.retune),
+            "gained_nothing": sweep.gained_nothing(outcomes),
+            # Even with `retune`, which the beliefs go without.
+            "untrained": untrained(self.lineup, players, [self.edition]),
             "check_with_master": check_with_master(self.command, self.lineup, self.flags),
         }
         beliefs = pd.DataFrame(columns=COLUMNS)
         if self.cast:
-            beliefs = beliefs_table(self._beliefs(), outcomes, players)
+            beliefs = beliefs_table(self._beliefs(), outcomes, self.lineup)
         tables = {"effects": effects, "components": self._components(effects), "beliefs": beliefs}
         return Findings(facts, {**tables, "variants": sweep.listing()})
 
@@ -161,7 +164,9 @@ def worth(
     lineup = request.seats(strategies, players)
     experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
     games = budget(games, experiment, lineup)
-    tuning = retuning(retune, retune_games, lineup, len(lineup), games)
+    tuning = retuning(
+        retune, retune_games, lineup, len(lineup), games, 1 + len(experiment.variants)
+    )
     given = {"seat": experiment.seat, "visit": experiment.visit}
     asked = {name: value for name, value in given.items() if value != 1}
     flags = flags_of(options, len(lineup), **asked, retune=bool(tuning))

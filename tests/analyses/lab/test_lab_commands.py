@@ -9,9 +9,13 @@ from running import chunks_of, editing_manifest
 
 import tajsim
 from tajsim.analyses.lab import lineups
-from tajsim.analyses.lab.defaults import budget
+from tajsim.analyses.lab.adapting import retuning, untrained
+from tajsim.analyses.lab.defaults import MASTER_WORK, budget
+from tajsim.analyses.training import PRACTICE_COST
 from tajsim.reports.blocks import charts
 from tajsim.simcore.edition import load_edition
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.loading import resolve
 
 EFFECTS = {"effects": {"variant", "metric", "baseline", "value", "estimate", "low", "high"}}
 COMMANDS = {
@@ -102,7 +106,7 @@ def last_command(done):
         (
             "whatif expert merchant expert --set 'name=my own' --vary rules.pass_cards=0,2",
             "whatif master master-merchant master --players 3 --set 'name=my own' "
-            "--vary rules.pass_cards=0,2",
+            "--vary rules.pass_cards=0,2 --retune",
         ),
     ],
 )
@@ -117,7 +121,7 @@ def test_the_check_of_a_fix_plays_that_fix_and_out_is_not_advised_twice(command)
     done = command("rebalance", *options, "--out", "fair.toml")
     assert "--out" not in done.out
     tajsim_, name, player, *flags = last_command(done)
-    assert (tajsim_, name, player) == ("tajsim", "whatif", "master")
+    assert (tajsim_, name, player) == ("tajsim", "rebalance", "master")
     command(name, "random", *flags, "--games", 1, "--run", "check")
     fixed = load_edition("fair.toml").rules_for(3)
     assert tajsim.analyse("check").arms[1].edition.rules_for(3) == fixed
@@ -135,3 +139,19 @@ def test_options_from_python_are_typed_as_the_command_line_takes_them(command):
     ]
     untyped = tajsim.whatif(variant={"rules": {"pass_cards": 0}}, games=1, seed=1, jobs=1)
     assert untyped.check_with_master is None
+
+
+def test_only_a_master_as_it_ships_under_other_rules_counts_as_untrained():
+    master, expert = resolve(["master", "expert"])
+    taught = Definition.of(master).model_copy(update={"networks": {"4": ""}}).strategy("taught")
+    lineup = (master, master, expert, taught)
+    renamed = load_edition(None, {"name": "mine", "players.5.rules.hand_limit": 8})
+    limited = load_edition(None, {"rules.hand_limit": 8})
+    assert untrained(lineup, 4, [renamed, load_edition(None, ["rules.starting_points=[2]"])]) == []
+    assert untrained(lineup, 4, [renamed, limited]) == ["master"]
+    assert untrained(lineup, 5, [renamed]) == ["master", "taught"]
+
+
+def test_training_for_many_editions_takes_no_longer_than_the_command_itself():
+    games = retuning(True, None, tuple(resolve(["master"] * 4)), 4, 10**6, editions=23).games
+    assert 23 * games * PRACTICE_COST == pytest.approx(MASTER_WORK, rel=0.01)

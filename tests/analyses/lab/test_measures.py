@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -51,11 +52,15 @@ def test_every_metric_has_its_words():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
-def test_every_special_card_is_dealt_to_every_seat_once(players):
+def test_every_special_card_is_dealt_to_every_seat_and_beside_every_other_alike(players):
     edition = load_edition(None, {"rules.gifts": [{"seat": 1, "special": "points"}]})
     dealings = [each.rules_for(players).gifts for each in dealt_out(edition, players)]
     pairs = Counter((gift.seat, gift.special) for gifts in dealings for gift in gifts)
-    assert pairs == {(seat + 1, card): 1 for seat in range(players) for card in edition.specials}
+    assert set(pairs) == {(seat + 1, card) for seat in range(players) for card in edition.specials}
+    cards = (sorted(gift.special for gift in gifts) for gifts in dealings)
+    meetings = Counter(pair for dealt in cards for pair in combinations(dealt, 2))
+    assert len(meetings) == 6
+    assert len(set(pairs.values())) == len(set(meetings.values())) == 1
     for gifts in dealings:
         assert len({gift.seat for gift in gifts}) == len({gift.special for gift in gifts})
         assert len(gifts) == min(players, 4)
@@ -96,7 +101,9 @@ def test_a_variant_with_other_cards_has_their_strengths_and_its_own_gap(command)
         rates = run.cards[run.cards["variant"] == name].set_index("card")["win_rate"]
         assert rows[name, "card_spread"] == pytest.approx(np.ptp(rates))
         assert rows[name, "card_points_win_rate"] == pytest.approx(rates["points"])
-    assert all("New special cards" in command("analyse", "run", *f).out for f in ([], ["--all"]))
+    for flag in ([], ["--all"]):
+        header = command("analyse", "run", *flag).out.split("with each card\n")[1].splitlines()[0]
+        assert set(header.split()) == {"Edition", *run.cards["card"]}
 
 
 def walks(games, visits, seed):

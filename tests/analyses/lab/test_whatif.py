@@ -7,7 +7,9 @@ import pytest
 from scipy import stats
 
 import tajsim
+from tajsim.reports.blocks import Grid
 from tajsim.reports.views.effects import label
+from tajsim.reports.views.whatif import in_brief
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import with_values
 
@@ -256,3 +258,32 @@ def test_the_terminal_leads_with_side_effects_and_has_the_rest_on_request(comman
     assert "seat 2's win rate" not in brief
     assert all(label(metric, stored.skill) in full for metric in ("seat_2_win_rate", "drama"))
     assert len(brief) < len(full) * 0.6
+
+
+def test_changes_that_were_picked_for_their_size_get_the_intervals_that_allow_for_it(stored):
+    (grid,) = (block for block in in_brief(stored) if isinstance(block, Grid))
+    (shown,) = (row[-1] for row in grid.rows if row[0].startswith("points for connections"))
+    row = effects_of(stored, "rules.connection_points=3").loc["points_connections"]
+    low, high = map(float, shown.rstrip(")").split("(")[1].split(" to "))
+    assert low < row.low < row.high < high
+    assert (low, high) == pytest.approx((row.adjusted_low, row.adjusted_high), abs=0.05)
+
+
+def test_a_varied_card_is_rated_even_if_nothing_clearly_changed():
+    run = tajsim.whatif("greedy", vary="specials.points.points=3", games=8, seed=1, jobs=1)
+    assert not run.effects.query("table == 'cards'")["clear"].any()
+    *_, cards, last = in_brief(run)
+    assert "points" in cards.headers
+    assert [row[0] for row in cards.rows] == ["baseline", "specials.points.points=3"]
+    assert "and not show" in last.text
+
+
+def test_it_says_where_retuning_left_the_players_as_they_were(monkeypatch):
+    def tuned(runner, strategy, *, edition, players, **rest):
+        gains = edition.rules.pass_cards == 2
+        return with_values(strategy, {"palace": 2}, players) if gains else strategy
+
+    monkeypatch.setattr("tajsim.analyses.lab.adapting.tune_strategy", tuned)
+    run = tajsim.whatif(vary="rules.pass_cards=0,2", retune=True, games=1, seed=1, jobs=1)
+    assert run.gained_nothing == ["baseline", "rules.pass_cards=0"]
+    assert "gained nothing under baseline and rules.pass_cards=0," in str(in_brief(run))

@@ -11,10 +11,11 @@ import pytest
 import tajsim
 from tajsim.analyses.lab.variants import grid
 from tajsim.analyses.lab.whatif import WhatIf
+from tajsim.analyses.lab.worth import verdicts
 from tajsim.analyses.lab.worth.beliefs import BELIEFS
 from tajsim.analyses.request import Request
 from tajsim.analyses.stats.moments import Joint
-from tajsim.reports.views.worth import gifts_finding
+from tajsim.reports.views.worth import beliefs_finding, gifts_finding
 from tajsim.simcore.edition import load_edition
 from tajsim.strategies.loading import resolve
 
@@ -63,17 +64,17 @@ def test_a_user_gets_the_same_figure_from_whatif_and_an_edition_key(run):
 
 
 def test_beliefs_that_the_rules_settle_get_the_right_verdicts(run):
-    verdicts = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
-    assert len(verdicts) == 9
-    assert verdicts["points_card"] == "supported"
-    assert verdicts["connections"] == "contradicted"
+    found = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
+    assert len(found) == 9
+    assert found["points_card"] == "supported"
+    assert found["connections"] == "contradicted"
 
 
 def test_a_belief_about_a_card_that_the_edition_lacks_does_not_apply():
     run = tajsim.worth("greedy", set="specials.colour.tokens=0", games=1, seed=1, jobs=1)
-    verdicts = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
-    assert verdicts.pop("colour_card") == "does not apply"
-    assert set(verdicts.values()) == {"undecided"}
+    found = dict(zip(BELIEFS, run.beliefs["verdict"], strict=True))
+    assert found.pop("colour_card") == "does not apply"
+    assert set(found.values()) == {"undecided"}
     assert "the colour card" not in set(run.components["component"])
 
 
@@ -134,3 +135,28 @@ def test_a_point_is_worth_exactly_one_to_an_expert_who_does_not_look_at_the_scor
         effects = Request({"seed": 1, "jobs": 1}).conduct(arms).effects.set_index("metric")
         assert (effects.loc["mean_score", "estimate"] == pytest.approx(1 / 4)) == is_exact
         assert (effects.loc["decisions", "estimate"] == 0) == is_exact
+
+
+@pytest.mark.parametrize(
+    ("edge", "error", "verdict", "slight"),
+    [
+        (0.0, 0.005, "undecided", True),
+        (0.0, 0.02, "undecided", False),
+        (0.015, 0.002, "supported", True),
+        (0.05, 0.002, "supported", False),
+        (-0.015, 0.002, "contradicted", False),
+    ],
+)
+def test_a_belief_that_is_true_by_a_hair_at_most_is_too_small_to_matter(
+    monkeypatch, edge, error, verdict, slight
+):
+    """The merchant wins `edge` more than the next plan, give or take 2.8 × `error`."""
+    rates = Joint(np.array([0.3 + edge, 0.3, 0.1]), error**2 * np.eye(3), 1e6)
+    monkeypatch.setattr(verdicts, "estimates", lambda sums: rates)
+    trials, outcome = [SimpleNamespace(label="belief goods")], SimpleNamespace(sums={"plans": None})
+    table = verdicts.beliefs_table(
+        trials, {"belief goods": outcome}, tuple(resolve(["expert"] * 4))
+    )
+    assert (table["verdict"][0], table["slight"][0]) == (verdict, slight)
+    told = beliefs_finding(SimpleNamespace(beliefs=table))
+    assert ("too small to matter" in told) == (slight and verdict == "undecided")
