@@ -17,6 +17,18 @@ MERITS = {
 }
 
 
+def with_clear_gaps(effects: pd.DataFrame) -> pd.DataFrame:
+    """A gap's change is also clear if its plain interval is, and one of its rates clearly moved.
+
+    A gap's own allowance for all the comparisons is so wide that it would hide such a change.
+    """
+    is_gap = effects["metric"].str.endswith("_spread")
+    family = effects["metric"].str.extract("^(seat|plan|card)_")[0].fillna("")
+    moved = (effects["clear"] & ~is_gap).groupby([effects["variant"], family]).transform("any")
+    is_plain = (effects["low"] > 0) | (effects["high"] < 0)
+    return effects.assign(clear=effects["clear"] | (is_gap & moved & is_plain))
+
+
 def judged(effects: pd.DataFrame) -> pd.DataFrame:
     """The effects on the merits, each with its `gain` in units."""
     rows = effects[effects["metric"].isin(MERITS)]

@@ -16,7 +16,7 @@ from tajsim.analyses.study import remedies, tables
 from tajsim.analyses.study.budget import crowding
 from tajsim.analyses.study.checks import DEEPER, Checks, label
 from tajsim.analyses.study.course import course_tables, follow
-from tajsim.analyses.study.editions import ranking
+from tajsim.analyses.study.editions import ranking, with_clear_gaps
 from tajsim.analyses.study.judging import PRESENT, SLACK, Finding
 from tajsim.analyses.study.mending import Mending
 from tajsim.analyses.study.play import also_measuring, play_table
@@ -35,6 +35,8 @@ from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
 COMPARISON = "comparison"
 _OWN_DEALS = first_deal("report", 100)  # well past those that the lab's experiments take
 _WIDTH_ELSEWHERE = 1.5 * SLACK  # at which a finding for another number of players is borderline
+# While an open finding's interval is this wide, it may take this share of the checks' work.
+_VAGUE, _BORROWED = 2.5 * SLACK, 0.5
 
 
 class Study(Survey):
@@ -84,11 +86,17 @@ class Study(Survey):
         self._check(runner, helped, lambda _: left)
 
     def _measure(self, runner: Runner) -> float:
-        """Play the study's own tables. Gives what is left of the work for settling them."""
+        """Play the study's own tables. Gives the work that is left over, or else overdrawn."""
         trials = [*self._tables_of_equals(), *self._sized_trials()]
         inquiries = [Inquiry([trial], partial(self._need, trial.label)) for trial in trials]
         work = work_of(trials) + self.settling_work
-        return max(work - settle(runner, inquiries, lambda _: work), 0)
+
+        def allowed(seen: Outcomes) -> float:
+            # Checks can do nothing for a finding that has too few games of its own.
+            is_vague = not all(each.is_settled(_VAGUE) for each in self._findings(seen))
+            return work + _BORROWED * self.check_work * is_vague
+
+        return max(work - settle(runner, inquiries, allowed), -self.check_work)
 
     def _need(self, name: str, seen: Outcomes) -> Need:
         """Page one's findings go first."""
@@ -120,7 +128,7 @@ class Study(Survey):
         made["measures"] = play_table(self.measures, self._played_by_each(outcomes))
         subjects = {each.topic: tables.subject(each) for each in (*judged, *tested)}
         if self.comparison:
-            effects = found[COMPARISON].tables["effects"]
+            effects = with_clear_gaps(found[COMPARISON].tables["effects"])
             made |= {"variant_effects": effects, "editions": ranking(self.edition.name, effects)}
             made |= tables.with_variant(made, found[COMPARISON])
             subjects["variant"] = [self.comparison.variants[0].name]

@@ -48,7 +48,7 @@ def along_the_ladder(run: Run, topic: str) -> list[Chart]:
     title = _STEPS.get(trend, "What each step up the ladder wins") if topic == "skill" else title
     kind = "row" if topic in ("leader", "skill") else "panel"
     caption = (
-        f"Each {kind} names its players, from the weakest; the dark marks are page one's. "
+        f"Each {kind} names its players, from the weakest; dark marks are page one's players. "
         f"Tables of {run.players}. {EVEN}"
     )
     if topic in ("leader", "skill"):

@@ -24,8 +24,8 @@ _SHOWN: dict[str, tuple[str, ...]] = {
     "plan_spread": ("Gap between plans", "more even plans", "less even plans"),
     "card_spread": ("Gap between special cards", "more even cards", "less even cards"),
     "leader_after_4_wins": ("Early leader wins", "more comebacks", "fewer comebacks"),
-    "decisiveness": ("Visits with a clear winner", "decided later", "decided sooner"),
-    "skill": ("Stronger player wins", "skill pays more", "skill pays less"),
+    "decisiveness": ("Visits with a clear winner", "longer suspense", "shorter suspense"),
+    "skill": ("Stronger player wins", "more reward for skill", "less reward for skill"),
     "mean_score": ("Mean score",),
     "winning_margin": ("Winning margin",),
     "decisions": ("Decisions a game",),
@@ -76,17 +76,22 @@ def opening(run: Run) -> Text:
 
 
 def largest_change(run: Run) -> Answer:
-    """Of the measures on this page if any of them moved, and otherwise of all."""
+    """Of the measures on this page if any of them moved, and otherwise of all.
+
+    What the new rule plainly implies, such as a lower score in a shorter game, comes last.
+    """
     clear = run.variant_effects[run.variant_effects["clear"]]
     shown = clear[clear["metric"].isin(_SHOWN)]
-    rows = list((shown if len(shown) else clear).itertuples())
+    news = shown[shown["metric"].isin(MERITS) | shown.get("expected", shown["clear"]).eq(False)]
+    rows = list(next((each for each in (news, shown) if len(each)), clear).itertuples())
     if not rows:
         evidence = "No measure moved by more than chance could explain in these games."
         return Answer("change", "No edition plays clearly differently", evidence)
     row = max(rows, key=lambda each: abs(each.estimate) / _unit(each))
     unit = " percentage points" * row.is_rate
     figure, _, ends = change(row, short=False).partition(" ")
-    evidence = f"It is the largest clear change: {figure}{unit} {ends}".rstrip()
+    beyond = ", beyond the obvious" * (0 < len(news) < len(shown))
+    evidence = f"It is the largest clear change{beyond}: {figure}{unit} {ends}".rstrip()
     return Answer("change", f"{_name(row.variant)} {moved(row, run.skill)}", f"{evidence}.")
 
 
@@ -104,8 +109,8 @@ def winner(run: Run) -> Answer:
     reason = f"It brings {better}, " + (
         f"which outweighs {worse}." if worse else "and nothing is clearly worse."
     )
-    if not second.is_baseline and first.score - second.score < 0.5:
-        reason += f" {_name(second.edition)} is close."
+    if first.score - second.score < 0.5:
+        reason += f" {_name(second.edition)} is close behind."
     return Answer("rank", f"{_name(first.edition)} ranks first", reason)
 
 
@@ -127,6 +132,7 @@ def places(run: Run, table: pd.DataFrame, *, in_full: bool = False) -> list[Plac
             )
             told = told or f"The same game, with {run.players} players."
             otherwise = "Nothing clearly better or worse." * (not row.better and not row.worse)
+            otherwise = f"{otherwise} {_largest_shift(run, row.edition)}".strip()
         name = row.edition if in_full else clipped(row.edition, _LONGEST_NAME)
         sides = _words(row.better, 1), _words(row.worse, 2)
         found.append(Place(row.rank, name, told, *sides, otherwise))
@@ -154,6 +160,20 @@ def side_by_side(run: Run, table: pd.DataFrame) -> list[Picture]:
             scale = span([mark for mark in marks if mark], *around)
             pictures.append(Picture(marks, *scale, first.baseline, None, title))
     return pictures
+
+
+def _largest_shift(run: Run, edition: str) -> str:
+    """The seat, plan or special card whose win rate moved most, if any did clearly."""
+    effects = run.variant_effects
+    rows = [
+        row
+        for row in effects[effects["clear"] & (effects["variant"] == edition)].itertuples()
+        if row.metric.startswith(("seat_", "plan_", "card_")) and row.metric not in MERITS
+    ]
+    if not rows:
+        return ""
+    told = moved(max(rows, key=lambda row: abs(row.estimate)))
+    return f"It {told.replace(' master-', ' ').replace(' among the plans', '')}."
 
 
 def _mark(name: str, row: Any, column: str) -> Mark:

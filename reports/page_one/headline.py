@@ -42,7 +42,8 @@ def gap_of(row: Any) -> str:
 def points(row: Any, column: str = "estimate") -> str:
     """A rate or a gap in percentage points (which it does not say), to one place at most."""
     low, high = 100 * row.low, 100 * row.high
-    return number(100 * getattr(row, column), min(places(low, high), 1))
+    # An interval that is just clear of 0 must not seem to start there.
+    return number(100 * getattr(row, column), 1 if 0 < low < 1 else min(places(low, high), 1))
 
 
 def as_rate(row: Any, topic: str, players: int) -> Any:

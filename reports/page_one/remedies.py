@@ -43,6 +43,8 @@ def recommended(run: Run) -> list[Answer]:
     tests = [Headline(run, topic) for topic in _FAULTS if topic in run.subjects]
     if agreed := [t for t in tests if t.verdict == PRESENT and t.row.search != CONTRADICTS]:
         return [Answer("change", f"Look first at {_named(agreed)}", _why_none(run)), *aside]
+    if "editions" in run.tables:  # whose ranking says whether to change the game
+        return aside
     verdict, evidence = _no_change(tests)
     if aside:
         verdict = f"With {NUMBERS[run.players]} players, {verdict.lower()}"

@@ -24,12 +24,12 @@ _TOPICS = {
     "skill": "Stronger player wins",
     "leader": "Early leader wins",
     "cards": "Gap between special cards",
-    "variant": "The variant narrows the seats' gap",
-    "fix": "The seat fix narrows the gap",
-    "curb": "The plan fix lowers the best plan",
-    "trim": "The card fix narrows the gap",
+    "variant": "Variant: gain in the seats' gap",
+    "fix": "Gain from the seat fix",
+    "curb": "Gain from the plan fix",
+    "trim": "Gain from the card fix",
 }
-_HELPED = {"present": "helps", "within": "no help", "undecided": "not shown"}
+_HELPED = {"present": "helps", "within": "no help", "undecided": "unproven"}
 _CHECKERS = {DEEPER: "the deeper master", TWIN: "the twin"}
 _WORDS = (
     ("visit", "A round. Players bid cards for the prizes of one province, and then withdraw."),
@@ -49,7 +49,8 @@ _CHECKING = (
     "Each check plays deals of its own, and stops early only on a result beyond doubt. It "
     "contradicts a finding if its whole interval lies on the other side of the limit. It confirms "
     "it if the interval lies on the same side, give or take one percentage point. For a gap over "
-    "the limit, the same two seats or cards must be that far apart."
+    "the limit, the same two seats or cards must be that far apart. Of a finding that is not "
+    "settled, a check asks only whether there is any gap."
 )
 _PICKING_BEFORE_MASTER = (
     "The games in the sections above pick out the best seat, the best plan and a fix. Page one "
@@ -120,7 +121,13 @@ def _checks(run: Run) -> Grid:
                 result = "not settled" if row.result == INCONCLUSIVE else row.result
                 rows.append(("", who, result, *_figures(found, row)))
     headers = ("Finding", "Played by, or with", "Result", "Figure", "Games")
-    return Grid("The findings and their checks", headers, rows, "Gaps are in percentage points.", 3)
+    return Grid(
+        "The findings and their checks",
+        headers,
+        rows,
+        "Gaps and gains are in percentage points.",
+        3,
+    )
 
 
 def _title(found: Headline) -> str:

@@ -14,7 +14,7 @@ from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.figures import ladder
 from tajsim.reports.house_rules import house_rule_blocks
 from tajsim.reports.page_one import editions as compared
-from tajsim.reports.page_one.cast import quoted
+from tajsim.reports.page_one.cast import among, quoted
 from tajsim.reports.page_one.headline import BORDERLINE, Headline, figure_of, state
 from tajsim.reports.pdf import front, prose
 from tajsim.reports.pdf.document import Block, Heading, Ranking
@@ -54,7 +54,7 @@ def editions(run: Run, parts: Parts) -> Iterator[Block]:
         yield _effects(run, names[start : start + _SIDE_BY_SIDE])
     if part := parts.get(COMPARISON):
         if "cards" in part.tables:
-            yield _cards(part.cards)
+            yield _cards(part.cards, among(run, run.player))
         yield from house_rule_blocks(_own_table(part))
 
 
@@ -93,21 +93,22 @@ def _effects(run: Run, names: list[str]) -> Grid:
         rows.append((label(str(metric), run.skill), before, *cells))
     note = f"{prose.STARRED} {meanings(effects['metric'])}"
     return Grid(
-        "Every measure, and how each edition changes it",
+        f"Every measure {among(run, run.player)}, and how each edition changes it",
         ("Measure", "As it is", *names),
         rows,
         note,
     )
 
 
-def _cards(table: pd.DataFrame) -> Grid:
+def _cards(table: pd.DataFrame, who: str) -> Grid:
     names = list(table["card"].unique())
     rows = []
     for edition, group in table.groupby("variant", sort=False):
         cells = {r.card: percent(r.win_rate, r.low, r.high, short=True) for r in group.itertuples()}
         name = "the game as it is" if edition == "baseline" else str(edition)
         rows.append((name, *(cells.get(card, "–") for card in names)))
-    return Grid("The win rate of whoever starts with each special card", ("Edition", *names), rows)
+    title = f"The win rate of whoever starts with each special card, {who}"
+    return Grid(title, ("Edition", *names), rows)
 
 
 def _by_players(run: Run) -> Grid:

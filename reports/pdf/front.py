@@ -29,7 +29,7 @@ def of_the_game(run: Run) -> list[Block]:
         advice, told = advice[:-1], told[:-1]
     return [
         introduction(run),
-        Advice("What to do", advice),
+        *[Advice("What to do", advice)] * bool(advice),
         Answers(found, rungs),
         Note(f"{key} {counted(run.facts['games'], 'game')} in all, {seeds_of(run)}."),
     ]
@@ -54,8 +54,8 @@ def _comparison(run: Run, shown: pd.DataFrame) -> list[Block]:
     left = len(run.editions) - len(shown)
     key = (
         "Dashed: the game as it is. Blue: clearly better; orange: clearly worse; black: clearly "
-        "different. Bars are 95% intervals; gaps are in percentage points. Editions rank by clear "
-        "gains less clear losses"
+        "different; grey: could be chance in these games. Bars are 95% intervals; gaps are in "
+        "percentage points. Editions rank by clear gains less clear losses"
     )
     key += f"; the first section has {left} more" * bool(left)
     return [

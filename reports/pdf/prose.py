@@ -5,10 +5,10 @@ BASELINE = (
     "comparison's, so the figures differ by chance."
 )
 RANKING = (
-    "A change is clear if it stands after allowing for all the comparisons in the table below. An "
-    "edition's score adds up its clear gains less its clear losses, where these percentage points "
-    "each count as 1: {}. The weights are our own choice. Among equal scores the game as it is "
-    "goes first, and the rest go by their estimates, so that order may be chance."
+    "A change is clear if it is too large to be chance, allowing for how many are compared here. "
+    "An edition scores 1 for each clear gain of this many percentage points, and loses 1 for such "
+    "a loss: {}. The weights are our own choice. Among equal scores the game as it is goes first, "
+    "and the order of the rest may be chance."
 )
 STARRED = (
     "Changes of rates are in percentage points. "

@@ -250,14 +250,14 @@
 #let ranking(it) = for each in it.places {
   set par(leading: 0.5em)
   block(breakable: false, width: 100%, stroke: (top: hairline), inset: (top: 0.65em), spacing: 0.65em, grid(
-    columns: (0.25in, 1fr, 2.4in),
+    columns: (0.25in, 1fr, 3.1in),
     column-gutter: 0.14in,
     text(1.4em, fill: accent, weight: "semibold", str(each.rank)),
-    [#strong(words(each.name, room: 3in)) \ #text(0.88em, words(each.changes, room: 3in))],
+    [#strong(words(each.name, room: 2.8in)) \ #text(0.88em, words(each.changes, room: 2.8in))],
     text(0.88em, {
       if each.better != "" { block(spacing: 0.55em, text(fill: good)[*Better:* #each.better]) }
       if each.worse != "" { block(spacing: 0.55em, text(fill: bad)[*Worse:* #each.worse]) }
-      text(fill: quiet, each.otherwise)
+      text(fill: quiet, words(each.otherwise, room: 3in))
     }),
   ))
 }
@@ -288,13 +288,17 @@
   fill: pale,
   inset: 8pt,
   width: 100%,
-  text(8.5pt, font: "DejaVu Sans Mono", words(it.text, room: 6.2in)),
+  text(8.5pt, font: "DejaVu Sans Mono", {
+    // A flag must not break at its hyphens.
+    show regex("--[a-z-]{1,20}"): box
+    words(it.text, room: 6.2in)
+  }),
 )
 
 // Marks each block that must stay on the page of the next.
 #let joined(blocks) = blocks.enumerate().map(((number, it)) => {
   let next = blocks.at(number + 1, default: (kind: none)).kind
-  let introduces = it.kind == "Text" and (it.strong or next in ("Chart", "Grid", "Terms", "Command"))
+  let introduces = it.kind == "Text" and (it.strong or next in ("Chart", "Grid", "Terms", "Command", "Advice"))
   // The command ends the document, and would look lost on a page of its own.
   let is-near-end = blocks.last().kind == "Command" and number + 4 == blocks.len()
   it + (sticky: it.kind in ("Section", "Heading") or introduces or is-near-end)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.analyses.study import study_of
-from tajsim.analyses.study.judging import PRESENT, WITHIN
+from tajsim.analyses.study.judging import WITHIN
 from tajsim.analyses.study.parts import Part
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
@@ -85,7 +85,7 @@ def _equilibrium(run: Run, tournament: Run) -> Iterator[Block]:
     """The smallest edge can fill an equilibrium, which a reader would take for dominance."""
     top = next(tournament.equilibrium.nlargest(1, "share").itertuples())
     plans = Headline(run, "plans")
-    is_another = plans.verdict == PRESENT and plans.subject[0] != top.strategy
+    is_another = plans.row.low > 0 and plans.subject[0] != top.strategy
     if top.share > 0.5 and (plans.verdict == WITHIN or is_another):
         yield Text(prose.EDGE.format(quoted(top.strategy)))
         return

@@ -202,12 +202,9 @@ def test_a_comparison_leads_with_its_largest_change(compared, monkeypatch):
     assert effects.query("variant == 'gift' and metric == 'mean_score'")[
         "estimate"
     ].item() == pytest.approx(2)
-    monkeypatch.setitem(
-        compared.tables, "variant_effects", effects.query("variant != 'gift' and table == 'lineup'")
-    )
-    assert re.match(
-        "“brief” lowers the (mean score|decisions)", editions.largest_change(compared).verdict
-    )
+    obvious = effects.query("variant == 'brief' and metric == 'mean_score'")
+    monkeypatch.setitem(compared.tables, "variant_effects", obvious)
+    assert editions.largest_change(compared).verdict.startswith("“brief” lowers the mean score")
 
 
 @pytest.mark.slow

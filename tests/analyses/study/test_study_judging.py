@@ -9,7 +9,7 @@ from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint
 from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.editions import ranking
+from tajsim.analyses.study.editions import ranking, with_clear_gaps
 from tajsim.analyses.study.judging import ENOUGH_GAMES, Finding, overall, trend
 from tajsim.analyses.study.questions import QUESTIONS
 from tajsim.analyses.study.remedies import Remedy, for_plans
@@ -185,6 +185,19 @@ def test_a_change_that_only_crowns_another_plan_is_no_help():
         return Remedy(fault.question, 4, fault.names, both, 200_000, fault, None, None).verdict
 
     assert (verdict(FAIR), verdict((0.1, 0.5, 0.2, 0.2))) == ("present", "within")
+
+
+def test_a_gap_clearly_changes_with_one_of_its_own_rates():
+    rows = [
+        ("a", "plan_hoarder_win_rate", 0.04, 0.10, True),
+        ("a", "plan_spread", 0.03, 0.13, False),
+        ("a", "seat_spread", 0.03, 0.13, False),
+        ("b", "plan_spread", 0.03, 0.13, False),
+        ("c", "plan_hoarder_win_rate", 0.04, 0.10, True),
+        ("c", "plan_spread", -0.01, 0.13, False),
+    ]
+    effects = pd.DataFrame(rows, columns=["variant", "metric", "low", "high", "clear"])
+    assert list(with_clear_gaps(effects)["clear"]) == [True, True, False, False, True, False]
 
 
 def test_only_clear_changes_rank_an_edition_above_or_below_the_game_as_it_is():
