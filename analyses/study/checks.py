@@ -141,13 +141,8 @@ class Checks(BaseModel):
         ]
 
     def is_disputed(self, finding: Finding, outcomes: Outcomes) -> bool:
-        """Another player contradicts this fault, or finds it clearly within its limit."""
-        rows = [row for row in self.rows(finding, outcomes) if row["check"] == SEARCH]
-        return any(
-            row["result"] == CONTRADICTS or row["size_high"] < finding.threshold
-            for row in rows
-            if row["games"]
-        )
+        """Another player contradicts it."""
+        return bool(self.standing(finding, self.rows(finding, outcomes))["search"] == CONTRADICTS)
 
     def standing(self, finding: Finding, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """A study's own checker can contradict a finding, but only masters can make it firm."""

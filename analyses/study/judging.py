@@ -75,9 +75,8 @@ class Finding:
 
     @property
     def is_fault(self) -> bool:
-        """It is clearly there, and more likely above its limit than not."""
-        is_there = self.figure.low > 0 and self.figure.estimate > self.threshold
-        return bool(is_there) and self.question.table != SKILL
+        """Only what is clearly over its limit is worth a change of rules."""
+        return self.verdict == PRESENT and self.question.table != SKILL
 
     @cached_property
     def claim(self) -> Claim | None:

@@ -39,7 +39,8 @@ def finding(shares, games=100_000, topic="seats"):
     ],
 )
 def test_a_verdict_needs_the_whole_interval_on_one_side_of_the_limit(shares, games, verdict):
-    assert finding(shares, games).verdict == verdict
+    found = finding(shares, games)
+    assert (found.verdict, found.is_fault) == (verdict, verdict == "present")
 
 
 @pytest.mark.parametrize(
