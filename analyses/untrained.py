@@ -26,7 +26,7 @@ def warn_of_untrained(seated: Iterable[tuple[Strategy, int]], edition: Edition) 
                 f"{strategy.name} was trained for {' and '.join(sorted(definition.networks))} "
                 f"players. With {players} it plays as the untrained {definition.built_in.name}."
             )
-        elif _rules(edition, players) != _rules(load_edition(None), players):
+        elif is_new_to_master(edition, players):
             unadapted.append(strategy.name)
     if unadapted:
         watcher().warn(
@@ -35,6 +35,11 @@ def warn_of_untrained(seated: Iterable[tuple[Strategy, int]], edition: Edition) 
         )
 
 
-def _rules(edition: Edition, players: int) -> tuple[object, ...]:
+def is_new_to_master(edition: Edition, players: int) -> bool:
+    return _game(edition, players) != _game(load_edition(None), players)
+
+
+def _game(edition: Edition, players: int) -> tuple[object, ...]:
     rules = edition.rules_for(players).model_dump(exclude={*_HANDICAPS, "visits"})
-    return rules, edition.visits_for(players), edition.specials, edition.house_rules
+    components = edition.deck, edition.board, edition.tiles, edition.specials
+    return rules, edition.visits_for(players), components, edition.house_rules

@@ -12,10 +12,10 @@ from pydantic import BaseModel, ConfigDict
 from tajsim.analyses.lab.defaults import MASTER_WORK
 from tajsim.analyses.lab.lineups import DEFAULT_WORK, Lineup, game_cost, names
 from tajsim.analyses.lab.rungs import is_master
-from tajsim.analyses.lab.variants import changes
 from tajsim.analyses.training import PRACTICE_COST, train_strategy, training_work
 from tajsim.analyses.tuning import tune_strategy
-from tajsim.simcore.edition import Edition, load_edition
+from tajsim.analyses.untrained import is_new_to_master
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
@@ -25,8 +25,6 @@ from tajsim.strategies.loading import tunables, with_values
 
 RETUNED, UNADAPTED = "retuned", "unadapted"
 _MOST_GAMES, _FEWEST_GAMES = 500_000, 2_000
-# These need no training: a master reads the scores and the hands as they are.
-_HANDICAPS = ("rules.starting_points=", "rules.extra_cards=", "rules.tie_break=")
 
 
 class Retune(BaseModel):
@@ -125,8 +123,7 @@ def untrained(lineup: Lineup, players: int, editions: Iterable[Edition]) -> list
     """The masters that know only the standard game, if any of these editions is another."""
     masters = [each for each in dict.fromkeys(lineup) if is_master(each)]
     as_shipped = [each for each in masters if str(players) not in Definition.of(each).networks]
-    altered = (text for each in editions for text in changes(load_edition(), each, players))
-    is_new = as_shipped and any(not text.startswith(_HANDICAPS) for text in altered)
+    is_new = as_shipped and any(is_new_to_master(each, players) for each in editions)
     return names(as_shipped) if is_new else []
 
 
