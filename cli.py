@@ -575,7 +575,7 @@ def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
 @cli.command()
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 @_flag("--quick", "Under three minutes on two cores, instead of ten.")
-@_flag("--thorough", "Up to an hour and a half on two cores.")
+@_flag("--thorough", "Until nothing is open: 25 to 90 minutes on two cores.")
 @_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
 @_value("--variant", "FILE", "An edition for page one to compare; repeat it.", multiple=True)
 @_retune

@@ -12,6 +12,8 @@ def house_rule_blocks(run: Run) -> list[Grid]:
     if "house_rules" not in run.tables:
         return []
     table = whole = run.tables["house_rules"]
+    if run.command == "whatif":  # its other tables play the same editions again
+        table = table[~table["name"].str.contains(" / ", regex=False)]
     if len(table) > _MOST_ROWS:
         largest = table.sort_values("games", ascending=False, kind="stable")
         table = largest.drop_duplicates(["rule", "text"]).head(_MOST_ROWS).sort_index()

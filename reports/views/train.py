@@ -4,6 +4,11 @@ from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.wording import counted, percent, seeds_of
 
+_NEXT_STEPS = {
+    "unchanged": "It may know these rules already. If not, more --games may find a gain.",
+    "undecided": "The new network is kept. More --games would show whether it wins more.",
+}
+
 
 def headline(run: Run) -> str:
     if run.verdict == "unchanged":
@@ -38,8 +43,6 @@ def describe(run: Run) -> list[Text | Grid]:
         ),
         Grid("Against the starting point", ("Deals", "Games", "Win rate"), rows, note),
     ]
-    if run.verdict != "better":
-        blocks.append(
-            Text("It may know these rules already. If not, more --games may find a gain.")
-        )
+    if run.verdict in _NEXT_STEPS:
+        blocks.append(Text(_NEXT_STEPS[run.verdict]))
     return blocks
