@@ -3,7 +3,7 @@
     python benchmarks/train_master.py master@1 --seed 1 --out strategies/master/networks
     python benchmarks/train_master.py master-twin@1 --seed 2 --out strategies/master/networks
 
-Each takes about half an hour on one core. It practises with every number of players at once, and
+Each takes about an hour on one core. It practises with every number of players at once, and
 then with each alone. Every lesson is kept in --work, so the same command goes on after a stop.
 """
 
@@ -28,8 +28,14 @@ from tajsim.strategies.master.storing import from_bytes, shipped_name, to_bytes
 TABLES = (4, 3, 5, 4, 2, 4, 5, 3)
 # Steps in each lesson. The first are short, since a lesson measures its inputs only as it begins.
 TOGETHER = (100, 400, *[1000] * 26)
-ALONE = {4: (1000,) * 4, 3: (1000,) * 2, 5: (1000,) * 2, 2: (1000,) * 2}
 FIRST_RATE, PARTING_RATE = 2e-3, 5e-4
+# Then each number of players has courses of so many lessons, whose rate falls from this to 0.
+ALONE = {
+    4: ((14, PARTING_RATE), (12, 3e-4)),
+    3: ((8, PARTING_RATE),),
+    5: ((8, PARTING_RATE),),
+    2: ((2, PARTING_RATE),),
+}
 
 
 def course(network, name, tables, lessons, rates, seed, work):
@@ -64,8 +70,11 @@ def main(pinned, seed, out, work):
     work = work / f"seed-{seed}"
     work.mkdir(parents=True, exist_ok=True)
     shared = course(None, "together", TABLES, TOGETHER, (FIRST_RATE, PARTING_RATE), seed, work)
-    for players, lessons in ALONE.items():
-        own = course(shared, f"for-{players}", (players,), lessons, (PARTING_RATE, 0), seed, work)
+    for players, courses in ALONE.items():
+        own = shared
+        for number, (lessons, rate) in enumerate(courses, 1):
+            name = f"for-{players}-course-{number}"
+            own = course(own, name, (players,), (1000,) * lessons, (rate, 0), seed, work)
         write_atomic(out / shipped_name(pinned, players), to_bytes(own, players))
 
 

@@ -61,11 +61,11 @@ MASTER = BuiltIn(
     1,
     "Strong and quick: learnt by playing itself, and looks ahead through the fight.",
     "tajsim.strategies.master.player",
-    1000,
+    550,
     MASTER_WEIGHTS,
     budget="effort",
     growth=0.9,
-    least_cost=100,
+    least_cost=115,
     learns=True,
 )
 

@@ -215,7 +215,7 @@ class Mind(Record):
     salt: int  # not 0 for a decision stream of its own
     stream: Stream
     memory: Memory  # a plug-in's; cleared for each game
-    # What a built-in has worked out for one visit. It can always be worked out again.
+    # What a built-in has worked out in this game, and the visit when it last did.
     notes_visit: int  # from 1; 0 if there are none
     notes: Array = array(int, NOTE_CELLS)
     weights: Array = array(float, MAX_WEIGHTS)  # the built-in's

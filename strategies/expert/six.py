@@ -5,7 +5,7 @@ exactly rounded and sums have a fixed order, so every processor gives the same r
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from llvmlite import ir
@@ -61,14 +61,14 @@ class Six:
     __lt__: ClassVar[Operator]
 
 
-def _pick(code: Any, vector: Any, lanes: list[int], other: Any = None) -> Any:
-    order = ir.Constant(ir.VectorType(_INDEX, len(lanes)), lanes)
+def pick(code: Any, vector: Any, lanes: Sequence[int], other: Any = None) -> Any:
+    order = ir.Constant(ir.VectorType(_INDEX, len(lanes)), list(lanes))
     return code.shuffle_vector(vector, vector if other is None else other, order)
 
 
-def repeat(code: Any, value: Any) -> Any:
-    empty = ir.Constant(ir.VectorType(value.type, LANES), None)
-    return _pick(code, code.insert_element(empty, value, _INDEX(0)), [0] * LANES)
+def repeat(code: Any, value: Any, count: int = LANES) -> Any:
+    empty = ir.Constant(ir.VectorType(value.type, count), None)
+    return pick(code, code.insert_element(empty, value, _INDEX(0)), [0] * count)
 
 
 def lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -126,7 +126,7 @@ def _unpacker(width: int) -> Callable[[int], Six]:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
         words = ir.VectorType(_INDEX, LANES)
         packed = code.bitcast(args[0], ir.VectorType(ir.IntType(8), 8))
-        fields = code.bitcast(_pick(code, packed, wanted), words)
+        fields = code.bitcast(pick(code, packed, wanted), words)
         fields = code.lshr(fields, words([start % 8 for start in starts]))
         return code.sitofp(code.and_(fields, words([2**width - 1] * LANES)), _FLOATS)
 
@@ -136,10 +136,10 @@ def _unpacker(width: int) -> Callable[[int], Six]:
 def _total(typing: Any, six: Any) -> Any:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
         kept = [lane if lane < SYMBOL_COUNT else LANES for lane in range(LANES)]
-        vector, size = _pick(code, args[0], kept, _FLOATS(None)), LANES
+        vector, size = pick(code, args[0], kept, _FLOATS(None)), LANES
         while size > 1:
             size //= 2
-            halves = (_pick(code, vector, list(range(start, start + size))) for start in (0, size))
+            halves = (pick(code, vector, list(range(start, start + size))) for start in (0, size))
             vector = code.fadd(*halves)
         return code.fpext(code.extract_element(vector, _INDEX(0)), ir.DoubleType())
 

@@ -46,7 +46,7 @@ def _fill_chances(
             take_stock(rules, table, desk.survey)
         guess_rivals(rules, table, desk, w.rival_whim, w.rival_plain, mind.stream)
         for number in range(len(moves)):
-            play_out(rules, table, cards, desk, moves[number])
+            play_out(rules, table, cards, desk, moves[number], False)
             for seat in range(rules.players):
                 chances[number, sample, seat], _ = chance_and_margin(rules, desk.table, desk, seat)
 

@@ -33,7 +33,7 @@ from tajsim.strategies.master.hands import (
     sum_up,
     symbols_of_colour,
 )
-from tajsim.strategies.master.inputs import Bidder, Fight, TurnOption
+from tajsim.strategies.master.inputs import FEW_CARDS, Bidder, Fight, TurnOption
 from tajsim.strategies.master.lanes import (
     EACH,
     PALACE_LANES,
@@ -54,7 +54,6 @@ from tajsim.strategies.master.network import (
 )
 from tajsim.strategies.master.stakes import Survey, price_sites
 
-_FEW_CARDS = 6
 _MOST_RESERVE = 0x3F3F3F3F3F3F3F3F  # in each byte, so that what is shown can still be added
 
 
@@ -128,7 +127,7 @@ def describe_fight(
     fight.unheld, fight.rivals_short = survey.unheld, survey.rivals_short[seat]
     fight.plays, fight.is_fresh = as_input(table.plays[seat]), table.plays[seat] == 0
     fight.cards = as_input(table.hand_size[seat])
-    fight.few_cards = max(_FEW_CARDS - table.hand_size[seat], 0)
+    fight.few_cards = max(FEW_CARDS - table.hand_size[seat], 0)
     fight.whites = cards_in(suits.symbols[WHITE_GROUP])
     whites = fit = cards = 0
     for position in range(table.display_count):

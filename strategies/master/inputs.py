@@ -12,6 +12,8 @@ from tajsim.strategies.master.hands import ByCourtier, BySymbol, Input
 from tajsim.strategies.master.prospects import Prospect
 from tajsim.strategies.master.stakes import Sites, Stake
 
+FEW_CARDS = 6  # `few_cards` is how far a hand falls short of this
+
 
 class Clock(Record):
     visits_left: Input

@@ -14,6 +14,7 @@ from numpy import int32
 from tajsim.simcore.engine.jit import Array, Record, array, kernel
 from tajsim.simcore.engine.state import ELEPHANT, MOGUL, SYMBOL_COUNT
 from tajsim.simcore.engine.symbols import WIDTH
+from tajsim.strategies.expert.six import repeat
 
 LANES, CARDS_LANE, MOST_SYMBOLS_ON_A_CARD = 8, 6, 3
 EACH = sum(1 << 8 * symbol for symbol in range(SYMBOL_COUNT))
@@ -29,11 +30,6 @@ class Planes(Record):
     """For one group of cards: the slots that show each symbol at least once, twice and thrice."""
 
     slots: Array = array(int32, MOST_SYMBOLS_ON_A_CARD, LANES)
-
-
-def repeated(code: Any, value: Any, count: int) -> Any:
-    vector = code.insert_element(ir.VectorType(value.type, count)(None), value, _INDEX(0))
-    return code.shuffle_vector(vector, vector, ir.VectorType(_INDEX, count)([0] * count))
 
 
 def call_llvm(code: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -67,7 +63,7 @@ def _narrowed(code: Any, counts: Any) -> Any:
 
 def _counted(code: Any, packed: Any) -> Any:
     shifts = _WORDS([WIDTH * min(lane, SYMBOL_COUNT) for lane in range(LANES)])
-    fields = code.lshr(repeated(code, packed, LANES), shifts)
+    fields = code.lshr(repeat(code, packed, LANES), shifts)
     return _narrowed(code, code.trunc(code.and_(fields, _WORDS([2**WIDTH - 1] * LANES)), _COUNTS))
 
 
@@ -84,7 +80,7 @@ def _total(code: Any, lanes: Any) -> Any:
 def _over_planes(measure: Callable[[Any, Any], Any]) -> Callable[[Planes, int], int]:
     def lowered(context: Any, code: Any, signature: Any, args: Any) -> Any:
         planes = code.bitcast(args[0], _COUNTS.as_pointer())
-        slots, total = repeated(code, code.trunc(args[1], _INDEX), LANES), _COUNTS(None)
+        slots, total = repeat(code, code.trunc(args[1], _INDEX), LANES), _COUNTS(None)
         for plane in range(MOST_SYMBOLS_ON_A_CARD):
             showing = code.load(code.gep(planes, [_INDEX(plane)]), align=4)
             total = code.add(total, measure(code, code.and_(showing, slots)))

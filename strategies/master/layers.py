@@ -14,7 +14,8 @@ from numba.extending import intrinsic
 from numpy import float32, int8
 
 from tajsim.simcore.engine.jit import Array, Record, array
-from tajsim.strategies.master.lanes import MOST_INPUT, call_llvm, repeated
+from tajsim.strategies.expert.six import pick, repeat
+from tajsim.strategies.master.lanes import MOST_INPUT, call_llvm
 
 BLOCK, QUAD = 16, 4  # units in one vector, and inputs that one instruction multiplies
 _BYTE, _SHORT, _INT, _WORD = (ir.IntType(size) for size in (8, 16, 32, 64))
@@ -34,11 +35,6 @@ def layer_of(inputs: int, units: int) -> Any:
     return Layer
 
 
-def _some(code: Any, vector: Any, lanes: range, other: Any = None) -> Any:
-    order = ir.VectorType(_INT, len(lanes))(list(lanes))
-    return code.shuffle_vector(vector, vector if other is None else other, order)
-
-
 def _with_vnni(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
     return call_llvm(code, "llvm.x86.avx512.vpdpbusd.512", _SUMS, sums, inputs, weights)
 
@@ -46,19 +42,19 @@ def _with_vnni(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 def _with_avx2(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
     shorts, halves = ir.VectorType(_SHORT, 16), []
     for half in (range(32), range(32, 64)):
-        factors = (_some(code, each, half) for each in (inputs, weights))
+        factors = (pick(code, each, half) for each in (inputs, weights))
         pairs = call_llvm(code, "llvm.x86.avx2.pmadd.ub.sw", shorts, *factors)
         ints = ir.VectorType(_INT, 8)
         halves.append(call_llvm(code, "llvm.x86.avx2.pmadd.wd", ints, pairs, shorts([1] * 16)))
-    return code.add(sums, _some(code, halves[0], range(BLOCK), halves[1]))
+    return code.add(sums, pick(code, halves[0], range(BLOCK), halves[1]))
 
 
 def _plainly(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
     shorts = ir.VectorType(_SHORT, BLOCK * QUAD)
     products = code.mul(code.sext(inputs, shorts), code.sext(weights, shorts))
-    pairs = code.add(*(_some(code, products, range(odd, 64, 2)) for odd in range(2)))
+    pairs = code.add(*(pick(code, products, range(odd, 64, 2)) for odd in range(2)))
     for odd in range(2):
-        sums = code.add(sums, code.sext(_some(code, pairs, range(odd, 32, 2)), _SUMS))
+        sums = code.add(sums, code.sext(pick(code, pairs, range(odd, 32, 2)), _SUMS))
     return sums
 
 
@@ -98,7 +94,7 @@ def _values(context: Any, code: Any, signature: Any, args: Any) -> list[Any]:
     with cgutils.for_range(code, code.lshr(args[2], _WORD(3))) as loop:
         for half in range(2):
             quad = code.add(code.shl(loop.index, _WORD(1)), _WORD(half))
-            inputs = code.bitcast(repeated(code, quads[quad], BLOCK), _WEIGHTS)
+            inputs = code.bitcast(repeat(code, quads[quad], BLOCK), _WEIGHTS)
             for block in range(blocks):
                 row = weights[code.add(code.mul(quad, _WORD(blocks)), _WORD(block))]
                 place = sums[half % chains * blocks + block]
@@ -142,9 +138,7 @@ def _weigh_up(code: Any, values: list[Any], address: Any) -> Any:
     for more in rest:
         total = code.fadd(total, more)
     for half in (8, 4, 2, 1):
-        total = code.fadd(
-            _some(code, total, range(half)), _some(code, total, range(half, 2 * half))
-        )
+        total = code.fadd(pick(code, total, range(half)), pick(code, total, range(half, 2 * half)))
     return code.extract_element(total, _INT(0))
 
 

@@ -7,8 +7,9 @@ from tajsim.simcore.engine.chance import random_bits, uniform
 from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
 from tajsim.simcore.engine.pointers import at_address, on_stack
 from tajsim.simcore.engine.sampling import imagine
-from tajsim.simcore.engine.state import TURN, Cards, Mind, Rules, Secrets, Table
+from tajsim.simcore.engine.state import BUILD, DRAFT, TURN, Cards, Mind, Rules, Secrets, Table
 from tajsim.strategies.expert.ratings import highest
+from tajsim.strategies.master.habits import form_habits
 from tajsim.strategies.master.playouts import (
     Desk,
     guess_rivals,
@@ -17,15 +18,16 @@ from tajsim.strategies.master.playouts import (
     rate_moves,
     whim,
 )
+from tajsim.strategies.master.reading import chance_of_plain, read_rivals
 from tajsim.strategies.master.settings import MasterWeights, settings_of
 from tajsim.strategies.master.stakes import take_stock
 from tajsim.strategies.master.tastes import has_tastes, tilt
 
 _MOST_CANDIDATES = 12
 _TAKEN = -1e30
-# By phase: the points within which a move is close enough to the best to be played out.
-_CLOSE = (0.55, 0.3, 0.03)
-_GAP = 3.0
+# These and `_closeness` were fitted to gain the most points for the time, at an effort of 1.
+_ROUNDS, _GAP = 1.75, 0.5
+_WITH_FIVE = 2.0  # times the effort: ratings alone do worst at the largest table
 
 
 class Shortlist(Record):
@@ -77,36 +79,55 @@ def _drop_laggards(shortlist: Shortlist, gap: float) -> None:
     shortlist.count = count
 
 
+@kernel
+def _closeness(rules: Rules, table: Table, rivals: int) -> float:
+    """The points within which a move is close enough to the best to be played out."""
+    is_last = table.visit + 1 == rules.visits
+    if table.phase != TURN:
+        return 1.0 if is_last else 0.1 * (table.phase == BUILD)
+    # Ratings err more as the stakes grow: later in the game, and once cards are on the table.
+    progress = table.visit / max(rules.visits - 1, 1)
+    stakes = (0.68 + 2.35 * progress * progress) * (1 + is_last)
+    return stakes * (1.5 if table.plays[table.seat] else 1.0) / (1 + min(max(rivals, 1), 3))
+
+
 @entry
 def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    if table.phase == DRAFT and table.display_count <= table.to_draft:
+        return 0
     desk, w, stream = _desk_at(mind.model), settings_of(mind), mind.stream
     take_stock(rules, table, desk.survey)
+    if w.effort:
+        read_rivals(rules, table, desk, mind)
     rate_moves(rules, table, hand, desk)
     if desk.sheet.ratings.count == 1:
         return desk.sheet.ratings.moves[0]
 
     # Playouts are noisier the more rivals are in, so it takes more of them to overrule a rating.
     rivals = (bits.count(table.staying) - 1) * (table.phase == TURN)
-    trust, rounds = w.trust * (1 + rivals) / 4, int(w.effort * (1 + rivals / 2) + uniform(stream))
-    closeness = _CLOSE[table.phase] * (1 + rivals / 2) * np.sqrt(np.sqrt(w.effort))
-    if table.visit + 1 == rules.visits:
-        # Nothing is left to forecast, so a playout without rivals is all but exact.
-        trust, closeness = trust / (2 if rivals else 12), 2 * closeness + 2
+    trust = w.trust * (1 + rivals) / 4
+    breadth = np.sqrt(w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
+    if table.visit + 1 == rules.visits and not rivals:
+        trust /= 12  # nothing is left to forecast, so a playout is all but exact
+    depth = breadth * np.sqrt(breadth)
+    rounds = int(depth * (_ROUNDS if rivals else 1.0) + uniform(stream))
     shortlist, secrets = _new_shortlist(), _new_secrets()
-    shortlist.count = min(desk.sheet.ratings.count, int(3 + np.sqrt(w.effort)), _MOST_CANDIDATES)
+    shortlist.count = min(desk.sheet.ratings.count, int(3 + breadth), _MOST_CANDIDATES)
     _draw_up(rules, table, desk, w, trust, random_bits(stream), shortlist)
-    for done in range(rounds + 1):
-        gap = _GAP * np.sqrt(trust * w.effort) * (rounds - done) / max(rounds, 1)
-        _drop_laggards(shortlist, trust * closeness if done == 0 < rounds else gap)
-        if shortlist.count == 1 or done == rounds:
+    _drop_laggards(shortlist, trust * _closeness(rules, table, rivals) * breadth * (rounds > 0))
+    for done in range(1, rounds + 1):
+        if shortlist.count == 1:
             break
         imagine(rules, table, hand, table.seat, stream, secrets)
-        guess_rivals(rules, table, desk, w.rival_whim, w.rival_plain, stream)
+        if rivals and done == 1:
+            form_habits(rules, table, secrets, desk.network, desk.survey, desk.sheet, desk.habits)
+        guess_rivals(rules, table, desk, w.rival_whim, chance_of_plain(mind, w.rival_plain), stream)
         for number in range(shortlist.count):
-            play_out(rules, table, secrets, desk, shortlist.moves[number])
+            play_out(rules, table, secrets, desk, shortlist.moves[number], rivals > 0)
             shortlist.sums[number] += (
                 playout_worth(rules, desk, table.seat) + shortlist.tilts[number]
             )
+        _drop_laggards(shortlist, _GAP * np.sqrt(trust) * depth * (rounds - done) / rounds)
     return shortlist.moves[0]
 
 

@@ -22,6 +22,7 @@ from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.expert.ratings import Ratings, highest
 from tajsim.strategies.master.builds import rate_builds
 from tajsim.strategies.master.drafts import rate_drafts
+from tajsim.strategies.master.habits import Habits, usual_city, usual_draft
 from tajsim.strategies.master.network import OWN_BIASES, Network, Sheet, rate_standings
 from tajsim.strategies.master.stakes import Survey, take_stock
 from tajsim.strategies.master.standings import Standings, describe_standings
@@ -41,6 +42,7 @@ class Desk(Record):
     survey: Survey
     sheet: Sheet
     standings: Standings
+    habits: Habits
     table: Table  # of the playout
     secrets: Secrets
     forecasts: Array = array(float, MAX_SEATS)  # final scores; only their differences count
@@ -104,10 +106,14 @@ def guess_rivals(
 
 
 @kernel
-def _playout_move(rules: Rules, desk: Desk, mover: int) -> int:
+def _playout_move(rules: Rules, desk: Desk, mover: int, by_habit: bool) -> int:
     table, seat, ratings = desk.table, desk.table.seat, desk.sheet.ratings
     hand = desk.secrets.hands[seat]
+    if table.phase == BUILD and by_habit:
+        return usual_city(rules, table, desk.network, desk.survey, desk.sheet, desk.habits)
     if table.phase != TURN:
+        if by_habit:
+            return usual_draft(table, desk.habits)
         rate_moves(rules, table, hand, desk)
         return ratings.moves[highest(ratings)]
     if desk.plain >> seat & 1:
@@ -119,10 +125,13 @@ def _playout_move(rules: Rules, desk: Desk, mover: int) -> int:
 
 
 @subroutine
-def play_out(rules: Rules, table: Table, secrets: Secrets, desk: Desk, move: int) -> None:
+def play_out(
+    rules: Rules, table: Table, secrets: Secrets, desk: Desk, move: int, by_habit: bool
+) -> None:
     """Make a move on the desk's copy of the game, finish the visit, and forecast the scores.
 
     Each seat sees its own hand alone. The move may be UNCHOSEN, and must be if nobody is to move.
+    `by_habit` is quicker and a little rougher, and needs `form_habits` first.
     """
     mover = table.seat
     copy_record(table, desk.table)
@@ -133,9 +142,9 @@ def play_out(rules: Rules, table: Table, secrets: Secrets, desk: Desk, move: int
             go_on(rules, table, secrets)
         take_stock(rules, table, desk.survey)
     while table.phase < BETWEEN_VISITS:
-        apply(
-            rules, table, secrets, _playout_move(rules, desk, mover) if move == UNCHOSEN else move
-        )
+        if move == UNCHOSEN:
+            move = _playout_move(rules, desk, mover, by_habit)
+        apply(rules, table, secrets, move)
         move = UNCHOSEN
     if table.phase == BETWEEN_VISITS and table.visit + 1 == rules.visits:
         go_on(rules, table, secrets)

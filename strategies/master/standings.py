@@ -25,7 +25,7 @@ from tajsim.simcore.engine.state import (
 from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.master.clock import read_clock, turns_after
 from tajsim.strategies.master.hands import Suits, cards_in, force_of, sum_up
-from tajsim.strategies.master.inputs import Standing
+from tajsim.strategies.master.inputs import FEW_CARDS, Standing
 from tajsim.strategies.master.lanes import (
     EACH,
     as_input,
@@ -47,7 +47,7 @@ from tajsim.strategies.master.stakes import (
     tile_points,
 )
 
-_FEW_CARDS, _PALACES_SOON_GONE = 6, 8
+_PALACES_SOON_GONE = 8
 
 
 class Standings(Record):
@@ -74,7 +74,7 @@ def _note_hand(
     mine.force, mine.whites = force_of(suits), suits.symbols[WHITE_GROUP]
     mine.opening = plus(suits.best_coloured, suits.best_extra)
     mine.cards = as_input(table.hand_size[seat])
-    mine.few_cards = max(_FEW_CARDS - table.hand_size[seat], 0)
+    mine.few_cards = max(FEW_CARDS - table.hand_size[seat], 0)
     mine.unknown = as_input(unknown_count(table, seat))
     mine.end_points = as_input(hand_points(rules, hand))
     mine.specials = cards_in(suits.symbols[SPECIAL_GROUP])

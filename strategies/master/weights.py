@@ -17,7 +17,12 @@ WEIGHTS = (
     Weight("whim", "Points by which chance may shift a turn's rating.", always(0.2), 0.1, 0, 99),
     Weight("rival_whim", "The same for the rivals in its playouts.", always(0.5), 0.2, 0, 99),
     Weight(
-        "rival_plain", "How often a rival in a playout bids as expert does.", always(0.6), 0.2, 0, 1
+        "rival_plain",
+        "The chance that rivals bid as expert does, until their plays tell.",
+        always(0.5),
+        0.2,
+        0,
+        1,
     ),
-    Weight("trust", "How many playouts a move's rating counts for.", always(3), 0.7, 0.01, 99),
+    Weight("trust", "How many playouts a move's rating counts for.", always(2), 0.5, 0.01, 99),
 )

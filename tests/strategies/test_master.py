@@ -100,6 +100,25 @@ def test_it_mixes_its_moves_where_several_are_about_as_good():
     assert mixed("master:effort=0,whim=0") == 0
 
 
+def evidence_of_experts(rivals, deal):
+    game = Position(arm_of(["random"] * 4).box, 1, [deal] * len(STREAMS))
+    seats = [Seated(game, each, seat) for seat, each in enumerate(["master", *[rivals] * 3], 1)]
+    while not layout.over(game):
+        if layout.between_visits(game):
+            layout.go_on(game)
+        else:
+            game.apply(seats[layout.to_move(game) - 1].move(game))
+    return seats[0].mind.notes[0]
+
+
+def test_it_tells_experts_from_other_rivals_by_their_plays():
+    of_experts, of_networks = (
+        np.mean([evidence_of_experts(rivals, deal) for deal in range(6)])
+        for rivals in ("expert", "master:effort=0")
+    )
+    assert of_experts > 2 and of_networks < 0
+
+
 def test_a_script_and_a_plug_in_can_extend_it(tmp_path):
     script = tmp_path / "late.toml"
     script.write_text(

@@ -1,8 +1,14 @@
 """The five plans are recognisable, and sound."""
 
+import layout
+import numpy as np
 import pytest
+from deciding import Seated
+from playing import arm_of
 
 import tajsim
+from tajsim.simcore.engine.chance import STREAMS
+from tajsim.simcore.position import Position
 
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
 SIGNATURES = {
@@ -41,6 +47,23 @@ def test_each_plan_has_clearly_the_most_of_its_own_thing(all_five, measure, plan
 @pytest.mark.parametrize("measure", [each for each in SIGNATURES if each != "special"])
 def test_so_has_each_at_masters_strength(five_masters, measure):
     assert has_clearly_the_most(five_masters, measure, f"master-{SIGNATURES[measure]}:effort=0")
+
+
+def test_each_departs_from_master_on_about_one_turn_in_six():
+    box, differs = arm_of(["random"] * 4).box, []
+    games = [Position(box, 1, [deal] * len(STREAMS)) for deal in range(12)]
+    names = ["master", *(f"master-{plan}" for plan in PLANS)]
+    players = [Seated(games[0], f"{name}:effort=0,whim=0") for name in names]
+    for game in games:
+        while not layout.over(game):
+            if layout.between_visits(game):
+                layout.go_on(game)
+                continue
+            usual, *others = (str(player.move(game)) for player in players)
+            if usual.startswith(("play", "withdraw")):
+                differs.append([move != usual for move in others])
+            game.apply(usual)
+    assert np.mean(differs, axis=0) == pytest.approx([1 / 6] * len(PLANS), abs=0.035)
 
 
 def test_every_rule_of_every_plan_fires(all_five):

@@ -140,7 +140,7 @@ def _try_moves(
     guess_rivals(rules, table, desk, practice.whims, 0.0, stream)
     _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
     for number in range(tried.count):
-        play_out(rules, table, secrets, desk, tried.moves[number])
+        play_out(rules, table, secrets, desk, tried.moves[number], False)
         examples.worth[examples.rows - tried.count + number] = playout_worth(
             rules, desk, table.seat
         )

@@ -9,7 +9,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from tajsim.simcore.engine.jit import Array, array_type, entry
-from tajsim.strategies.master.lanes import call_llvm, repeated
+from tajsim.strategies.expert.six import repeat
+from tajsim.strategies.master.lanes import call_llvm
 
 ROWS, COLUMNS = 8, 16  # of the block that is worked on at once
 _DEPTH = 128  # terms added in one pass, so that what they read stays in the cache
@@ -30,7 +31,7 @@ def _emit_block(context: Any, code: Any, signature: Any, args: Any) -> Any:
         factors = code.load(at(right, loop.index, width, _FLOATS), align=4)
         column = code.add(left, code.mul(loop.index, along))
         for row, total in enumerate(sums):
-            value = repeated(code, code.load(at(column, _WORD(row), down, _FLOAT)), COLUMNS)
+            value = repeat(code, code.load(at(column, _WORD(row), down, _FLOAT)), COLUMNS)
             fused = call_llvm(code, "llvm.fma.v16f32", _FLOATS, value, factors, code.load(total))
             code.store(fused, total)
     for place, total in zip(places, sums, strict=True):
