@@ -14,6 +14,7 @@ from positions import position
 import tajsim
 from tajsim import InputError
 from tajsim.simcore.engine.chance import STREAMS
+from tajsim.simcore.engine.state import TURN
 from tajsim.simcore.position import Position
 from tajsim.strategies import WITHDRAW, Plugin
 from tajsim.strategies.loading import resolve, script_text
@@ -84,39 +85,35 @@ def test_a_courtier_is_known_by_what_its_special_card_does():
     assert np.array_equal(after[cards], before[cards])
 
 
-def test_it_mixes_its_moves_where_several_are_about_as_good():
-    openings = [
-        Position(arm_of(["random"] * 4).box, 1, [deal] * len(STREAMS)) for deal in range(20)
-    ]
-
-    def mixed(strategy):
-        seats = ((opening, Seated(opening, strategy)) for opening in openings)
-        return sum(len({seat.move(opening) for _ in range(10)}) > 1 for opening, seat in seats)
-
-    for opening in openings:
-        if layout.between_visits(opening):
-            layout.go_on(opening)
-    assert mixed("master") >= 8
-    assert mixed("master:effort=0,whim=0") == 0
-
-
-def evidence_of_experts(rivals, deal):
+def decisions(strategies, deal):
+    """Each decision of a game, with the seat that is to make it."""
     game = Position(arm_of(["random"] * 4).box, 1, [deal] * len(STREAMS))
-    seats = [Seated(game, each, seat) for seat, each in enumerate(["master", *[rivals] * 3], 1)]
+    seats = [Seated(game, each, seat) for seat, each in enumerate(strategies, 1)]
     while not layout.over(game):
         if layout.between_visits(game):
             layout.go_on(game)
         else:
-            game.apply(seats[layout.to_move(game) - 1].move(game))
-    return seats[0].mind.notes[0]
+            seat = seats[layout.to_move(game) - 1]
+            yield game, seat
+            game.apply(seat.move(game))
+
+
+def test_it_mixes_its_moves_where_several_are_about_as_good():
+    def share_mixed(strategy):
+        turns = (each for each in decisions([strategy] * 4, 0) if each[0].table.phase == TURN)
+        return np.mean([len({seat.move(game) for _ in range(10)}) > 1 for game, seat in turns])
+
+    assert share_mixed("master") > 0.25
+    assert share_mixed("master:effort=0,whim=0") == 0
 
 
 def test_it_tells_experts_from_other_rivals_by_their_plays():
-    of_experts, of_networks = (
-        np.mean([evidence_of_experts(rivals, deal) for deal in range(6)])
-        for rivals in ("expert", "master:effort=0")
-    )
-    assert of_experts > 2 and of_networks < 0
+    def evidence(rivals, deal):
+        (_, master), *_ = decisions(["master", *[rivals] * 3], deal)
+        return master.mind.notes[0]
+
+    assert np.mean([evidence("expert", deal) for deal in range(6)]) > 2
+    assert np.mean([evidence("master:effort=0", deal) for deal in range(6)]) < 0
 
 
 def test_a_script_and_a_plug_in_can_extend_it(tmp_path):

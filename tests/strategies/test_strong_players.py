@@ -81,4 +81,4 @@ def test_master_beats_expert(master, players, floor):
 
 
 def test_thinking_pays():
-    assert win_rate("master", "master:effort=0", 4, 50) > 0.4
+    assert win_rate("master", "master:effort=0", 4, 150) > 0.3

@@ -93,7 +93,7 @@ BELIEFS = {
         _near_less_far,
     ),
     "hoarding": Belief(
-        "Never spending cards seldom wins",
+        "Only hoarding cards seldom wins",
         "win rate of {} who values cards threefold",
         0.5,
         1,
