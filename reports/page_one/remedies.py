@@ -126,7 +126,7 @@ def _told(found: Headline) -> Answer:
         )
         if _fault(found).row.robustness == CONTRADICTS:
             evidence += " Check the components first: the fault depends on them."
-        return Answer(found.topic, verdict, evidence, "Firm." * found.is_firm, found.is_firm)
+        return Answer(found.topic, verdict, evidence, found.standing, found.is_firm)
     reasons = {WITHIN: "It does not help.", UNDECIDED: "These games do not show that it helps."}
     reason = reasons.get(found.verdict) or (
         f"But {listed(found.objections)}." if found.objections else "No master tested it."

@@ -31,7 +31,8 @@ SURVEY = (
     "What follows needs more games than strong players can give, so it was played at the strength "
     "of {}, who is weaker than {}. It describes a less practised table than page one does."
 )
-OVERRULED = "Among page one's players, {} is the best plan."
+OVERRULED = "Among page one's players, {} wins most."
+NONE_DOMINATES = "Among page one's players, no plan dominates."
 MIXED = (
     "A strategy is a computer player's way of playing. Here they all sit at mixed tables. Each "
     "deal is played once with each of them in each seat, so that none gains from a lucky seat or "

@@ -108,7 +108,8 @@ def components(run: Run, parts: Parts) -> Iterator[Block]:
         if isinstance(block, Grid) and block.name == "beliefs":
             who = among(run, run.surveyor)
             headers = [who.capitalize() if each == "Verdict" else each for each in block.headers]
-            yield block._replace(title=f"How each belief was tested, {who}", headers=headers)
+            title = f"How each belief was tested, {who}"
+            yield block._replace(title=title, headers=headers, labels=4)  # which keeps it whole
 
 
 def variants(run: Run, parts: Parts) -> Iterator[Block]:
@@ -176,12 +177,13 @@ def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
 
 
 def _caution(run: Run, text: str = "") -> list[Block]:
-    """After `text`, if any: who played, and the plan that page one's players do best with."""
+    """After `text`, if any: who played, and what page one's players make of the plans."""
     if run.surveyor != run.player:
         text = f"{text} {prose.SURVEY.format(quoted(run.surveyor), quoted(run.player))}"
         plans = Headline(run, "plans") if "plans" in run.subjects else None
         if plans and plans.row.low > 0 and plans.row.player == run.player:
-            text += f" {prose.OVERRULED.format(quoted(plans.subject[0]))}"
+            told = prose.NONE_DOMINATES if plans.verdict == WITHIN else prose.OVERRULED
+            text += f" {told.format(quoted(plans.subject[0]))}"
     return [Text(text.strip())] if text else []
 
 

@@ -8,10 +8,7 @@ from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import played, untrained
 from tajsim.reports.wording import counted, interval, listed, number, percentage_points, point
 
-_SLIGHT_VERDICTS = {
-    "supported": "supported, but too small to matter",
-    "undecided": "false, or too small to matter",
-}
+_SLIGHT_VERDICTS = {"supported": "true, but slight", "undecided": "false, or slight"}
 
 
 def describe(run: Run) -> list[Text | Grid]:
@@ -122,6 +119,6 @@ def _beliefs(run: Run) -> Grid:
         "players. These intervals are widened so that all of them hold together."
     )
     if run.beliefs["slight"].any():
-        note += f" Too small to matter is at most {100 * SLIGHT:g}, as between fair seats."
+        note += f" Slight is at most {100 * SLIGHT:g}, as between fair seats."
     headers = ("Belief", "Verdict", "Metric", "Needs", "Found")
     return Grid("What players believe", headers, rows, note, labels=3, name="beliefs")
