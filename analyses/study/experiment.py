@@ -81,7 +81,7 @@ class Study(Survey):
         spare -= self._check(runner, findings, for_checks)
         # A fault that other players do not have is not mended: the remedy could harm their game.
         faults = [each for each in mendable if not self.checks.is_disputed(each, runner.outcomes)]
-        left = min(mending.play(runner, faults, self.remedy_work, spare), self.remedy_work)
+        left = mending.play(runner, faults, self.remedy_work, spare)
         helped = [r for r in mending.tested(faults, runner.outcomes) if r.verdict == PRESENT]
         self._check(runner, helped, lambda _: left)
 
