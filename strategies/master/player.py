@@ -80,11 +80,20 @@ def _drop_laggards(shortlist: Shortlist, gap: float) -> None:
 
 
 @kernel
+def _may_overflow(rules: Rules, table: Table) -> bool:
+    """Ratings count on the cards that withdrawing brings, and a hand limit may deny them."""
+    gained = rules.cards_drafted + rules.pass_cards
+    return table.phase == TURN and 0 < rules.hand_limit < table.hand_size[table.seat] + gained
+
+
+@kernel
 def _closeness(rules: Rules, table: Table, rivals: int) -> float:
     """The points within which a move is close enough to the best to be played out."""
     is_last = table.visit + 1 == rules.visits
     if table.phase != TURN:
         return 1.0 if is_last else 0.1 * (table.phase == BUILD)
+    if _may_overflow(rules, table):
+        return 8.0
     # Ratings err more as the stakes grow: later in the game, and once cards are on the table.
     progress = table.visit / max(rules.visits - 1, 1)
     stakes = (0.68 + 2.35 * progress * progress) * (1 + is_last)
@@ -109,6 +118,8 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     breadth = np.sqrt(w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
     if table.visit + 1 == rules.visits and not rivals:
         trust /= 12  # nothing is left to forecast, so a playout is all but exact
+    if _may_overflow(rules, table):
+        trust /= 4
     depth = breadth * np.sqrt(breadth)
     rounds = int(depth * (_ROUNDS if rivals else 1.0) + uniform(stream))
     shortlist, secrets = _new_shortlist(), _new_secrets()

@@ -80,5 +80,11 @@ def test_master_beats_expert(master, players, floor):
     assert win_rate(master, "expert", players, 600 // players**2) > floor
 
 
+def test_master_does_not_pass_for_cards_that_a_hand_limit_would_deny_it():
+    limited = {"extends": "standard", "rules": {"hand_limit": 8}}
+    games = play(arm_of(["master", *["expert"] * 3], limited, rotate=True), 25)
+    assert games["win"][games.seating == 0].mean() / 60 > 0.55
+
+
 def test_thinking_pays():
     assert win_rate("master", "master:effort=0", 4, 150) > 0.3
