@@ -8,11 +8,13 @@ import sys
 import pytest
 
 PROGRAM = """
-import hashlib, tajsim
+import hashlib, json, tajsim
 run = tajsim.simulate("master", "master-twin", "master-builder", games=30, seed=1)
 lesson = tajsim.train("master:effort=0", games=250, seed=1).arms[-1].lineup[0]
 assert lesson.definition["networks"]
-print(run.to_json(), hashlib.sha256(lesson.model_dump_json().encode()).hexdigest())
+# The last digit of an interval depends on NumPy's vector instructions.
+results = json.loads(run.to_json(), parse_float=lambda text: f"{float(text):.9g}")
+print(results, hashlib.sha256(lesson.model_dump_json().encode()).hexdigest())
 """
 # numba's name and features, and what NumPy must do without.
 PROCESSORS = {

@@ -90,7 +90,7 @@ def test_the_chances_are_calibrated():
 def test_seats_rank_as_their_strategies_do(tmp_path):
     """By the first three visits, since a seat that is lost has nothing left to lose."""
     lost = {"master": 0, "expert": 0, "random": 0}
-    for record in records(tmp_path, 9, *lost):
+    for record in records(tmp_path, 96, *lost):
         stop = [event.get("number") for event in record["events"]].index(4)
         del record["events"][stop:], record["scores"]
         for row in tajsim.review(record, **QUICK).seats.itertuples():
