@@ -5,6 +5,7 @@ import hashlib
 import os
 import pickle
 import re
+import secrets
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -46,7 +47,9 @@ def cache_root() -> Path:
 def _writable(folder: Path) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not `tempfile`, which on Windows answers a refusal by trying two billion other names.
+        (probe := folder / f".{secrets.token_hex(8)}.tmp").mkdir()
+        probe.rmdir()
     except OSError:
         return False
     return True

@@ -5,9 +5,10 @@ rounded step by step in a fixed order. Every processor therefore gives the same 
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -21,6 +22,13 @@ BLOCK, QUAD = 16, 4  # units in one vector, and inputs that one instruction mult
 _BYTE, _SHORT, _INT, _WORD = (ir.IntType(size) for size in (8, 16, 32, 64))
 _SUMS, _FLOATS = ir.VectorType(_INT, BLOCK), ir.VectorType(ir.FloatType(), BLOCK)
 _WEIGHTS = ir.VectorType(_BYTE, BLOCK * QUAD)
+_DOT_PRODUCT = """define i32 @product(<16 x i8> %left, <16 x i8> %right) {
+    %a = sext <16 x i8> %left to <16 x i32>
+    %b = sext <16 x i8> %right to <16 x i32>
+    %products = mul <16 x i32> %a, %b
+    %sum = call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %products)
+    ret i32 %sum
+}"""
 
 
 def layer_of(inputs: int, units: int) -> Any:
@@ -49,6 +57,18 @@ def _with_avx2(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
     return code.add(sums, pick(code, halves[0], range(BLOCK), halves[1]))
 
 
+def _with_sdot(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    name, ints = "llvm.aarch64.neon.sdot.v4i32.v16i8", ir.VectorType(_INT, 4)
+    quarters = []
+    for unit in range(0, BLOCK, 4):
+        own_sums = pick(code, sums, range(unit, unit + 4))
+        own_weights = pick(code, weights, range(QUAD * unit, QUAD * (unit + 4)))
+        same_inputs = pick(code, inputs, range(QUAD * 4))
+        quarters.append(call_llvm(code, name, ints, own_sums, same_inputs, own_weights))
+    first, second = (pick(code, quarters[at], range(8), quarters[at + 1]) for at in (0, 2))
+    return pick(code, first, range(BLOCK), second)
+
+
 def _plainly(code: Any, sums: Any, inputs: Any, weights: Any) -> Any:
     shorts = ir.VectorType(_SHORT, BLOCK * QUAD)
     products = code.mul(code.sext(inputs, shorts), code.sext(weights, shorts))
@@ -62,7 +82,15 @@ def _multiplier(context: Any) -> Callable[..., Any]:
     features = context.codegen().magic_tuple()[2].split(",")
     if "+avx512vnni" in features:
         return _with_vnni
-    return _with_avx2 if "+avx2" in features else _plainly
+    if "+avx2" in features:
+        return _with_avx2
+    return _with_sdot if _has_sdot(context.codegen()._tm) else _plainly
+
+
+@cache
+def _has_sdot(machine: Any) -> bool:
+    """On Arm the processor's name implies it, and no feature says so. So see what LLVM emits."""
+    return "sdot" in machine.emit_assembly(binding.parse_assembly(_DOT_PRODUCT))
 
 
 class _Memory(NamedTuple):
