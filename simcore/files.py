@@ -1,6 +1,5 @@
 """Read files as people save them."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
@@ -19,6 +18,10 @@ MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 32
 MAX_VALUES = 50_000
 
+# Given more to choose from, chardet takes a short Western file's few accents for other letters.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# As copied from a chat or a manual. The fence's line stays, empty, so that line numbers hold.
+_FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*)```", re.DOTALL)
 _TOO_DEEP = f"tables and lists are nested more than {MAX_NESTING} deep"
 # tomllib takes quadratic time over a dotted key, so a long one is refused before parsing.
 _LONG_KEY = re.compile(
@@ -26,8 +29,8 @@ _LONG_KEY = re.compile(
 )
 
 
-def read_text(path: FilePath, kind: str) -> str:
-    """The text of a user's `kind` of file, in any usual encoding, with plain line ends."""
+def read_bytes(path: FilePath, kind: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    """All of a user's `kind` of file, which no output may then replace."""
     where = f"{kind} file {path}"
     try:
         file = Path(path).expanduser()
@@ -35,38 +38,31 @@ def read_text(path: FilePath, kind: str) -> str:
             raise InputError("this is a folder, not a file")
         if not file.is_file():
             raise InputError("not a regular file" if file.exists() else "no such file")
+        if file.stat().st_size > limit:
+            raise InputError(f"larger than the limit of {limit:,} bytes")
         with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        text = _decode(data)
+            data = stream.read(limit)
     except OSError as error:
         raise InputError(f"{where}: cannot be read: {error.strerror}") from None
     except (ValueError, RuntimeError) as error:
         raise InputError(f"{where}: {error}") from None
     note_input(file, f"the {where}")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return data
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    else:
-        encoding = "utf-8"
-    with suppress(UnicodeDecodeError):
-        text = data.decode(encoding)
-        # Nearly any bytes decode as UTF-16, but real text is largely ASCII.
-        if "\0" not in text and (b"\0" not in data or data.count(0) * 8 > len(data)):
-            return text
-    # Where some accents are UTF-8 and others are not, either reading would garble a name.
-    if encoding == "utf-8" and data.decode("utf-8", "ignore").isascii():
-        with suppress(UnicodeDecodeError):
-            return data.decode("cp1252")
-    raise InputError("not text in one known encoding; save it as UTF-8")
+def read_text(path: FilePath, kind: str, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a user's `kind` of file, in any usual encoding, with plain line ends."""
+    import chardet
+
+    data = read_bytes(path, kind, limit)
+    found = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)
+    try:
+        text = data.decode(found["encoding"] or "")
+    except (LookupError, UnicodeDecodeError):
+        raise InputError(f"{kind} file {path}: not text; save it as UTF-8") from None
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def read_toml(path: FilePath, kind: str) -> dict[str, Any]:

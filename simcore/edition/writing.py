@@ -1,17 +1,10 @@
 """Editions and setups as TOML that a person can read and correct."""
 
-import json
-import re
-from typing import Any
-
 from tajsim.simcore.edition.layers import Table
 from tajsim.simcore.edition.model import Edition
 from tajsim.simcore.edition.setups import Setup
 
-WIDTH = 100
-
-# Each entry of these tables reads best on a line of its own.
-_ONE_LINE_ENTRIES = (("provenance",), ("specials",), ("board", "provinces"))
+_LONG_LISTS = (("board", "roads"), ("tiles", "province"))  # written with an item on each line
 
 
 def edition_toml(edition: Edition, whole: bool = True) -> str:
@@ -33,52 +26,21 @@ def setup_toml(setup: Setup) -> str:
     return _document(setup.model_dump(mode="json", exclude_none=True))
 
 
+def toml_value(value: object) -> str:
+    """A value on one line, as it follows `--set KEY=`."""
+    import tomlkit
+
+    holder = tomlkit.array()  # within a list, a table is written inline
+    holder.append(value)
+    return holder.as_string()[1:-1]
+
+
 def _document(table: Table) -> str:
-    rules = table.pop("house_rules") if table.get("house_rules") else ()
-    sections = _sections(table, ())
-    for rule in rules:
-        lines = (_entry(key, value) for key, value in rule.items() if value)
-        sections.append("\n".join(["[[house_rules]]", *lines]))
-    return "\n\n".join(sections) + "\n"
+    import tomlkit
 
-
-def _sections(table: Table, path: tuple[str, ...]) -> list[str]:
-    nested = [
-        key
-        for key, value in table.items()
-        if isinstance(value, dict) and path not in _ONE_LINE_ENTRIES
-    ]
-    lines = [_entry(key, value) for key, value in table.items() if key not in nested]
-    if path and (lines or not nested):
-        lines.insert(0, f"[{'.'.join(map(_key, path))}]")
-    sections = ["\n".join(lines)] if lines else []
-    return sections + [text for key in nested for text in _sections(table[key], (*path, key))]
-
-
-def _entry(key: str, value: Any) -> str:
-    line = f"{_key(key)} = {_value(value)}"
-    if len(line) <= WIDTH or not isinstance(value, list):
-        return line
-    rows: list[str] = []
-    for item in value:
-        text = f"{_value(item)},"
-        if rows and not isinstance(item, dict) and len(rows[-1]) + len(text) < WIDTH:
-            rows[-1] += f" {text}"
-        else:
-            rows.append(f"    {text}")
-    return "\n".join([f"{_key(key)} = [", *rows, "]"])
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(key)} = {_value(item)}' for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    # JSON's scalars are TOML's, except that TOML wants DEL escaped.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if rules := table.get("house_rules"):
+        table["house_rules"] = [{key: part for key, part in each.items() if part} for each in rules]
+    for section, key in _LONG_LISTS:
+        if items := table.get(section, {}).get(key):
+            table[section][key] = tomlkit.item(items).multiline(True)
+    return tomlkit.dumps(table)

@@ -2,10 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
-
-import tomli_w
+from typing import Any
 
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
@@ -24,27 +22,31 @@ def script_text(
     The table for `players` comes first. With `at`, the place where the script will be saved, a
     plug-in's file is named by its path from there.
     """
+    import tomlkit
+
     definition = Definition.of(strategy)
-    lines = [f"# {line}".rstrip() for line in _printable(comment).splitlines()]
-    lines += _pairs({"format": SCRIPT_FORMAT, "extends": _extends(strategy, definition, at)})
     own = {name: _declaration(each) for name, each in definition.parameters.items()}
-    lines += _table("[parameters]", own) + _table("[weights]", definition.weights)
     whole = {weight.name for weight in definition.tunables() if weight.whole}
+    tables: dict[str, dict[str, Any]] = {}
     for count in sorted(definition.players, key=lambda count: (count != str(players), count)):
-        values = definition.players[count].items()
-        for table, is_own in (("parameters", True), ("weights", False)):
-            part = {
-                name: int(value) if name in whole else value
-                for name, value in values
-                if (name in own) == is_own
-            }
-            lines += _table(f"[players.{count}.{table}]", part)
-    for rule in definition.rules:
-        lines += _table("[[rules]]", rule.model_dump(exclude_defaults=True))
+        for name, value in definition.players[count].items():
+            part = "parameters" if name in own else "weights"
+            table = tables.setdefault(count, {}).setdefault(part, {})
+            table[name] = int(value) if name in whole else value
     for count, text in sorted(definition.networks.items()):
-        rows = (text[start : start + _WIDTH] for start in range(0, len(text), _WIDTH))
-        lines += ["", f"[players.{count}]", "network = '''", *rows, "'''"]
-    return "\n".join(lines) + "\n"
+        rows = "".join(f"\n{text[start : start + _WIDTH]}" for start in range(0, len(text), _WIDTH))
+        network = tomlkit.string(f"{rows}\n", literal=True, multiline=True)
+        tables.setdefault(count, {})["network"] = network
+    script = {
+        "format": SCRIPT_FORMAT,
+        "extends": _extends(strategy, definition, at),
+        "parameters": own,
+        "weights": dict(definition.weights),
+        "rules": [rule.model_dump(exclude_defaults=True) for rule in definition.rules],
+        "players": tables,
+    }
+    remarks = "".join(f"# {line}".rstrip() + "\n" for line in _printable(comment).splitlines())
+    return remarks + tomlkit.dumps({key: part for key, part in script.items() if part})
 
 
 def _printable(text: str) -> str:
@@ -71,17 +73,3 @@ def _declaration(parameter: Parameter) -> object:
         if key in fields and float(fields[key]).is_integer():
             fields[key] = int(fields[key])
     return fields if len(fields) > 1 else parameter.value
-
-
-def _table(header: str, values: Mapping[str, object]) -> list[str]:
-    return ["", header, *_pairs(values)] if values else []
-
-
-def _pairs(values: Mapping[str, object]) -> list[str]:
-    lines = []
-    for key, value in values.items():
-        if isinstance(value, dict):
-            lines.append(f"{_pairs({key: 0})[0][:-1]}{{ {', '.join(_pairs(value))} }}")
-        else:
-            lines.append(tomli_w.dumps({key: value}).rstrip("\n"))
-    return lines

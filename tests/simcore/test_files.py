@@ -23,13 +23,21 @@ TEXT = 'name = "Café"\n[rules]\nhand = 6\n'
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace("= ", "=\u00a0").encode(),
+        f"```toml\n{TEXT}```\n".encode(),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_every_way_of_saving_gives_the_same_tables(tmp_path, data):
     path = tmp_path / "mes règles.toml"
     path.write_bytes(data)
     assert files.read_toml(path, "edition") == {"name": "Café", "rules": {"hand": 6}}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_name_in_a_short_file_keeps_its_letters(tmp_path, encoding):
+    for name in ("Åsa", "Niño", "Søren", "Anó", "Ação", "É", "Ann’s", "€5", "Zoë\u00a0B"):
+        (tmp_path / "a.csv").write_bytes(f"Date,{name}\n1,50\n".encode(encoding))
+        assert files.read_text(tmp_path / "a.csv", "score sheet") == f"Date,{name}\n1,50\n"
 
 
 FAULTS = {
@@ -39,7 +47,6 @@ FAULTS = {
     "bare word": (b"start = trailing\n", "text needs quotes"),
     "bare plus": (b"+2 = 4\n", "a key with + in it needs quotes"),
     "curly quotes": ("a = “b”\n".encode(), "straight quotes"),
-    "mixed encodings": ('a = "é"\n'.encode() + 'b = "é"\n'.encode("cp1252"), "save it as UTF-8"),
     "binary": (b"PK\x03\x04\0\0\0\0\x08\0", "save it as UTF-8"),
     "large": (b"#" * 1_000_001, "1,000,000 bytes"),
     "deep": (b"a = " + b"[" * 40 + b"]" * 40, "more than 32 deep"),
