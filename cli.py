@@ -27,6 +27,19 @@ class Count(click.ParamType):
 
 
 class Command(click.Command):
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        """Every command that writes a file takes --overwrite."""
+        super().__init__(*arguments, **settings)
+        if {each.opts[0] for each in self.params} & {"--out", "--html", "--pdf", "--draw"}:
+            text = "Replace a file that tajsim did not write, or that was edited."
+            self.params.append(click.Option(["--overwrite"], is_flag=True, help=text))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from tajsim.simcore.guard import guarding
+
+        with guarding(overwrite=ctx.params.pop("overwrite", False)):
+            return super().invoke(ctx)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Refuse a repeat of an option that takes one value: click would drop all but the last."""
         *_, given = self.make_parser(ctx).parse_args(list(args))
@@ -311,10 +324,13 @@ def play(strategies: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 
 @cli.command()
+@click.argument("misplaced", required=False, metavar="")
 @_edition
 @_value("--draw", "FILE", "Draw the board, deck and tiles, as .pdf, .png or .svg.")
 @_json
-def edition(edition: str | None, set: tuple[str, ...], **options: Any) -> None:
+def edition(
+    misplaced: str | None, edition: str | None, set: tuple[str, ...], **options: Any
+) -> None:
     """Print the edition in force as TOML, or draw it.
 
     \b
@@ -323,7 +339,11 @@ def edition(edition: str | None, set: tuple[str, ...], **options: Any) -> None:
       tajsim edition --edition mine.toml --draw box.pdf
     """
     from tajsim.reports.commands import present_edition
+    from tajsim.simcore.shell import command_line
 
+    if misplaced is not None:
+        line = command_line("edition", "--edition", misplaced)
+        raise click.UsageError(f"name an edition with --edition: {line}")
     present_edition(edition, set, **options)
 
 
@@ -352,18 +372,21 @@ def strategies(strategy: str | None, **options: bool) -> None:
 
 
 @cli.command()
-@click.argument("file", metavar="FILE.toml|FILE.py")
-def new(file: str) -> None:
-    """Write a commented starter strategy: a script or a Python plug-in.
+@click.argument("words", nargs=-1, required=True, metavar="[strategy|edition|position] FILE")
+def new(words: tuple[str, ...]) -> None:
+    """Write a commented starter: a strategy, an edition or a position.
+
+    A strategy is a .toml script or a .py plug-in. The others are .toml files.
 
     \b
     Examples:
       tajsim new me.toml
-      tajsim simulate me.toml expert expert expert
+      tajsim new edition mine.toml
+      tajsim new position tonight.toml
     """
     from tajsim.reports.strategies import present_new
 
-    present_new(file)
+    present_new(*words)
 
 
 @cli.command()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.stats.intervals import mean_interval, rate_interval
+from tajsim.analyses.stats.intervals import Estimate, mean_interval, rate_interval
 from tajsim.simcore.errors import InputError, unknown
 
 # Marks `run.deals` and its columns, whose index would otherwise pass for that of `run.games`.
@@ -21,7 +21,8 @@ def estimate(rows: pd.DataFrame, observations: pd.DataFrame, metric: Any, by: An
     """Rows whose metric is missing are left out."""
     metric = _labelled(rows, metric)
     try:
-        values = _column(rows, metric, "the metric").dropna().astype(float)
+        given_values = _column(rows, metric, "the metric").dropna()
+        values = given_values.astype(float)
     except (TypeError, ValueError) as error:
         if isinstance(error, InputError):
             raise
@@ -43,12 +44,28 @@ def estimate(rows: pd.DataFrame, observations: pd.DataFrame, metric: Any, by: An
     terms = pd.DataFrame({"count": 1, "y": y, "n": n, "yy": y * y, "yn": y * n, "nn": n * n})
     sums = terms.groupby(level=list(range(len(keys))), observed=True).sum()
 
-    is_rate = values.between(0, 1).all()
-    bounds = (values.min(), values.max())
-    found = rate_interval(sums) if is_rate else mean_interval(sums, bounds=bounds)
+    found = _interval(sums, values, is_rate=given_values.name == "win" or _is_flag(given_values))
     table = pd.DataFrame(found._asdict(), index=sums.index)
     table = table.assign(rows=sums["n"], observations=sums["count"])
     return table.rename_axis(names).reset_index() if groups else table.reset_index(drop=True)
+
+
+def _is_flag(values: pd.Series) -> bool:
+    return bool(pd.api.types.infer_dtype(values) == "boolean")
+
+
+def _interval(sums: pd.DataFrame, values: pd.Series, *, is_rate: bool) -> Estimate:
+    """The values seen set no limit to the others, so only a rate's interval stops at 0 and 1."""
+    span = values.max() - values.min()
+    found = mean_interval(sums, bounds=(values.min() - span, values.max() + span))
+    if not values.between(0, 1).all():
+        return found
+    rate = rate_interval(sums)
+    if is_rate:
+        return rate
+    # It may be a rate in other clothes, and a rare one needs Wilson's longer upper arm.
+    low, high = np.minimum(found.low, rate.low), np.maximum(found.high, rate.high)
+    return Estimate(found.estimate, low, high)
 
 
 def keys_of(given: Any) -> list[str]:

@@ -59,7 +59,7 @@ def stores_visits(detail: str | None, options: Options) -> bool:
     if detail not in (None, *DETAILS):
         raise InputError(unknown("detail", str(detail), DETAILS))
     if detail and options.get("run") is None:
-        watcher().warn("The rows for each visit are kept only in a stored run: add --run FOLDER.")
+        raise InputError("--detail adds rows to a stored run, but none was named; add --run FOLDER")
     return bool(detail)
 
 

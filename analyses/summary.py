@@ -23,6 +23,7 @@ _HAND_FACTORS = {
 }
 _MOST_IN_HAND = 3 * MAX_DECK
 _POINTS = tuple(f"points_{source}" for source in SOURCES)
+_SIGNED_SOURCES = ("start", "house")  # handicaps and house rules can take points away
 _STYLE = ("passes", "cards_played", "tokens", "palaces", "province_tiles")
 # The order of the stored sums, which must not follow changes to GAME_TALLIES.
 _MEASURES = ("score", "win", *_POINTS, *_STYLE)
@@ -94,8 +95,10 @@ def _rates(axes: Mapping[str, Any], sums: Array) -> pd.DataFrame:
 
 
 def _means(axes: Mapping[str, Any], sums: Array) -> pd.DataFrame:
+    """An interval stops at 0 only where the value cannot be negative."""
     table = interval_table(axes, mean_interval(sums), "mean")
-    return table.assign(low=table["low"].where((table["low"] > 0) | (table["mean"] < 0), 0.0))
+    is_signed = table["source"].isin(_SIGNED_SOURCES) if "source" in table else False
+    return table.assign(low=table["low"].where(is_signed | (table["low"] > 0), 0.0))
 
 
 def _exact(table: pd.DataFrame, rows: Any, column: str) -> pd.DataFrame:

@@ -10,7 +10,9 @@ from tajsim.reports.parameters import with_parameters
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.guard import guarding
 
-_DEFAULTS = {"set": (), "plain_python": False}  # of the shared options; the others' are None
+# Of the shared options; the others' are None.
+_DEFAULTS = {"set": (), "plain_python": False, "overwrite": False}
+_WRITING = {"out", "html", "pdf", "format"}  # a function with any of these writes files
 
 
 @cache
@@ -24,8 +26,8 @@ def published(found: Any) -> Any:
 
 
 def _command(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Guard its inputs. If its `**options` have a `format`, export its run to the folder named."""
-    signature = _spelt_out(inspect.signature(function))
+    """Guard its files. If its `**options` have a `format`, export its run to the folder named."""
+    signature = _with_overwrite(_spelt_out(inspect.signature(function)))
     parameters = signature.parameters
     known = [name for name, each in parameters.items() if each.kind != each.VAR_POSITIONAL]
     takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
@@ -35,7 +37,7 @@ def _command(function: Callable[..., Any]) -> Callable[..., Any]:
     def command(*arguments: Any, **options: Any) -> Any:
         for name in () if takes_any else options.keys() - known:
             raise _UnknownOption(unknown("option", name, known))
-        with guarding():
+        with guarding(overwrite=bool(options.pop("overwrite", False))):
             if not exports:
                 return function(*arguments, **options)
             from tajsim.reports.export import check_export, export
@@ -57,6 +59,14 @@ def _command(function: Callable[..., Any]) -> Callable[..., Any]:
 
 class _UnknownOption(InputError, TypeError):
     """Bad input, and also what Python itself raises for an unknown keyword."""
+
+
+def _with_overwrite(signature: Signature) -> Signature:
+    names, parameters = signature.parameters.keys(), list(signature.parameters.values())
+    if names & _WRITING and "overwrite" not in names:
+        option = Parameter("overwrite", Parameter.KEYWORD_ONLY, default=False, annotation=bool)
+        parameters = sorted([*parameters, option], key=lambda each: each.kind)
+    return signature.replace(parameters=parameters)
 
 
 def _spelt_out(signature: Signature) -> Signature:

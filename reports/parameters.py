@@ -27,6 +27,7 @@ SHARED = {
     "out": "A folder to write every table and figure to.",
     "tables": "A folder to write every table and figure to.",
     "format": 'The format of those tables: "csv", the default, or "parquet".',
+    "overwrite": "Let an output replace a file that tajsim did not write, or that was edited.",
 }
 _HEADING = "\n\nArgs:\n"
 _ENTRY = re.compile(r"^    \**(\w+): (.*(?:\n {5,}.*)*)", re.MULTILINE)

@@ -35,7 +35,9 @@ def as_command() -> Iterator[None]:
             sys.stdout.flush()
         except OSError as error:
             _drop_unwritable_output()
-            if error.errno == errno.EPIPE:
+            # Windows calls a write to a closed pipe an invalid argument.
+            on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+            if error.errno == errno.EPIPE or on_windows:
                 sys.exit(1)
             if error.errno == errno.EBADF and is_closed:
                 raise TajsimError("cannot print the result: standard output is closed") from error

@@ -18,6 +18,11 @@ TOPICS = ("facts", "actions", "accessors", "weights")
 _NETWORK = re.compile(r"^(network =) '''[^']*'''", re.MULTILINE)  # 1,500 lines of base64
 _MORE = """tajsim strategies NAME prints one as a script; tajsim new starts your own.
 Add --facts, --actions, --accessors, --weights or --all for what yours can use."""
+_TRIALS = {
+    "strategy": "simulate {} expert expert expert",
+    "edition": "whatif --variant {}",
+    "position": "advise {}",
+}
 
 
 def present_strategies(strategy: str | None, *, as_json: bool, **asked: bool) -> None:
@@ -44,10 +49,14 @@ def present_strategies(strategy: str | None, *, as_json: bool, **asked: bool) ->
         print(printable(script), end="")
 
 
-def present_new(file: str) -> None:
-    path = printable(quoted(write_starter(file)))
-    print(f"Wrote {path}. Edit it, or play it as it is:")
-    print(f"  tajsim simulate {path} expert expert expert")
+def present_new(*words: str) -> None:
+    """A file's name, after its kind unless that is a strategy."""
+    if len(words) > 2 or words[-1] in _TRIALS:
+        raise InputError("give one file, after its kind if need be: tajsim new edition mine.toml")
+    kind, file = ("strategy", *words)[-2:]
+    path = printable(quoted(write_starter(kind, file)))
+    print(f"Wrote the starter {kind} {path}. Edit it, or try it as it is:")
+    print(f"  tajsim {_TRIALS[kind].format(path)}")
 
 
 def _grids(listed: dict[str, Rows]) -> dict[str, list[Grid]]:

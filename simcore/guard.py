@@ -54,6 +54,8 @@ class _Output:
 class _Places:
     inputs: dict[Path, str] = field(default_factory=dict)  # each with what it is
     outputs: list[_Output] = field(default_factory=list)
+    continued: dict[Path, str] = field(default_factory=dict)  # each with the hash that it had
+    overwrite: bool = False
 
 
 _noted: ContextVar[_Places | None] = ContextVar("places", default=None)
@@ -61,19 +63,39 @@ _opened: ContextVar[list[str] | None] = ContextVar("opened", default=None)
 
 
 @contextmanager
-def guarding() -> Iterator[None]:
-    """The span of one command. One that another calls is part of the caller's."""
-    token = _noted.set(_noted.get() or _Places())
+def guarding(*, overwrite: bool = False) -> Iterator[None]:
+    """The span of one command. One that another calls is part of the caller's.
+
+    With `overwrite`, its outputs may replace a user's own files, though never its inputs.
+    """
+    noted = _noted.get() or _Places()
+    noted.overwrite |= overwrite
+    token = _noted.set(noted)
     try:
         yield
     finally:
         _noted.reset(token)
 
 
+def may_overwrite() -> bool:
+    return (_noted.get() or _Places()).overwrite
+
+
+def note_continued(path: FilePath, digest: str) -> None:
+    """This file is read and then written again with all that it held, so that is no clash."""
+    if noted := _noted.get():
+        noted.continued[real_path(path)] = digest
+        noted.inputs.pop(real_path(path), None)
+
+
+def continued_from(path: FilePath) -> str | None:
+    """The hash that was given to `note_continued`, if any."""
+    return (_noted.get() or _Places()).continued.get(real_path(path))
+
+
 def note_input(path: FilePath, what: str) -> None:
     """Protect a file, or a folder and all in it. `what` is such as "the script file me.toml"."""
-    if noted := _noted.get():
-        real = real_path(path)
+    if (noted := _noted.get()) and (real := real_path(path)) not in noted.continued:
         noted.inputs.setdefault(real, what)
         for output in noted.outputs:
             _check_spared(real, what, output)

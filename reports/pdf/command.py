@@ -19,13 +19,11 @@ from tajsim.reports.terminal import show
 from tajsim.simcore.edition import EditionSource
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.files import FilePath
-from tajsim.simcore.guard import input_at
-from tajsim.simcore.outputs import check_writable, save
+from tajsim.simcore.outputs import check_writable, reason_to_keep, save
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.shell import command_line
 
 _OURS = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv|(seat|plan|card)-fix\.toml")
-_MADE_HERE = b"<rdf:li>tajsim "  # the author, in a PDF's metadata
 # These say only where the work is done, so they do no harm when there is none.
 _HARMLESS = ("jobs", "scheduler")
 
@@ -101,7 +99,7 @@ def finish_report(run: Run) -> None:
     folder, owed = run.folders[0], getattr(run._experiment, "pdf", None)
     pdf = (folder.resolve() / (owed or "")).resolve()
     is_near = pdf.is_relative_to(Path.cwd().resolve()) or pdf.parent == folder.resolve().parent
-    is_free = not pdf.exists() or (pdf.is_file() and _MADE_HERE in pdf.read_bytes())
+    is_free = not pdf.exists() or (pdf.is_file() and not reason_to_keep(pdf))
     if pdf.suffix.lower() == ".pdf" and is_near and is_free:
         _write_or_advise([run], pdf)
     else:
@@ -190,6 +188,6 @@ def _write(runs: Sequence[Run], pdf: Path, calibration: Run | None) -> None:
         save(folder / name, content)
     # An earlier report's figures and fixes would pass for this one's.
     for old in folder.glob("*"):
-        if _OURS.fullmatch(old.name) and old.name not in contents and not input_at(old):
+        if _OURS.fullmatch(old.name) and old.name not in contents and not reason_to_keep(old):
             old.unlink()
     watcher().note(f"Wrote {pdf}, and its figures' data in {folder}.")

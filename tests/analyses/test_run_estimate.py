@@ -146,3 +146,10 @@ def test_pooled_runs_keep_their_deals_apart(run, tmp_path):
 def test_a_run_without_a_folder_says_how_to_keep_its_games():
     with pytest.raises(tajsim.InputError, match='pass run="FOLDER"'):
         _ = tajsim.simulate("random", games=1, seed=1).games
+
+
+def test_points_that_happened_never_to_be_negative_are_not_taken_for_a_rate(run):
+    points = (run.games.game == 1) * 1.0
+    (found,) = run.estimate(points).itertuples()
+    assert found.low == pytest.approx(t_interval(points.groupby(run.games.deal).mean())[0])
+    assert found.low < 0

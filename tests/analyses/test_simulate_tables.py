@@ -125,3 +125,19 @@ def test_estimate_of_a_rate_over_some_rows(run):
     rows = run.games[run.games.start_white > 0]
     (found,) = run.estimate(rows.points_goods > 15).itertuples()
     assert_rate((found.estimate, found.low, found.high), rows.points_goods > 15, rows.deal)
+
+
+def test_an_interval_is_cut_off_at_0_only_if_the_value_cannot_be_negative():
+    fine = {"on": "game_ends", "do": "score -21"}
+    luck = {"on": "game_ends", "when": "chance < 0.5", "do": "score 40"}
+    edition = {"extends": "standard", "house_rules": [fine, luck]}
+    covered = 0
+    for seed in range(1, 41):
+        scoring = tajsim.simulate("random", games=50, seed=seed, edition=edition, jobs=1).scoring
+        is_signed = scoring["source"].isin(["start", "house"])
+        assert (scoring["low"][~is_signed] >= 0).all()
+        covered += (
+            scoring["low"][is_signed].sum() <= -21 + 40 / 2 <= scoring["high"][is_signed].sum()
+        )
+    # At 95%, fewer than 34 of 40 has a chance of 0.3%.
+    assert covered >= 34

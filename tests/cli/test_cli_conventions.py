@@ -169,3 +169,11 @@ def test_output_to_a_full_disk_is_an_error():
     with Path("/dev/full").open("w") as full, started("edition", stdout=full) as process:
         said = process.communicate()[1]
     assert (process.returncode, said) == (1, "Error: No space left on device\n")
+
+
+def test_an_edition_without_its_option_is_pointed_to_it(command):
+    assert "tajsim edition --edition mine.toml" in command("edition", "mine.toml").refusal()
+
+
+def test_detail_without_a_stored_run_is_refused(command):
+    assert "add --run" in command("simulate", "random", "--detail", "visits").refusal()

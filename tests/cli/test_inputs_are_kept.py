@@ -68,7 +68,7 @@ def test_an_input_is_not_replaced(command, no_play, arguments):
         Path(link).symlink_to(f"{target}.toml")
     os.link("box.toml", "hard.toml")
     before = bytes_in(".")
-    assert "it is an input" in command(*arguments.split()).refusal()
+    assert "it is an input" in command(*arguments.split(), "--overwrite").refusal()
     assert bytes_in(".") == before
 
 
@@ -87,7 +87,7 @@ def test_a_function_guards_its_inputs_for_the_length_of_one_call(command):
     small = {"players": 3, "games": 300, "jobs": 1, "out": "box.toml"}
     with pytest.raises(tajsim.InputError, match=r"the edition file box\.toml"):
         tajsim.rebalance("random", edition="house.toml", **small)
-    run = tajsim.rebalance("random", **small)
+    run = tajsim.rebalance("random", overwrite=True, **small)
     assert Path("box.toml").read_text() == run.files["rebalanced.toml"]
 
 
@@ -113,7 +113,7 @@ def test_nothing_is_written_among_a_stored_runs_games(command):
     Path("game.html").symlink_to("r/run.json")
     before = bytes_in("r")
     for arguments in ("analyse r --out r/deals", "replay r --game 1 --html game.html"):
-        assert "the stored games of r" in command(*arguments.split()).refusal()
+        assert "the stored games of r" in command(*arguments.split(), "--overwrite").refusal()
     assert bytes_in("r") == before
 
 
@@ -129,7 +129,7 @@ def test_a_clash_that_was_not_foreseen_loses_neither_file(command):
 def test_a_link_is_written_through(command, exists):
     write({"shared/real.toml" if exists else "shared/other": "old"})
     Path("link.toml").symlink_to("shared/real.toml")
-    assert command(*REBALANCE.split(), "--out", "link.toml").status == 0
+    assert command(*REBALANCE.split(), "--out", "link.toml", "--overwrite").status == 0
     assert Path("link.toml").is_symlink()
     assert "extends" in Path("shared/real.toml").read_text()
 
@@ -149,7 +149,7 @@ def test_a_file_that_a_reader_holds_open_is_tried_again(tmp_path, monkeypatch, r
             raise left.pop()
         replace(draft, target)
 
-    (path := tmp_path / "run.json").write_text("old")
+    path = outputs.save(tmp_path / "run.json", "old")
     monkeypatch.setattr(outputs, "_PAUSES", (0, 0, 0))
     monkeypatch.setattr(Path, "replace", held_open)
     if text == "old":

@@ -18,6 +18,12 @@ def repeatable_seeds(request, monkeypatch):
     monkeypatch.setattr("tajsim.simcore.numbers.secrets", source)
 
 
+@pytest.fixture(autouse=True)
+def nothing_written_yet(tmp_path_factory, monkeypatch):
+    """What one test saves must not count as tajsim's own output in another."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Runs `tajsim ARGUMENTS` in this process, in an empty folder."""
