@@ -19,7 +19,7 @@ def test_it_finds_who_made_the_sheets(name, tmp_path):
 
 
 def test_a_study_keeps_its_playtests(command, monkeypatch):
-    monkeypatch.setattr("tajsim.analyses.playtests.experiment.LADDER", ("greedy", "expert"))
+    monkeypatch.setattr("tajsim.analyses.playtests.calibration.LADDER", ("greedy", "expert"))
     playing = ("report", "--study", study_file(Path()), "--seed", 1, "--run", "r", "--playtests")
     assert "no such file" in command(*playing, "absent.csv").refusal()
     assert not Path("r").exists()

@@ -1,5 +1,5 @@
 """`calibrate`: a group's score sheets beside simulated games."""
 
-from tajsim.analyses.playtests.experiment import Calibration, calibrate
+from tajsim.analyses.playtests.calibration import Calibration, calibrate
 
 __all__ = ["Calibration", "calibrate"]

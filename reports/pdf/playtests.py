@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tajsim.analyses.playtests.experiment import conduct
+from tajsim.analyses.playtests.calibration import conduct
 from tajsim.analyses.playtests.sheet import ScoreSheet
 from tajsim.analyses.request import PlayOptions, Request
 from tajsim.analyses.run import Run

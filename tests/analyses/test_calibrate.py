@@ -133,7 +133,7 @@ def test_its_tables_never_replace_the_sheet(command):
 
 
 def test_a_report_of_a_run_gains_the_playtests_under_its_edition(command, monkeypatch):
-    monkeypatch.setattr("tajsim.analyses.playtests.experiment.LADDER", ("random", "greedy"))
+    monkeypatch.setattr("tajsim.analyses.playtests.calibration.LADDER", ("random", "greedy"))
     (sheet_of("greedy", 60) + 30).to_csv("s.csv", index=False)
     gift = ("--set", "rules.starting_points=[30,30,30,30,30]")
     command("calibrate", PUBLISHED, "random", "--games", 30, *gift, "--run", "r")
