@@ -14,21 +14,15 @@ def runs(command, tmp_path):
 
 
 @pytest.mark.parametrize("name", STUDIES)
-def test_a_stored_study_resumes_and_gives_its_pdf(command, runs, name):
+def test_a_stored_study_replays_and_gives_its_pdf(command, runs, name):
     assert_replays(command, runs / name)
-    assert_resumes(command, runs, name)
+    assert_as_pinned(command("report", runs / name, "--json").json, runs, name)
     pages = [" ".join(page.extract_text().split()) for page in PdfReader("report.pdf").pages]
     assert len(pages) > 6
     assert "greedy" in pages[0]
     pinned = json.loads((runs / f"{name}.json").read_bytes())
     assert f"{pinned['games']:,}" in " ".join(pages)
     assert list(Path("report-data").glob("figure-*.csv"))
-
-
-def test_a_pdf_is_set_from_a_finished_study(command, runs):
-    done = command("report", runs / "report", "--out", "again.pdf", "--json")
-    assert_as_pinned(done.json, runs, "report")
-    assert len(PdfReader("again.pdf").pages) > 6
 
 
 def test_a_ladder_with_search_resumes(command, runs):

@@ -6,6 +6,7 @@ import tajsim
 from tajsim.analyses.lab.defaults import MASTER_WORK, budget
 from tajsim.analyses.lab.lineups import PLANS
 from tajsim.analyses.lab.rungs import is_master
+from tajsim.analyses.loading import stored_experiment
 from tajsim.reports.blocks import describe
 
 MASTER_PLANS = [f"master-{plan}" for plan in PLANS]
@@ -24,7 +25,7 @@ def test_whatif_has_masters_at_every_table_and_expert_a_step_below():
     assert run.effects.set_index("metric").loc["skill", "baseline_low"] > 1 / 3
     assert "master against expert" in str(describe(run))
     assert "may play these badly: add --retune." in str(describe(run))
-    experiment = run._experiment
+    experiment = stored_experiment(run._sources[0][0].manifest)
     sized = experiment.extended(budget(None, experiment, experiment.lineup))
     assert sized.work() == pytest.approx(MASTER_WORK, rel=0.06)
 

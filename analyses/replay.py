@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tajsim.analyses.loading import load_manifest
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.runs.games import Games, play_games
-from tajsim.simcore.runs.manifest import Manifest, read_manifest
+from tajsim.simcore.runs.manifest import Manifest
 from tajsim.simcore.runs.store import Contents, Span, Store, read_games
 from tajsim.simcore.words import SOURCES
 from tajsim.strategies.loading import check_stored, load
@@ -30,7 +31,7 @@ def replay_each(
     from tajsim.simcore.records import record_game
 
     store = Store(run)
-    manifest = read_manifest(store.folder)
+    manifest = load_manifest(store.folder)
     manifest.check_rules("replay")
     number = _arm_number(manifest, arm)
     played = manifest.arms[number - 1]

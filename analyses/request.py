@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import TypedDict
 
+from tajsim.analyses import results
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.house_rules import warn_of_idle_rules
 from tajsim.analyses.run import Run
@@ -143,7 +144,10 @@ def carry_out(
         ledger.manifest.finished = True
         if store:
             store.write_manifest(ledger.manifest)
-    run = Run(experiment, [(ledger, store)])
+        findings = experiment.results(ledger.outcomes)
+        if store:
+            store.write_results(ledger.manifest, results.to_bytes(findings))
+    run = Run(findings, [(ledger, store)], ledger.outcomes)
     warn_of_idle_rules(run.tables)
     if run.command in _SEATING_AS_GIVEN and run.arms:
         seated = ((each, arm.players) for arm in run.arms for each in arm.lineup)

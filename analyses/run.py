@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,16 @@ from typing import Any
 import pandas as pd
 
 from tajsim.analyses.estimate import GAMES_INDEX, OF_DEALS, estimate, keys_of
-from tajsim.analyses.experiment import Experiment
-from tajsim.analyses.house_rules import house_rule_tables
+from tajsim.analyses.results import Findings
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.runs.ledger import Ledger
 from tajsim.simcore.runs.store import Store
-from tajsim.simcore.runs.sums import merge
-from tajsim.simcore.runs.trial import Outcome, Outcomes
+from tajsim.simcore.runs.trial import Outcomes
 
 _VISIT_INDEX = "visit_row"
+
+Source = tuple[Ledger, Store | None]
 
 
 class Run:
@@ -28,32 +29,30 @@ class Run:
     games is `facts["games"]`.
 
     Args:
-        experiment: What was played. A run is made by a command or by `load`, not by hand.
-        parts: The account and the folder of each run that is pooled in this one.
+        findings: What was found. A run is made by a command or by `load`, not by hand.
+        sources: The account and the folder of each run that is pooled in this one.
+        outcomes: What was played.
     """
 
-    def __init__(self, experiment: Experiment, parts: Sequence[tuple[Ledger, Store | None]]):
-        self._experiment, self._parts = experiment, parts
-        self._outcomes = _pooled([ledger.outcomes for ledger, _ in parts])
-        self.command = experiment.command
-        self.arms = [arm for outcome in self._outcomes.values() for arm in outcome.arms]
-        self.seeds = [ledger.manifest.seed for ledger, _ in parts]
-        self.partial = not all(ledger.complete for ledger, _ in parts)
-        self._findings = experiment.findings(self._outcomes)
-        facts, tables, self.files, inner = self._findings
-        self.tables = tables | {
+    def __init__(self, findings: Findings, sources: Sequence[Source], outcomes: Outcomes):
+        self._findings, self._sources, self._outcomes = findings, sources, outcomes
+        self.command, self.files = findings.command, findings.files
+        self.arms = [arm for outcome in outcomes.values() for arm in outcome.arms]
+        self.seeds = [ledger.manifest.seed for ledger, _ in sources]
+        self.partial = not all(ledger.complete for ledger, _ in sources)
+        inner = findings.parts
+        self.tables = findings.tables | {
             f"{label}_{name}": table
             for label, part in inner.items()
             for name, table in part.tables.items()
         }
-        self.tables |= house_rule_tables(self._outcomes)
         self.facts: dict[str, Any] = {
             "command": self.command,
             "seed": self.seeds[0],
-            **({"seeds": self.seeds} if len(parts) > 1 else {}),
-            "games": self._outcomes.games,
+            **({"seeds": self.seeds} if len(sources) > 1 else {}),
+            "games": outcomes.games,
             "partial": self.partial,
-            **facts,
+            **findings.facts,
             **({"parts": {label: part.facts for label, part in inner.items()}} if inner else {}),
         }
 
@@ -72,7 +71,7 @@ class Run:
     @property
     def folders(self) -> list[Path]:
         """Where its games are stored, as seen from the current folder."""
-        return [store.folder for _, store in self._parts if store]
+        return [store.folder for _, store in self._sources if store]
 
     def to_json(self) -> str:
         """The document that `--json` prints. A missing or infinite value is null."""
@@ -114,10 +113,10 @@ class Run:
         if rows is None:
             labels = [metric.index.name, *keys_of(metric)] if isinstance(metric, pd.Series) else []
             rows = self.visits if {_VISIT_INDEX, "visit"} & set(labels) else self.games
-        needed = ["seed"] * (len(self._parts) > 1) + ["arm", "deal"]
+        needed = ["seed"] * (len(self._sources) > 1) + ["arm", "deal"]
         if not (isinstance(rows, pd.DataFrame) and {*needed} <= {*rows} and rows.index.is_unique):
             raise InputError(f"rows must be a table with the columns {needed}, and a unique index")
-        arms = self._parts[0][0].manifest.arms
+        arms = self._sources[0][0].manifest.arms
         first = rows["arm"].map({n: arm.first_deal for n, arm in enumerate(arms, 1)})
         block = rows["arm"].map({n: arm.deals_per_observation for n, arm in enumerate(arms, 1)})
         observations = pd.DataFrame({"deal": rows["deal"] - (rows["deal"] - first) % block})
@@ -126,16 +125,16 @@ class Run:
         return estimate(rows, observations, metric, by)
 
     def _labelled(self, rows: pd.DataFrame) -> pd.DataFrame:
-        if not hasattr(self._experiment, "arm_labels"):
+        if not self._findings.arm_labels:
             return rows
-        labels = pd.DataFrame.from_dict(self._experiment.arm_labels(self._outcomes), "index")
+        labels = pd.DataFrame.from_dict(self._findings.arm_labels, "index")
         return rows.join(labels, on="arm")
 
     def _read(self, table: str) -> pd.DataFrame:
         import pyarrow.parquet as pq
 
         frames = []
-        for ledger, store in self._parts:
+        for ledger, store in self._sources:
             if store is None:
                 raise InputError(f'this run kept only its summary; pass run="FOLDER" for {table}')
             paths = [str(files[table]) for files in store.files_of(ledger.spans) if table in files]
@@ -144,9 +143,30 @@ class Run:
                 raise InputError(f"{store.folder} has no {table}{hint}")
             frame = pq.ParquetDataset(paths, partitioning=None).read().to_pandas()
             frames.append(
-                frame.assign(seed=ledger.manifest.seed) if len(self._parts) > 1 else frame
+                frame.assign(seed=ledger.manifest.seed) if len(self._sources) > 1 else frame
             )
         return pd.concat(frames, ignore_index=True)
+
+
+def parts_of(run: Run) -> dict[str, Run]:
+    """A study's parts by label, each as the run that its own command would have given."""
+    parts = run._findings.parts.items()
+    return {label: Run(part, run._sources, run._outcomes.within(label)) for label, part in parts}
+
+
+def with_tables(run: Run, **tables: pd.DataFrame) -> Run:
+    """A copy with other rows or wording in some tables."""
+    findings = run._findings._replace(tables=run._findings.tables | tables)
+    return Run(findings, run._sources, run._outcomes)
+
+
+def editions_of(run: Run) -> Mapping[str, Edition]:
+    """The edition in force and then its variants, by name."""
+    return run._findings.editions or {run.arms[0].edition.name: run.arms[0].edition}
+
+
+def edition_of(run: Run) -> Edition:
+    return next(iter(editions_of(run).values()))
 
 
 def _plain(value: Any) -> Any:
@@ -158,14 +178,3 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     is_missing = value is pd.NA or (isinstance(value, float) and not math.isfinite(value))
     return None if is_missing else value
-
-
-def _pooled(runs: Sequence[Outcomes]) -> Outcomes:
-    pooled = Outcomes()
-    for outcomes in runs:
-        for label, more in outcomes.items():
-            if before := pooled.get(label):
-                deals, sums = before.deals + more.deals, merge(before.sums, more.sums)
-                more = Outcome(before.arms, before.numbers, deals, sums)
-            pooled[label] = more
-    return pooled

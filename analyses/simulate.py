@@ -2,8 +2,9 @@
 
 from typing import ClassVar, Self, Unpack
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.summary import summarise, summary_tables
 from tajsim.simcore.edition import SetupSource, load_setup

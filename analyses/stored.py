@@ -1,13 +1,16 @@
 """`analyse` and `resume`: what is done with a run after it was played."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from tajsim.analyses.experiment import Experiment, stored_experiment
+from tajsim.analyses import results
+from tajsim.analyses.loading import how_to_play_afresh, load_manifest, stored_experiment
 from tajsim.analyses.replay import check_unchanged
 from tajsim.analyses.request import ExportOptions, carry_out, hire, saying_how_to_go_on
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
@@ -17,9 +20,10 @@ from tajsim.simcore.outputs import save
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.ledger import Ledger
-from tajsim.simcore.runs.manifest import MANIFEST, Manifest, read_manifest
+from tajsim.simcore.runs.manifest import MANIFEST, RUN_FORMAT, Manifest
 from tajsim.simcore.runs.store import Store
-from tajsim.simcore.runs.trial import NotPlayed
+from tajsim.simcore.runs.sums import merge
+from tajsim.simcore.runs.trial import NotPlayed, Outcome, Outcomes
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import check_stored
 
@@ -35,14 +39,19 @@ def analyse(*runs: FilePath, **exporting: Unpack[ExportOptions]) -> Run:
     if not runs:
         raise InputError("name at least one stored run")
     stores = [Store(folder) for folder in runs]
-    manifests = [read_manifest(store.folder) for store in stores]
-    experiment = stored_experiment(manifests[0])
-    _check_poolable(experiment, stores, manifests)
-    experiment = experiment.pooled_with([stored_experiment(each) for each in manifests[1:]])
-    parts = [(_open(store, each), store) for store, each in zip(stores, manifests, strict=True)]
+    manifests = [load_manifest(store.folder) for store in stores]
+    _check_poolable(stores, manifests)
+    sources = [(_open(store, each), store) for store, each in zip(stores, manifests, strict=True)]
+    outcomes = _pooled([ledger.outcomes for ledger, _ in sources])
+    is_whole = len(runs) == 1 and sources[0][0].complete
     try:
-        return Run(experiment, parts)
+        if stored := is_whole and stores[0].read_results(manifests[0]):
+            return Run(results.from_bytes(stored), sources, outcomes)
+        first, *others = map(stored_experiment, manifests)
+        return Run(first.pooled_with(others).results(outcomes), sources, outcomes)
     except NotPlayed as error:
+        if how_to_play_afresh(manifests[0]):  # It will never have tables, but it has its rows.
+            return Run(Findings({}, {}, command=manifests[0].command), sources, outcomes)
         raise InputError(f"{runs[0]} is partial: {error}. {stores[0].how_to_go_on}") from None
     except (LookupError, ValueError, TypeError, ArithmeticError) as error:
         if isinstance(error, InputError):
@@ -63,9 +72,20 @@ def _open(store: Store, manifest: Manifest) -> Ledger:
     if not ledger.complete:
         watcher().warn(
             f"{store.folder} is partial: it holds {ledger.outcomes.games:,} games, and others are "
-            f"missing or were never played. {store.how_to_go_on}"
+            f"missing or were never played. {how_to_play_afresh(manifest) or store.how_to_go_on}"
         )
     return ledger
+
+
+def _pooled(runs: Sequence[Outcomes]) -> Outcomes:
+    pooled = Outcomes()
+    for outcomes in runs:
+        for label, more in outcomes.items():
+            if before := pooled.get(label):
+                deals, sums = before.deals + more.deals, merge(before.sums, more.sums)
+                more = Outcome(before.arms, before.numbers, deals, sums)
+            pooled[label] = more
+    return pooled
 
 
 def _some(chunks: list[Path]) -> str:
@@ -73,7 +93,7 @@ def _some(chunks: list[Path]) -> str:
     return f"the chunk {chunks[0].name}{others}"
 
 
-def _check_poolable(experiment: Experiment, stores: list[Store], manifests: list[Manifest]) -> None:
+def _check_poolable(stores: list[Store], manifests: list[Manifest]) -> None:
     first, seeds = manifests[0], {manifests[0].seed: stores[0].folder}
     for store, other in zip(stores[1:], manifests[1:], strict=True):
         reason = _incompatibility(first, other)
@@ -81,7 +101,7 @@ def _check_poolable(experiment: Experiment, stores: list[Store], manifests: list
             reason = (
                 f"it overlaps {seeds[other.seed]}: both play the same deals of seed {other.seed}"
             )
-        if not (reason or (experiment.can_pool() and stored_experiment(other).can_pool())):
+        if not (reason or all(stored_experiment(each).can_pool() for each in (first, other))):
             reason = f"what this `{first.command}` played depended on its own results"
         if reason:
             raise InputError(f"{store.folder} cannot be analysed with {stores[0].folder}: {reason}")
@@ -135,11 +155,15 @@ def resume(
         games: Extend the run to this many in all.
     """
     store = Store(run)
-    read_manifest(store.folder)
+    load_manifest(store.folder)
     store.claim()
     try:
-        manifest = read_manifest(store.folder)
+        manifest = load_manifest(store.folder)
         manifest.check_rules("resume")
+        if advice := how_to_play_afresh(manifest):
+            if games is None and Ledger(manifest, store.inspect(manifest)).complete:
+                return analyse(run)
+            raise InputError(advice)
         vet = partial(check_stored, trust_code=trust_code)
         for strategy in {strategy for arm in manifest.arms for strategy in arm.lineup}:
             vet(strategy)
@@ -148,8 +172,9 @@ def resume(
             longer = experiment.extended(count_of_games(games))
             if longer.work() < experiment.work():
                 raise InputError(f"{store.folder} was begun with more than {games:,} games")
-            experiment, manifest.options = longer, longer.model_dump(mode="json")
-        manifest.finished = False
+            experiment = longer
+        manifest.format, manifest.options = RUN_FORMAT, experiment.model_dump(mode="json")
+        manifest.finished, manifest.results = False, ""
         with closing(hire(jobs, scheduler)) as workers:
             with saying_how_to_go_on(store):
                 contents = store.inspect(manifest)

@@ -87,6 +87,8 @@ class Place(NamedTuple):
 
 def describe(run: Run) -> list[Text | Grid]:
     """A run in words and tables, from the module of `views` that has its command's name."""
+    if not run.tables:
+        return [Text(f"This run is partial. Its {run.facts['games']:,} games make no table.")]
     blocks: list[Text | Grid] = import_module(f"tajsim.reports.views.{run.command}").describe(run)
     if run.partial:
         blocks.insert(0, Text("This run is partial: the figures are from the games that it has."))
@@ -95,4 +97,5 @@ def describe(run: Run) -> list[Text | Grid]:
 
 def charts(run: Run) -> list[Chart]:
     """A run's figures, from the module of `figures` that has its command's name."""
-    return list(import_module(f"tajsim.reports.figures.{run.command}").charts(run))
+    module = import_module(f"tajsim.reports.figures.{run.command}")
+    return list(module.charts(run)) if run.tables else []

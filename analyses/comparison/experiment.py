@@ -9,7 +9,8 @@ from pydantic import Field
 
 from tajsim.analyses.comparison.options import affordable
 from tajsim.analyses.comparison.pairs import MEASURES, Pair, as_floats, pair_sums
-from tajsim.analyses.experiment import Experiment, Findings
+from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.sequential import (
     FIRST_LOOK_GAMES,

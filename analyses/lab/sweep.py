@@ -24,6 +24,7 @@ from tajsim.analyses.lab.measures import (
     against_first,
 )
 from tajsim.analyses.lab.variants import BASELINE, Variant, changes, shift
+from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.moments import bonferroni_level
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
@@ -158,7 +159,14 @@ class Sweep:
         short = [text if len(text) <= _MOST_SHOWN else text[:_MOST_SHOWN] + "…" for text in texts]
         return pd.DataFrame({"variant": [each.name for each in self.variants], "changes": short})
 
-    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
+    def findings(
+        self, facts: dict[str, Any], tables: dict[str, pd.DataFrame], outcomes: Outcomes
+    ) -> Findings:
+        """Those facts and tables, with the editions that they are about."""
+        editions = {each.name: each.edition for each in self.editions}
+        return Findings(facts, tables, editions=editions, arm_labels=self._arm_labels(outcomes))
+
+    def _arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
         """The variant and the table of each arm that was played, by its number in the run."""
         labels = {}
         for panel in (each for each in self.panels if each.label in outcomes):

@@ -5,7 +5,7 @@ from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning, untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
@@ -24,6 +24,7 @@ from tajsim.analyses.lab.variants import (
     overridden,
 )
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.simulate import stores_visits
 from tajsim.simcore.edition import Edition, EditionSource, Setup, SetupSource, load_setup
@@ -93,10 +94,7 @@ class WhatIf(Experiment):
         tables = {"effects": effects.assign(expected=expected), "variants": sweep.listing()}
         if CARDS in outcomes:
             tables["cards"] = _cards_table(sweep, outcomes)
-        return Findings(facts, tables)
-
-    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
-        return self.sweep().arm_labels(outcomes)
+        return sweep.findings(facts, tables, outcomes)
 
     def work(self) -> float:
         return self.sweep().work

@@ -1,17 +1,18 @@
 """The study's design: a cheap survey, page one's tables, their checks, and the remedies."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.lineups import Lineup, names
 from tajsim.analyses.lab.measures import CARDS, CARELESS, PLANS, SKILL, MeasureKeys
 from tajsim.analyses.lab.rebalance.handicaps import reduce_shifts
 from tajsim.analyses.lab.whatif import WhatIf
+from tajsim.analyses.results import Findings
 from tajsim.analyses.study import remedies, tables
 from tajsim.analyses.study.budget import crowding
 from tajsim.analyses.study.checks import DEEPER, Checks, label
@@ -53,12 +54,6 @@ class Study(Survey):
     settling_work: float = 0  # for findings that their first games leave open
     check_work: float
     remedy_work: float
-
-    @classmethod
-    def stored_as(cls, options: Mapping[str, Any]) -> type[Experiment]:
-        from tajsim.analyses.study.format_1 import FirstStudy
-
-        return FirstStudy if "course_work" in options else cls
 
     @property
     def parts(self) -> dict[str, Experiment]:
@@ -143,10 +138,11 @@ class Study(Survey):
             "steps": {pair[0].name: pair[1].name for pair in (*self.steps, self.main.skill)},
             "doubts": [doubt.name for doubt in self.checks.doubts],
             "subjects": subjects,
+            "games_compared": self.comparison.games if self.comparison else 0,
         }
         files = {"edition.toml": edition_toml(self.edition), **found["fairness"].files}
         files |= remedies.files(self.edition, tested)
-        return Findings(facts, made, files, found)
+        return Findings(facts, made, files, found, self.editions(self.comparison))
 
     def work(self) -> float:
         own = sum(trial.work for trial in self._sized_trials())

@@ -2,11 +2,12 @@
 
 from typing import Any, ClassVar
 
-from tajsim.analyses.experiment import Experiment, Findings
+from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.lab.fairness import Fairness
 from tajsim.analyses.lab.rebalance import Rebalance
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
+from tajsim.analyses.results import Findings
 from tajsim.analyses.simulate import Simulation
 from tajsim.analyses.study.course import first_third
 from tajsim.analyses.tournament import Tournament
@@ -46,7 +47,11 @@ class Survey(Experiment):
 
     def found(self, outcomes: Outcomes, *labels: str) -> dict[str, Findings]:
         parts = {label: part for label, part in self.parts.items() if label in labels}
-        return {label: part.findings(outcomes.within(label)) for label, part in parts.items()}
+        return {label: part.results(outcomes.within(label)) for label, part in parts.items()}
+
+    def editions(self, comparison: WhatIf | None) -> dict[str, Edition]:
+        variants = comparison.variants if comparison else ()
+        return {self.edition.name: self.edition} | {each.name: each.edition for each in variants}
 
     def facts(self) -> dict[str, Any]:
         return {
@@ -56,4 +61,5 @@ class Survey(Experiment):
             "built_in": list(self.built_in),
             "early_visit": first_third(self.edition.visits_for(self.players)),
             "arguments": list(self.arguments),
+            "pdf": self.pdf,
         }

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.experiment import Findings
 from tajsim.analyses.lab.claims import UNDECIDED
 from tajsim.analyses.lab.effects import as_fact, levels, one_of, rate_spread
+from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.study.checks import FRESH, Checks

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import ClassVar, Self, Unpack
 
 from tajsim.analyses.comparison.options import affordable
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.tournament.mix import mix_findings
 from tajsim.analyses.tournament.schedule import schedule

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.experiment import Findings
+from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.equilibrium import Equilibrium, equilibrium
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.payoffs import fit_payoffs

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from tajsim.analyses.comparison.pairs import as_floats
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import FileOptions, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.training.lessons import (

@@ -10,8 +10,9 @@ import pandas as pd
 
 from tajsim.analyses.comparison.options import affordable, rivals_of
 from tajsim.analyses.comparison.pairs import Pair, as_floats, pair_sums
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import FileOptions, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import rate_interval
 from tajsim.analyses.tuning.generations import (

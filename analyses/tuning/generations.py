@@ -122,7 +122,7 @@ def tune_strategy(
         (outcome,) = runner.play(Trial(label, arms, deals // len(arms), fitness_sums))
         return [outcome.sums["fitness"][distinct.index(values)] for values in candidates]
 
-    optimiser = Optimiser(weights, players, population, (runner.seed, part), runner.tuning_version)
+    optimiser = Optimiser(weights, players, population, (runner.seed, part))
     deals = searching // generations
     for number in range(generations):
         label, drawn = f"{GENERATION} {number + 1}", optimiser.ask()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tajsim.analyses.stats.intervals import Floats
-from tajsim.simcore.runs.manifest import TUNING_VERSION
 from tajsim.strategies.weights import Weight
 
 Values = tuple[float, ...]  # one for each weight
@@ -36,14 +35,9 @@ class Optimiser:
     """A point is the distance from the starting values, in each weight's own steps."""
 
     def __init__(
-        self,
-        weights: Sequence[Weight],
-        players: int,
-        population: int,
-        seed: Sequence[int],
-        version: int = TUNING_VERSION,
+        self, weights: Sequence[Weight], players: int, population: int, seed: Sequence[int]
     ) -> None:
-        from tajsim.analyses.tuning.sampling import CMA, PortableCMA
+        from tajsim.analyses.tuning.sampling import PortableCMA
 
         self._start = np.array([weight.default(players) for weight in weights], dtype=float)
         self._steps = np.array([step_of(weight, players) for weight in weights])
@@ -55,8 +49,7 @@ class Optimiser:
         origin, own_seed = np.zeros(len(weights)), int(self._rng.integers(2**32))
         # A whole step in each of a hundred weights at once would only wreck the strategy.
         spread = min((_FEW_WEIGHTS / len(weights)) ** (1 / 3), 1.0)
-        kind = CMA if version == 1 else PortableCMA
-        self._cma = kind(origin, spread, seed=own_seed, population_size=population)
+        self._cma = PortableCMA(origin, spread, seed=own_seed, population_size=population)
         self._points: list[Floats] = []
         self._means: list[Floats] = []
 

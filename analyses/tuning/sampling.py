@@ -1,6 +1,6 @@
 """CMA-ES that draws the same points on every machine."""
 
-from cmaes import CMA as CMA
+from cmaes import CMA
 
 from tajsim.analyses.stats.intervals import Floats
 

@@ -6,8 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import parts_of, study_of
+from tajsim.analyses.run import Run, edition_of, parts_of
 from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.board import KEY, draw_board
 from tajsim.reports.figures.ladder import SUBJECTS, along_the_ladder
@@ -79,14 +78,14 @@ def early_provinces(run: Run) -> Chart:
     centre = float((100 * table["win_rate"] * table["games"]).sum() / table["games"].sum())
     label = f"Seat {seat}'s win rate, %"
     least_reach = min(3 * reach, centre, 100 - centre)
-    draw = partial(_draw_heat, title, study_of(run).edition, heat, label, centre, least_reach)
+    draw = partial(_draw_heat, title, edition_of(run), heat, label, centre, least_reach)
     return Chart("board_early", draw, table, caption)
 
 
 def connections(run: Run) -> Chart:
     # The capital's is always the last visit, when networks are largest, and would drown the rest.
     table = run.province_connections
-    is_last = table["province"] == study_of(run).edition.capital_province
+    is_last = table["province"] == edition_of(run).capital_province
     (last,) = table[is_last].itertuples()
     table = table if is_last.all() else table[~is_last]
     ranked = list(table.sort_values("mean").itertuples())
@@ -104,7 +103,7 @@ def connections(run: Run) -> Chart:
         f"{run.players} × {run.player} played. {KEY}"
     )
     heat = dict(zip(table["province"], table["mean"], strict=True))
-    draw = partial(_draw_heat, title, study_of(run).edition, heat, "Points for connections")
+    draw = partial(_draw_heat, title, edition_of(run), heat, "Points for connections")
     return Chart("board_connections", draw, run.province_connections, caption)
 
 

@@ -5,10 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.lab.measures import LINEUP
-from tajsim.analyses.lab.whatif import WhatIf
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import study_of
+from tajsim.analyses.run import Run, editions_of, parts_of
 from tajsim.analyses.study.editions import MERITS, judged
 from tajsim.analyses.study.experiment import COMPARISON
 from tajsim.reports.blocks import Answer, Mark, Picture, Place, Text
@@ -35,42 +32,19 @@ _OF_A_MEAN, _OF_A_RATE = 0.25, 0.10
 _WORDS_FOR_CHANGES, _LONGEST_NAME, _LONGEST_LABEL = 80, 48, 22
 
 
-def compared(run: Run) -> WhatIf:
-    """A study from before `master` has one variant, under another name."""
-    study = study_of(run)
-    whatif: WhatIf = getattr(study, "comparison", None) or study.variant  # type: ignore[attr-defined]
-    return whatif
-
-
 def changes_of(run: Run) -> dict[str, list[str]]:
-    whatif = compared(run)
-    return {v.name: in_words(whatif.edition, v.edition, run.players) for v in whatif.variants}
-
-
-def adapted_to(run: Run) -> list[str]:
-    """The editions whose players changed. Adapting keeps its starting point if it gains nothing."""
-    whatif = compared(run)
-    if not (whatif.retune and whatif.retune.strategies):
-        return []
-    arms = run._outcomes[f"{COMPARISON}/{LINEUP}"].arms
-    names = [whatif.edition.name, *(each.name for each in whatif.variants)]
-    return [n for n, arm in zip(names, arms, strict=True) if arm.lineup[0] != whatif.lineup[0]]
+    (_, edition), *variants = editions_of(run).items()
+    return {name: in_words(edition, each, run.players) for name, each in variants}
 
 
 def opening(run: Run) -> Text:
-    whatif, adapted = compared(run), adapted_to(run)
+    comparison = parts_of(run).get(COMPARISON)
     how = "not adapted to the changes"
-    if len(adapted) > len(whatif.variants):
+    if comparison and comparison.adapted:
         how = "adapted to each edition"
-    elif adapted:
-        some = listed(list(map(_name, adapted))) if len(adapted) < 3 else f"{len(adapted)} editions"
-        how = f"adapted to {some}; practice did not improve them at the rest"
-    elif whatif.retune and whatif.retune.strategies:
-        practice = counted(whatif.retune.games, "game")
-        how += f": {practice} of practice at each edition did not improve them"
     return Text(
         f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats, over "
-        f"{counted(whatif.games, 'game')} of each edition on the same deals. "
+        f"{counted(run.games_compared, 'game')} of each edition on the same deals. "
         f"The players were {how}."
     )
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from tajsim.analyses.lab.claims import UNDECIDED
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import study_of
+from tajsim.analyses.run import Run, edition_of
 from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, WITHIN
 from tajsim.analyses.study.remedies import FILES, REMEDY_FOR
 from tajsim.reports.blocks import Answer
@@ -101,7 +100,7 @@ def _change(found: Headline) -> str:
         return f"send the {quoted(card)} card back after each use"
     if key == "draw":
         return f"let the {quoted(card)} card draw {counted(int(value), 'card')} when played"
-    if int(value) < study_of(found.run).edition.specials[card].points:
+    if int(value) < edition_of(found.run).specials[card].points:
         return f"cut the {quoted(card)} card to {counted(int(value), 'point')}"
     return f"let the {quoted(card)} card score {counted(int(value), 'point')} when played"
 

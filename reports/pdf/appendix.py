@@ -3,8 +3,7 @@
 from typing import Any
 
 from tajsim import __version__
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import study_of
+from tajsim.analyses.run import Run, edition_of
 from tajsim.analyses.study.checks import DEEPER, DOUBT, SEARCH, TOGETHER, TWIN
 from tajsim.analyses.study.judging import CONTRADICTS, INCONCLUSIVE
 from tajsim.analyses.study.remedies import FILES
@@ -65,7 +64,7 @@ _CHECKING_BEFORE_MASTER = (
 
 
 def guide(run: Run) -> list[Block]:
-    specials = study_of(run).edition.specials
+    specials = edition_of(run).specials
     cards = [(f"{name} card", describe_special(card)) for name, card in specials.items()]
     lists = {"Who played": cast(run), "The special cards": cards, "Words used": _WORDS}
     return [
@@ -94,7 +93,7 @@ def appendix(run: Run) -> list[Block]:
             "allows, such as the gap between seats, is this report's own choice."
         ),
         Heading("The components' provenance"),
-        *provenance([study_of(run).edition]),
+        *provenance([edition_of(run)]),
         Heading("Reproducing this report"),
         Text(
             "The data folder beside this PDF holds each figure's data, the edition that was played "

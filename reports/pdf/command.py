@@ -96,7 +96,7 @@ def finish_report(run: Run) -> None:
 
     The run may be a stranger's, so it can only write nearby, and over nothing but a report.
     """
-    folder, owed = run.folders[0], getattr(run._experiment, "pdf", None)
+    folder, owed = run.folders[0], run.facts.get("pdf")
     pdf = (folder.resolve() / (owed or "")).resolve()
     is_near = pdf.is_relative_to(Path.cwd().resolve()) or pdf.parent == folder.resolve().parent
     is_free = not pdf.exists() or (pdf.is_file() and not reason_to_keep(pdf))

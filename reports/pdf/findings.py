@@ -5,11 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.lab.measures import LINEUP
-from tajsim.analyses.run import Run
+from tajsim.analyses.run import Run, editions_of, with_tables
 from tajsim.analyses.study.editions import MERITS
 from tajsim.analyses.study.experiment import COMPARISON
-from tajsim.analyses.study.parts import Part
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.figures import ladder
 from tajsim.reports.house_rules import house_rule_blocks
@@ -43,9 +41,8 @@ def editions(run: Run, parts: Parts) -> Iterator[Block]:
         return
     units = [f"{100 * unit:g} in “{label(metric, run.skill)}”" for metric, unit in MERITS.items()]
     yield Text(prose.RANKING.format(listed(units)))
-    if COMPARISON in parts and (adapted := compared.adapted_to(run)):
-        improved = f"That improved their play in {listed([quoted(name) for name in adapted])}."
-        yield Text(f"{adaptation(parts[COMPARISON])} {improved}")
+    if COMPARISON in parts and parts[COMPARISON].adapted:
+        yield Text(adaptation(parts[COMPARISON]))
     ranking = Ranking(compared.places(run, run.editions, in_full=True))
     if ranking not in front.of_the_editions(run):
         yield ranking
@@ -74,13 +71,13 @@ def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
     yield from (*ladder.along_the_ladder(run, "leader"), *ladder.along_the_ladder(run, "skill"))
 
 
-def _own_table(comparison: Part) -> Part:
+def _own_table(comparison: Run) -> Run:
     """Without the house rules' counts at the side tables."""
     if "house_rules" not in comparison.tables:
         return comparison
     table = comparison.house_rules
-    own = {arm.name for arm in comparison._outcomes[LINEUP].arms}
-    return comparison.showing(house_rules=table[table["name"].isin(own)])
+    own = list(editions_of(comparison))
+    return with_tables(comparison, house_rules=table[table["name"].isin(own)])
 
 
 def _effects(run: Run, names: list[str]) -> Grid:

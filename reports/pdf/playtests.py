@@ -5,9 +5,8 @@ from pathlib import Path
 from tajsim.analyses.playtests.calibration import conduct
 from tajsim.analyses.playtests.sheet import ScoreSheet
 from tajsim.analyses.request import PlayOptions, Request
-from tajsim.analyses.run import Run
+from tajsim.analyses.run import Run, edition_of
 from tajsim.analyses.stored import analyse
-from tajsim.analyses.study import study_of
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.progress import watcher
 
@@ -17,7 +16,7 @@ _FOLDER = "playtests"  # within a study's run
 def play_playtests(sheet: ScoreSheet, run: Run, options: PlayOptions, *, keep: bool) -> Run:
     """Under the run's edition and seed. `keep` stores the games within its folder."""
     own: PlayOptions = {
-        "edition": study_of(run).edition if run.command == "report" else run.arms[0].edition,
+        "edition": edition_of(run),
         "seed": run.seeds[0],
         "jobs": options.get("jobs"),
         "scheduler": options.get("scheduler"),

@@ -5,10 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import study_of
+from tajsim.analyses.run import Run, edition_of, editions_of, with_tables
 from tajsim.analyses.study.judging import WITHIN
-from tajsim.analyses.study.parts import Part
 from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Chart, Grid, Text, charts, describe
 from tajsim.reports.changes import in_words
@@ -25,7 +23,7 @@ from tajsim.reports.views.simulate import scoring_grid
 from tajsim.reports.views.whatif import KEY_METRICS, finding
 from tajsim.reports.wording import counted, listed, percent, plus_minus
 
-Parts = Mapping[str, Part]
+Parts = Mapping[str, Run]
 _MOST_TOLD = 8
 _START_PLAYERS = {
     "baseline": "the game as it is",
@@ -101,7 +99,7 @@ def components(run: Run, parts: Parts) -> Iterator[Block]:
     yield from (Heading("Gifts and bans"), Text(prose.WORTH.format(worth.seat)))
     if run.surveyor != run.player:
         # Page one's players have ranked the special cards, beside the survey's.
-        worth = worth.showing(components=worth.components.query("kind != 'special'"))
+        worth = with_tables(worth, components=worth.components.query("kind != 'special'"))
     yield from _surveyed(run, _figures(worth, "gifts", "bans"))
     yield from (Heading("What players believe"), *_caution(run, prose.BELIEFS))
     for block in describe(parts["worth"]):
@@ -126,8 +124,10 @@ def variants(run: Run, parts: Parts) -> Iterator[Block]:
     table = rebalance.remedies
     if run.surveyor != run.player:
         table = table[table["remedy"] != "fix"]  # fitted to weaker players than page one's
-    shown = rebalance.showing(remedies=table.assign(remedy=table["remedy"].replace(_START_PLAYERS)))
-    if study_of(run).edition.rules_for(run.players).turn_order != "clockwise":
+    shown = with_tables(
+        rebalance, remedies=table.assign(remedy=table["remedy"].replace(_START_PLAYERS))
+    )
+    if edition_of(run).rules_for(run.players).turn_order != "clockwise":
         return  # which leaves these rules nothing to decide
     yield from (Heading("Who starts each visit"), Text(prose.STARTS))
     if run.surveyor == run.player:
@@ -141,26 +141,21 @@ def variants(run: Run, parts: Parts) -> Iterator[Block]:
         )
 
 
-def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
+def _other_rules(run: Run, whatif: Run) -> Iterator[Block]:
     """The variants that page one does not compare."""
-    design = study_of(run).whatif
-    assert design
-    compared = set(run.editions["edition"]) if "editions" in run.tables else set()
-    others = [each for each in design.variants if each.name not in compared]
+    (_, edition), *variants = editions_of(whatif).items()
+    others = {name: each for name, each in variants if name not in editions_of(run)}
     if not others:
         return
-    names = {each.name: quoted(each.name) for each in others}
+    names = {name: quoted(name) for name in others}
     tables = {
         name: table.assign(variant=table["variant"].map(names)).dropna(subset="variant")
         for name, table in whatif.tables.items()
         if name in ("effects", "variants")
     }
     rows = [
-        (
-            names[each.name],
-            "; ".join(in_words(design.edition, each.edition, run.players)) or "nothing",
-        )
-        for each in others
+        (names[name], "; ".join(in_words(edition, each, run.players)) or "nothing")
+        for name, each in others.items()
     ]
     games = counted(whatif.games_in_each_arm, "game")
     yield from (
@@ -169,7 +164,7 @@ def _other_rules(run: Run, whatif: Part) -> Iterator[Block]:
     )
     yield Grid("The variants", ("Variant", "What it changes"), rows, labels=2)
     yield _overview(tables["effects"], whatif, among(run, run.surveyor))
-    shown = whatif.showing(**tables)
+    shown = with_tables(whatif, **tables)
     opening = among(run, run.surveyor).replace("among", "Among", 1)
     for name in list(names.values())[:_MOST_TOLD]:
         told = finding(shown, name)

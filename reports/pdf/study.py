@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from tajsim.analyses.run import Run
-from tajsim.analyses.study import parts_of, study_of
+from tajsim.analyses.run import Run, edition_of, parts_of
 from tajsim.reports.blocks import Text
 from tajsim.reports.figures.style import one_document
 from tajsim.reports.page_one.cast import NUMBERS, quoted
@@ -38,7 +37,7 @@ CHAPTERS = (
 
 def study_document(run: Run, extra: Sequence[Section] = ()) -> Document:
     """`extra` sections go after the study's own, and before its method."""
-    parts, edition = parts_of(run), study_of(run).edition
+    parts, edition = parts_of(run), edition_of(run)
     strategies = [run.player, *run.skill, *run.field, *strategies_in([run])]
     with one_document(strategies):
         body = [Section(title, list(blocks(run, parts))) for title, blocks in CHAPTERS]

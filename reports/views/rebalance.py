@@ -30,7 +30,7 @@ def describe(run: Run) -> list[Text | Grid]:
     blocks += untrained(run)
     if run.changed:
         rows = [(setting,) for setting in run.settings]
-        note = "" if run._experiment.destinations() else "--out FILE.toml writes it as an edition."
+        note = "" if run.out else "--out FILE.toml writes it as an edition."
         if any(not setting.startswith("players.") for setting in run.settings):
             note += " Keys outside `rules` apply to every number of players."
         blocks.append(Grid("The fix", ("Setting",), rows, note.strip()))

@@ -41,10 +41,6 @@ class Runner:
     def seed(self) -> int:
         return self._ledger.manifest.seed
 
-    @property
-    def tuning_version(self) -> int:
-        return self._ledger.manifest.tuning_version
-
     def arms_begun(self, label: str) -> tuple[Arm, ...]:
         """The arms that the run already has under this label, if any."""
         ledger, label = self._ledger, "/".join((*self._parts, label))

@@ -5,6 +5,7 @@ file in `games` is written last, so a chunk exists exactly when that one does.
 """
 
 import base64
+import hashlib
 import os
 import re
 import zlib
@@ -21,7 +22,7 @@ from tajsim.simcore.guard import note_input, real_path
 from tajsim.simcore.outputs import check_writable, write_atomic
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.chunk import MARK_KEY, SEED_KEY, SUMS_KEY, Played
-from tajsim.simcore.runs.manifest import MANIFEST, Manifest
+from tajsim.simcore.runs.manifest import MANIFEST, RESULTS, Manifest
 from tajsim.simcore.runs.sums import Sums, from_bytes, merge
 from tajsim.simcore.shell import command_line
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 TABLES = ("games", "deals", "visits")
 _FILE = re.compile(r"(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")
-_DRAFT = re.compile(r"\.(run\.json|[0-9]+-[0-9a-f.-]+)\.[0-9a-f]+\.tmp")
+_DRAFT = re.compile(r"\.(run\.json|results\.json|[0-9]+-[0-9a-f.-]+)\.[0-9a-f]+\.tmp")
 _LOCK = ".lock"
 
 
@@ -61,7 +62,7 @@ class Store:
         self._lock = FileLock(self._real / _LOCK, timeout=0, thread_local=False)
         self._is_new = False
         self._made: list[Path] = []
-        for name in (MANIFEST, *TABLES):
+        for name in (MANIFEST, RESULTS, *TABLES):
             note_input(self.folder / name, f"the stored games of {self.folder}")
 
     def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:
@@ -92,7 +93,7 @@ class Store:
                 "that run with `tajsim resume`"
             )
         check_writable(self.folder, is_folder=True)
-        if taken := [table for table in TABLES if (self.folder / table).exists()]:
+        if taken := [name for name in (*TABLES, RESULTS) if (self.folder / name).exists()]:
             raise InputError(f"{self.folder} cannot hold a run: it already has {taken[0]!r} in it")
 
     def claim(self) -> None:
@@ -130,6 +131,21 @@ class Store:
         with self._writing():
             # A chunk that a power cut spoils is played again, but this file has no such remedy.
             write_atomic(self.folder / MANIFEST, manifest.to_json(), durable=True)
+
+    def write_results(self, manifest: Manifest, results: bytes) -> None:
+        """The manifest then vouches for them by their hash."""
+        with self._writing():
+            write_atomic(self.folder / RESULTS, results)
+        manifest.results = hashlib.sha256(results).hexdigest()
+        self.write_manifest(manifest)
+
+    def read_results(self, manifest: Manifest) -> bytes | None:
+        """None if the run has none, or they are damaged."""
+        with suppress(OSError):
+            results = (self.folder / RESULTS).read_bytes()
+            if hashlib.sha256(results).hexdigest() == manifest.results:
+                return results
+        return None
 
     def write_chunk(self, trial: int, played: Played) -> None:
         stem = f"{trial:05d}-{played.start:013d}-{played.stop:013d}"

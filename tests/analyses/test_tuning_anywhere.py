@@ -1,13 +1,11 @@
 """Tuning gives the same on every machine, and goes on from what another machine began."""
 
-import json
-
 import numpy as np
 import pytest
-from running import chunks_of
-from samples import TUNED_EXPERT, assert_as_pinned, unpacked
+from cmaes import CMA
 
 from tajsim.analyses.tuning.optimiser import Optimiser
+from tajsim.analyses.tuning.sampling import PortableCMA
 from tajsim.strategies.weights import Weight, always
 
 
@@ -23,9 +21,9 @@ def change_machine(monkeypatch):
     return lambda: monkeypatch.setattr(np.linalg, "eigh", reversed_eigh)
 
 
-def candidates(**version):
+def candidates():
     weights = [Weight(f"w{number}", "", always(0), 1) for number in range(40)]
-    optimiser, tried = Optimiser(weights, 4, 8, [1], **version), []
+    optimiser, tried = Optimiser(weights, 4, 8, [1]), []
     for _ in range(10):
         tried += (generation := optimiser.ask())
         optimiser.tell([sum(each) for each in generation])
@@ -33,23 +31,13 @@ def candidates(**version):
 
 
 def test_the_candidates_do_not_depend_on_the_eigenvectors(change_machine):
-    here, first_version = candidates(), candidates(version=1)
+    here = candidates()
     change_machine()
     assert candidates() == here
-    assert candidates(version=1) != first_version
 
 
-def test_a_run_of_the_first_version_resumes_on_another_machine(command, change_machine, tmp_path):
-    runs = unpacked(tmp_path)
+def test_those_of_the_plain_method_do(change_machine, monkeypatch):
+    monkeypatch.setattr(PortableCMA, "_sample_solution", CMA._sample_solution)
+    here = candidates()
     change_machine()
-    chunks_of(runs / TUNED_EXPERT)[0].unlink()
-    mended = command("resume", runs / TUNED_EXPERT, "--jobs", 1, "--json").json
-    assert_as_pinned(mended, runs, TUNED_EXPERT)
-
-    stopped = runs / f"{TUNED_EXPERT}-interrupted"
-    before = set(chunks_of(stopped))
-    finished = command("resume", stopped, "--jobs", 1, "--json").json
-    assert before < set(chunks_of(stopped))
-    assert (finished["partial"], finished["budget"]) == (False, mended["budget"])
-    assert finished["generations"][0] == mended["generations"][0]
-    assert json.loads((stopped / "run.json").read_bytes())["tuning_version"] == 1
+    assert candidates() != here

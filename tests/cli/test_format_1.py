@@ -4,6 +4,7 @@
 """
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from commands import KEPT, KEPT_RUN
 from running import assert_same_rows, chunks_of
 from samples import (
     QUICK,
+    RETIRED,
     SAMPLES,
     assert_as_pinned,
     assert_replays,
@@ -21,6 +23,7 @@ from samples import (
     unpacked,
 )
 
+import tajsim
 from tajsim.analyses.study.file import read_study
 
 
@@ -84,9 +87,36 @@ def test_a_sample_is_shown_and_replays(command, runs, name):
     assert_replays(command, runs / name)
 
 
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize("name", [name for name in QUICK if name not in RETIRED])
 def test_an_interrupted_sample_resumes_to_the_same_numbers(command, runs, name):
     assert_resumes(command, runs, name)
+
+
+@pytest.mark.parametrize("name", RETIRED)
+def test_an_interrupted_run_of_a_retired_design_opens_as_partial(command, runs, name):
+    stopped = runs / f"{name}-interrupted"
+    before = (stopped / "run.json").read_bytes()
+    assert command("analyse", stopped, "--json").json["partial"]
+    assert "partial" in command("analyse", stopped).out
+    assert len(tajsim.load(stopped).games) == len(pd.read_parquet(stopped / "games"))
+    refused = command("resume", stopped)
+    assert refused.status == 2
+    assert "To play it afresh: tajsim " in refused.err
+    assert (stopped / "run.json").read_bytes() == before
+    assert_as_pinned(command("resume", runs / name, "--json").json, runs, name)
+
+
+@pytest.mark.parametrize("name", ["tune", "whatif-retune"])
+def test_the_command_that_plays_a_run_afresh_asks_the_same(command, kept, runs, name):
+    stopped = runs / f"{name}-interrupted"
+    asked = json.loads((stopped / "run.json").read_bytes())["options"]
+    if name == "whatif-retune":
+        Path("edition.toml").rename(f"{asked['variants'][0]['name']}.toml")
+    line = command("resume", stopped).err.rpartition("afresh: tajsim ")[2]
+    assert command(*shlex.split(line), "--run", "afresh").status == 0
+    again = json.loads(Path("afresh/run.json").read_bytes())["options"]
+    for key in asked.keys() & {"strategy", "against", "lineup", "games", "out", "retune"}:
+        assert again[key] == asked[key]
 
 
 @pytest.mark.parametrize(

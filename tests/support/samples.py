@@ -15,11 +15,12 @@ QUICK = (
 STUDIES = ("report", "report-variant")
 # One compiles `search`. The other's generations depended on the machine's linear algebra.
 LADDER, TUNED_EXPERT = "fairness-ladder", "tune-expert"
+RETIRED = ("tune", "whatif-retune", TUNED_EXPERT, *STUDIES)  # which open, but cannot go on
 SAMPLES = (*QUICK, *STUDIES, LADDER, TUNED_EXPERT)
 
 
-def unpacked(folder):
-    with tarfile.open(KEPT / "runs.tar.xz") as archive:
+def unpacked(folder, release=KEPT):
+    with tarfile.open(release / "runs.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder / "runs"
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Unpack
 
 import pandas as pd
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.adapting import untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for
@@ -22,6 +22,7 @@ from tajsim.analyses.lab.lineups import Lineup, field_arm, game_cost, names, sha
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.thresholds import FAIR_SPREAD, evenness
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, Setup, SetupSource, load_setup
 from tajsim.simcore.numbers import count_of_games

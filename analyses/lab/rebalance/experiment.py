@@ -6,7 +6,7 @@ from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.adapting import Retune, adaptation, adapting_work, retuning, untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
@@ -21,6 +21,7 @@ from tajsim.analyses.lab.rebalance.search import Search
 from tajsim.analyses.lab.sweep import Panel, Sweep, tables_of
 from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, changes
 from tajsim.analyses.request import FileOptions, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition, edition_toml
 from tajsim.simcore.errors import InputError
@@ -93,6 +94,7 @@ class Rebalance(Experiment):
             **{key: list(getattr(rules, key)) for key in Handicap._fields},
             "changed": bool(altered),
             "settings": settings,
+            "out": self.out,
             "goal": {**self.goal.model_dump(), "is_rate": bool(row["is_rate"])},
             "before": before,
             "after": after,
@@ -115,11 +117,8 @@ class Rebalance(Experiment):
         if self.candidates:
             selected = outcomes.within(_SEARCH)
             tables["candidates"] = candidates_table(self.goal, self._selection(), selected)
-        return Findings(facts, tables, {FILE: edition_toml(fixed, whole=False)})
-
-    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
-        confirmed = outcomes.within(_CONFIRM)
-        return self._confirmation(self._fixed(confirmed)).arm_labels(confirmed)
+        files = {FILE: edition_toml(fixed, whole=False)}
+        return sweep.findings(facts, tables, confirmed)._replace(files=files)
 
     def work(self) -> float:
         arm = self.panel("select").arm

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import ClassVar, Self, Unpack
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.adapting import untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
@@ -19,6 +19,7 @@ from tajsim.analyses.lab.robustness.headlines import (
 from tajsim.analyses.lab.sweep import Sweep, tables_of
 from tajsim.analyses.lab.variants import Variant, with_gift
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm, first_deal
@@ -75,10 +76,7 @@ class Robustness(Experiment):
         check = check_with_master(self.command, self.lineup, self.flags)
         unlearnt = untrained(self.lineup, len(self.lineup), [self.edition])
         more = {"plans": plans, "skill": skill, "untrained": unlearnt, "check_with_master": check}
-        return Findings(facts | more, tables)
-
-    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
-        return self._sweep("report").arm_labels(outcomes)
+        return sweep.findings(facts | more, tables, outcomes)
 
     def work(self) -> float:
         sweeps = [self._sweep("select"), self._sweep("report")]

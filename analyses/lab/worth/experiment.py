@@ -4,7 +4,7 @@ from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
-from tajsim.analyses.experiment import Experiment, Findings, rate_precision
+from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.adapting import Retune, adaptation, retuning, untrained
 from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
 from tajsim.analyses.lab.defaults import budget
@@ -15,6 +15,7 @@ from tajsim.analyses.lab.worth.components import Intervention, interventions
 from tajsim.analyses.lab.worth.stage import Stage, cast
 from tajsim.analyses.lab.worth.verdicts import COLUMNS, belief_trials, beliefs_table
 from tajsim.analyses.request import Options, Request
+from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.numbers import whole_number
@@ -87,10 +88,7 @@ class Worth(Experiment):
         if self.cast:
             beliefs = beliefs_table(self._beliefs(), outcomes, self.lineup)
         tables = {"effects": effects, "components": self._components(effects), "beliefs": beliefs}
-        return Findings(facts, {**tables, "variants": sweep.listing()})
-
-    def arm_labels(self, outcomes: Outcomes) -> dict[int, dict[str, str]]:
-        return self._sweep().arm_labels(outcomes)
+        return sweep.findings(facts, {**tables, "variants": sweep.listing()}, outcomes)
 
     def work(self) -> float:
         return self._sweep().work + sum(trial.work for trial in self._beliefs())

@@ -11,6 +11,7 @@ import tajsim
 from tajsim.analyses.lab import lineups
 from tajsim.analyses.lab.adapting import retuning, untrained
 from tajsim.analyses.lab.defaults import MASTER_WORK, budget
+from tajsim.analyses.loading import load_manifest, stored_experiment
 from tajsim.analyses.training import PRACTICE_COST
 from tajsim.reports.blocks import charts
 from tajsim.simcore.edition import load_edition
@@ -77,7 +78,7 @@ def test_every_figure_states_its_finding(run):
 
 
 def test_the_default_budget_is_the_same_work_whoever_plays(run):
-    experiment = run._experiment
+    experiment = stored_experiment(load_manifest(run.folders[0]))
     slow = tuple(each.model_copy(update={"cost": 10 * each.cost}) for each in experiment.lineup)
     for each in (experiment, experiment.model_copy(update={"lineup": slow})):
         sized = each.model_copy(update={"games": budget(None, each, each.lineup)})

@@ -7,7 +7,7 @@ import pytest
 from studies import answer, headline, played, standing_in
 
 import tajsim
-from tajsim.analyses.study import parts_of
+from tajsim.analyses.run import parts_of
 from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
 from tajsim.reports.page_one.remedies import handicap, recommended, tried

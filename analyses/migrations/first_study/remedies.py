@@ -2,25 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tajsim.analyses.lab.effects import rate_spread, within
-from tajsim.analyses.lab.measures import Reading
 from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.migrations.first_study.claims import Cards, Claim, Measured, Plans, gap
+from tajsim.analyses.migrations.first_study.judging import Finding
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.stats.spreads import spread_change
-from tajsim.analyses.study.format_1.claims import Cards, Claim, Measured, Plans, gap
-from tajsim.analyses.study.format_1.judging import Finding
 from tajsim.analyses.study.judging import PRESENT
-from tajsim.analyses.study.remedies import applied, trim
+from tajsim.analyses.study.remedies import trim
 from tajsim.analyses.study.tables import NOTICEABLE
 from tajsim.simcore.edition import Edition
-from tajsim.simcore.runs.arm import Arm
-from tajsim.simcore.runs.games import Games
 from tajsim.simcore.strategy import Strategy
 
 
@@ -30,15 +26,6 @@ class Fix(Claim):
 
     topic, threshold = "fix", 0.0
     changed: Edition
-    fault: Claim
-
-    @property
-    def basis(self) -> Claim:
-        """On the fault's own deals, "before" is the figure that page one has already given."""
-        return self.fault
-
-    def editions(self, edition: Edition) -> list[Edition]:
-        return [edition, applied(self.edition, self.changed, edition)]
 
     def measure(self, joint: Joint) -> Measured:
         before, after = np.split(np.arange(len(joint.values)), 2)
@@ -61,26 +48,12 @@ class Trim(Fix):
 
     topic = "trim"
 
-    def editions(self, edition: Edition) -> list[Edition]:
-        cards = self.fault.narrowed()
-        return [given for each in super().editions(edition) for given in cards.editions(each)]
-
-    def read(self, games: Games) -> Reading:
-        return self.fault.read(games)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Curb(Fix):
     """How much a variant lowers the best plan's win rate. The subject is the plan and variant."""
 
     topic = "curb"
-
-    def arms(self, edition: Edition, search: Strategy | None, **fields: Any) -> list[Arm]:
-        editions = self.editions(edition)
-        return [arm for each in editions for arm in self.fault.arms(each, search, **fields)]
-
-    def read(self, games: Games) -> Reading:
-        return self.fault.read(games)
 
     def measure(self, joint: Joint) -> Measured:
         drop, _, rates = gap(joint, 0, 1)
@@ -99,7 +72,7 @@ def remedies(
         # What is on the edge of its limit is still a real gap, and worth a remedy.
         if claim.topic == "seats" and finding.is_real and handicap:
             changed = claim.edition.altered(handicap)
-            remedy = Fix(*_table(claim), tuple(handicap), changed=changed, fault=claim)
+            remedy = Fix(*_table(claim), tuple(handicap), changed=changed)
         elif isinstance(claim, Plans) and finding.verdict == PRESENT and effects is not None:
             remedy = _curb(claim, variants, effects)
         elif isinstance(claim, Cards) and finding.is_real:
@@ -126,14 +99,12 @@ def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> F
         return None
     chosen = next(each for each in variants if each.name == best.idxmin())
     subject = (plans.player.name, chosen.name)
-    return Curb(*_table(plans), subject, changed=chosen.edition, fault=plans)
+    return Curb(*_table(plans), subject, changed=chosen.edition)
 
 
 def _trim(cards: Cards) -> Fix | None:
     found = trim(cards.edition, *cards.narrowed().subject)
-    return (
-        Trim(*_table(cards), found.subject, changed=found.changed, fault=cards) if found else None
-    )
+    return Trim(*_table(cards), found.subject, changed=found.changed) if found else None
 
 
 def _magnitude(found: Estimate) -> Estimate:

@@ -1,23 +1,18 @@
 """From a claim's intervals to its verdict, and from its checks to its standing."""
 
-from math import ceil, inf
 from typing import NamedTuple
 
 from tajsim.analyses.lab.claims import UNDECIDED
 from tajsim.analyses.lab.measures import estimates
-from tajsim.analyses.study.format_1.claims import Claim, Measured
+from tajsim.analyses.migrations.first_study.claims import Claim, Measured
 from tajsim.analyses.study.judging import (
     CONFIRMS,
     CONTRADICTS,
-    FEWEST_DEALS,
     INCONCLUSIVE,
     PRESENT,
     WITHIN,
 )
 from tajsim.simcore.runs.trial import Outcome
-
-# A 95% interval clears a margin four times in five if the margin is this many half-widths.
-_POWER = (1.96 + 0.84) / 1.96
 
 
 def measured(claim: Claim, outcome: Outcome) -> Measured:
@@ -29,7 +24,6 @@ class Finding(NamedTuple):
 
     claim: Claim
     found: Measured
-    deals: int
 
     @property
     def side(self) -> int:
@@ -48,25 +42,8 @@ class Finding(NamedTuple):
         return self.verdict != WITHIN and self._towards(self.found)[0] > 0
 
     @property
-    def can_be_checked(self) -> bool:
-        return self.is_real or self.verdict == WITHIN
-
-    @property
     def to_check(self) -> Claim:
         return self.claim.narrowed() if self.is_real else self.claim
-
-    @property
-    def deals_to_resolve(self) -> float:
-        """The deals with which a check would confirm this four times in five, were it as large."""
-        if self.is_real:
-            margin = abs(self.found.effect.estimate)
-            reach = margin - self._towards(self.found)[0]
-        else:
-            margin = self.claim.threshold - self.found.size.estimate
-            reach = self.found.size.high - self.found.size.estimate
-        if margin <= 0:
-            return inf
-        return max(ceil(self.deals * (_POWER * reach / margin) ** 2), FEWEST_DEALS)
 
     def by_search(self, check: Measured) -> str:
         if self.is_real:
