@@ -55,7 +55,7 @@ class Frozen:
         self.fingerprint = self._hash.hexdigest()
         # Stored runs hold the fingerprint, so whatever else shapes the machine code is kept apart.
         self.key = f"{self.fingerprint} {self._details if self.is_known else secrets.token_hex()}"
-        self.codes = [part for copy in self._copies for part in _parts(copy.__code__)]
+        self.codes = [part for copy in self._copies for part in code_within(copy.__code__)]
 
     def move_to(self, module: str) -> None:
         """numba names machine code by module, and two functions of one name would share theirs."""
@@ -85,7 +85,7 @@ class Frozen:
         if depth > _MAX_DEPTH:
             self.is_known = False
             return value
-        home = _home(value)
+        home = home_of(value)
         if is_own := not is_library(home):
             self.modules.add(home)
         if isinstance(value, FunctionType) and is_own:
@@ -139,7 +139,7 @@ class Frozen:
             self._note(self._numbers[function])
             return self._compilers[self._numbers[function]]
         code, cells = function.__code__, function.__closure__ or ()
-        names = tuple(dict.fromkeys(name for part in _parts(code) for name in part.co_names))
+        names = tuple(dict.fromkeys(name for part in code_within(code) for name in part.co_names))
         copy = FunctionType(code, {}, None, None, tuple(CellType() for _ in cells))
         copy.__qualname__ = f"function{len(self._copies)}.{code.co_name}"
         copy.__defaults__, copy.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
@@ -147,7 +147,7 @@ class Frozen:
         self._copies.append(copy)
         self._compilers.append(compiler := self._compiler(copy, jitted))
 
-        for part in _parts(code):
+        for part in code_within(code):
             # Error messages name lines.
             self._details += PurePath(part.co_filename).name, part.co_firstlineno, part.co_linetable
             self._details += part.co_kwonlyargcount, part.co_flags
@@ -197,18 +197,18 @@ def _is_compiled(value: object) -> bool:
     return maker in ("numba", "ctypes", "_ctypes") and not isinstance(value, types.Type)
 
 
-def _home(value: object) -> str:
+def home_of(value: object) -> str:
     """The name of a module, or of the module that defines a function, class or object."""
     if isinstance(value, ModuleType):
         return value.__name__
     return str((value if isinstance(value, FunctionType | type) else type(value)).__module__)
 
 
-def _parts(code: CodeType) -> Iterator[CodeType]:
+def code_within(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _parts(constant)
+            yield from code_within(constant)
 
 
 def _spelt(constant: object) -> str:

@@ -1,9 +1,10 @@
 """A strategy written in Python."""
 
+import copy
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -67,6 +68,12 @@ class Plugin:
     def own_code(self) -> dict[str, Any]:
         """What of it the user wrote, by name."""
         return self.decisions
+
+    def with_own_code(self, code: Mapping[str, Any]) -> Self:
+        """A copy with other values for the names of `own_code`."""
+        other = copy.copy(self)
+        vars(other).update(code)
+        return other
 
     def declared(self) -> tuple[dict[str, Parameter], dict[str, tuple[int, ...]]]:
         """Each single number's parameter, and each name's shape."""

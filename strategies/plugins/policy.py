@@ -1,9 +1,9 @@
 """A policy that was trained on the environment, as a strategy."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -43,6 +43,9 @@ class Policy(Plugin):
     def own_code(self) -> dict[str, Any]:
         assert isinstance(self.turn, _Decider)
         return vars(self.turn)
+
+    def with_own_code(self, code: Mapping[str, Any]) -> Self:
+        return super().with_own_code(dict.fromkeys(self.decisions, _Decider(**code)))
 
 
 class _Decider:

@@ -22,6 +22,7 @@ from tajsim.strategies.definition import Code
 from tajsim.strategies.plugins.executing import execute, executing, stands_alone
 from tajsim.strategies.plugins.freezing import Frozen
 from tajsim.strategies.plugins.plugin import Plugin
+from tajsim.strategies.plugins.trimming import trimmed
 
 _PYTHON = sys.implementation.cache_tag
 _TRUST = "pass --trust-code to execute the run's own copy, if you trust whoever made the run"
@@ -116,13 +117,13 @@ def check_unchanged(code: Code) -> None:
 
 
 def _pickled(alive: Alive) -> str | None:
-    """With the user's own modules by value."""
+    """Only what it reads, and with the user's own modules by value."""
     names = alive.frozen.modules - cloudpickle.list_registry_pickle_by_value()
     with executing, ExitStack() as stack:
         for name in names & sys.modules.keys():
             cloudpickle.register_pickle_by_value(sys.modules[name])
             stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
         try:
-            return base64.b64encode(cloudpickle.dumps(alive.plugin)).decode()
+            return base64.b64encode(cloudpickle.dumps(trimmed(alive.plugin))).decode()
         except (pickle.PicklingError, TypeError, ValueError, RuntimeError):
             return None
