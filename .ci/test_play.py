@@ -3,6 +3,7 @@
 import json
 import signal
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from browsing import headline, out_of_sight, tab, titles, watched  # noqa: F401
@@ -120,11 +121,16 @@ def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
     advice = tajsim.advise(tmp_path / "game-1.json", effort=0.1, seed=1, jobs=1)
     assert len(advice.moves) == page.locator(".option").count()
 
-    with serving(tmp_path, *options, port=url.split(":")[2].strip("/")):
+    with serving(tmp_path, *options, port=urlsplit(url).port):
         assert deciding(press(page, "1")) == "play"
         assert page.locator("#notice").is_hidden()
         assert press(page, "u").inner_html("main") == drafting
     assert [path.name for path in tmp_path.glob("*.json")] == ["game-1.json"]
+
+    with serving(tmp_path, *options, "--seat", 2, port=urlsplit(url).port):
+        with page.expect_navigation():
+            page.keyboard.press("1")
+        assert page.evaluate("DATA.viewer") == 2
 
 
 def test_the_bids_and_the_moves_fit_small_screens(page, tmp_path):

@@ -110,9 +110,14 @@ def reason_to_keep(path: FilePath) -> str | None:
     return None if is_spare else _OWN_WORK
 
 
+def state_folder() -> Path:
+    """What tajsim remembers for this user. Unlike the cache, it cannot be worked out again."""
+    return platformdirs.user_state_path("tajsim", appauthor=False)
+
+
 def _receipts() -> Path:
     """An empty file for each output, named by its hash."""
-    return platformdirs.user_state_path("tajsim") / "written"
+    return state_folder() / "written"
 
 
 def _is_unedited_output(file: Path) -> bool:

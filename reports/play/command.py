@@ -1,6 +1,7 @@
 """`play`, from Python and at the command line."""
 
 import json
+import secrets
 import sys
 import threading
 import webbrowser
@@ -19,13 +20,13 @@ from tajsim.analyses.request import DEFAULT_STRATEGY, Request
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import pick_record
 from tajsim.analyses.untrained import warn_of_untrained
-from tajsim.reports.play.server import LOOPBACK, listening, server_on
+from tajsim.reports.play.server import LOOPBACK, application, listening, server_on, users_key
 from tajsim.reports.play.sitting import Sitting
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.faults import validated
 from tajsim.simcore.files import MAX_FILE_BYTES, FilePath, read_text
-from tajsim.simcore.guard import real_path
+from tajsim.simcore.guard import may_overwrite, real_path
 from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
@@ -86,7 +87,7 @@ def play(
 
     with ExitStack() as stack:
         listener = stack.enter_context(listening(port))
-        if real_path(path).exists():
+        if real_path(path).exists() and not (out is not None and may_overwrite()):
             stack.enter_context(_alone_with(path))
             match = _resumed(path, asked, trust_code)
         else:
@@ -108,11 +109,12 @@ def play(
             # Compiling the judge takes longest, and only a hint need wait for it.
             warm_up = partial(rater.rate_moves, [match.position.copy()], seed=0, care=0)
             threading.Thread(target=warm_up, daemon=True).start()
-        server = server_on(listener, sitting)
-        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        (announce or _print_address)(url, path)
+        key, ticket = users_key(), secrets.token_hex(16)
+        server = server_on(listener, application(sitting, key, {ticket}))
+        site = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        (announce or _print_address)(f"{site}/{key}/", path)
         if not no_browser and (sys.stdout.isatty() or "ipykernel" in sys.modules):
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[f"{site}/{ticket}"], daemon=True).start()
         server.serve_forever()  # which returns at Ctrl-C
         watcher().note(f"To open the game again: {command_line('play', '--out', path)}")
         return match.record()
@@ -169,12 +171,15 @@ def _differences(record: Record, asked: dict[str, Any]) -> list[str]:
 
 
 def _usual_path(asked: dict[str, Any]) -> Path:
-    """The newest of game-1.json and so on, if it is unfinished and fits; or else the next."""
+    """The newest of game-1.json and so on that fits, if it is unfinished; or else the next."""
     number = next(n for n in count(1) if not Path(f"game-{n}.json").exists())
-    with suppress(InputError):
-        record = _saved_record(newest := Path(f"game-{number - 1}.json"))
-        if "scores" not in record and not _differences(record, asked):
-            return newest
+    for earlier in range(number - 1, 0, -1):
+        with suppress(InputError):
+            record = _saved_record(path := Path(f"game-{earlier}.json"))
+            if not _differences(record, asked):
+                if "scores" in record:
+                    break
+                return path
     return Path(f"game-{number}.json")
 
 

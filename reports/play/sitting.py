@@ -54,6 +54,8 @@ class Sitting:
         data = game_data(match.record_so_far(), match.edition, match.seat)
         data["title"] = f"You against {who_played([rival.name for rival in match.rivals])}"
         live = {"at": _fingerprint(data), "canUndo": match.can_undo, "file": str(self.out)}
+        # What the page was built with. If a restart changes it, the page loads itself again.
+        live["frame"] = _fingerprint({"edition": self._edition, "seat": match.seat})
         if not match.over:
             outlook = Outlook(match.position)
             options = [outlook.option(move) for move in match.position.legal_moves()]
@@ -74,8 +76,13 @@ class Sitting:
         return self.game()
 
     def undo(self) -> Data:
+        moves = list(self.match.moves)
         self.match.undo()
-        self.save()
+        try:
+            self.save()
+        except TajsimError:
+            self.match.move(moves[len(self.match.moves)])  # the rivals answer as before
+            raise
         return self.game()
 
     def hint(self) -> list[Data]:

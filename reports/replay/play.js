@@ -28,7 +28,7 @@ async function send(action, more = {}) {
 async function ask(action, more) {
   const body = JSON.stringify({ at: shown.game.live.at, ...more });
   try {
-    const response = await fetch(`/${action}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    const response = await fetch(action, { method: "POST", headers: { "Content-Type": "application/json" }, body });
     return await response.json();
   } catch {
     return { error: `tajsim does not answer. Your game is safe in ${shown.game.live.file}: start tajsim play again, and go on here` };
@@ -36,6 +36,7 @@ async function ask(action, more) {
 }
 
 function follow(game, index, failed) {
+  if (game.live.frame !== shown.game.live.frame) return location.reload();
   const byKeyboard = byId("choices").querySelector(":focus-visible");
   DATA.games[0] = Object.assign(game, { failed });
   openGame(game, DATA.viewer, index);

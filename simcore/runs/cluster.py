@@ -51,6 +51,7 @@ class Cluster:
         self._heard: dict[str, tuple[object, float]] = {}  # each worker's last heartbeat, and when
         self._healthy: set[str] = set()
         self._frozen: set[str] = set()
+        self._versions: dict[str, str] = {}  # of Dask, on each worker that has been checked
         self._unlike: set[str] = set()  # workers that are left out for their version of Dask
         self._mismatch = ""  # about a member that is used in spite of it
         self._client = self._connect()
@@ -137,7 +138,7 @@ class Cluster:
             ) from None
 
     def _check_workers(self) -> None:
-        """Before any game. Each chunk checks again, for the workers that join later."""
+        """Those that are new. One may get a chunk sooner, so that checks tajsim's release too."""
 
         async def ask(worker: str) -> Any:
             answer = self._client.run(releases, workers=[worker], on_error="return")
@@ -146,18 +147,19 @@ class Cluster:
         async def ask_all() -> Any:
             return await asyncio.gather(*map(ask, workers), return_exceptions=True)
 
-        workers, versions = sorted(self._healthy), {}
+        if not (workers := sorted(self._healthy - self._versions.keys())):
+            return
         for worker, found in zip(workers, self._client.sync(ask_all), strict=True):
             if isinstance(found, tuple | list):
                 check_release(f"the worker {worker}", found[0], release())
-                versions[worker] = found[1]
+                self._versions[worker] = found[1]
             elif not isinstance(found, OSError):  # one that is silent or dead is no reason to stop
                 raise TajsimError(f"the worker {worker} lacks tajsim, or cannot load it: {found}")
-        unlike = {worker for worker, version in versions.items() if version != dask_version}
-        if unlike:
-            mismatch = _mismatch(f"the worker {min(unlike)}", versions[min(unlike)])
-            if len(unlike) < len(versions):
-                self._unlike = unlike
+        checked = self._healthy & self._versions.keys()
+        if unlike := {worker for worker in checked if self._versions[worker] != dask_version}:
+            mismatch = _mismatch(f"the worker {min(unlike)}", self._versions[min(unlike)])
+            if unlike != checked:
+                self._unlike |= unlike
                 watcher().warn(f"going on without {len(unlike)} of the workers{mismatch}")
             elif not self._mismatch:
                 self._mismatch = mismatch
@@ -203,6 +205,7 @@ class Cluster:
             # Dask itself moves a dead worker's chunks, unless they were meant for it alone.
             if (
                 frozen - self._frozen
+                or self._healthy & self._unlike
                 or (frozen and not self._healthy)
                 or {*(before or ())} - healthy
             ):
@@ -214,6 +217,7 @@ class Cluster:
         while not self._closed.wait(1):
             try:
                 self._wait_for_workers()
+                self._check_workers()
             except Exception as error:
                 if not self._closed.is_set():
                     self._backend.fail(error)

@@ -10,12 +10,13 @@ import tajsim
 from tajsim.analyses.match import Match
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import pick_record
-from tajsim.reports.play.server import application, listening
+from tajsim.reports.play.server import application, listening, users_key
 from tajsim.reports.play.sitting import Sitting
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.state import Stream
 from tajsim.simcore.handles import new_handle
+from tajsim.simcore.outputs import state_folder
 from tajsim.strategies.loading import resolve
 
 
@@ -23,12 +24,12 @@ class Browser:
     def __init__(self, out, match=None):
         match = match or Match(load_edition(), resolve(["greedy", "random"]), 2, 987654321)
         self.sitting = Sitting(match, out, Judge(), 1)
-        self.client = application(self.sitting).test_client()
+        self.client = application(self.sitting, "key", {"ticket"}).test_client()
         self.game = self.sitting.game()
 
     def post(self, action, headers=(), **more):
         asked = {"at": self.game["live"]["at"], **more}
-        answer = self.client.post(f"/{action}", json=asked, headers=dict(headers))
+        answer = self.client.post(f"/key/{action}", json=asked, headers=dict(headers))
         self.game = (answer.get_json(silent=True) or {}).get("game", self.game)
         return answer
 
@@ -67,7 +68,7 @@ def test_the_moves_offered_are_the_engines_and_no_other_is_taken(browser):
 def test_nothing_that_the_page_is_sent_depends_on_a_hidden_card(browser):
     """Each card that a rival drew or was dealt, and has not shown, is swapped for another."""
     browser.play(10)
-    page, match = browser.client.get("/").text, browser.sitting.match
+    page, match = browser.client.get("/key/").text, browser.sitting.match
     assert "987654321" not in page
     record, other = match.record_so_far(), "white:princess"
     for seat in (1, 3):
@@ -79,7 +80,7 @@ def test_nothing_that_the_page_is_sent_depends_on_a_hidden_card(browser):
     position = match.position
     steps.redeal(*position.copy().records, 1, new_handle(Stream), position.secrets)
     match.record_so_far = lambda: record
-    assert browser.client.get("/").text == page
+    assert browser.client.get("/key/").text == page
 
 
 def test_undo_returns_to_each_earlier_decision_and_the_rivals_answer_as_before(browser):
@@ -123,6 +124,56 @@ def test_a_move_that_cannot_be_saved_is_not_made(browser):
     assert "cannot save the game" in answer.json["error"]
 
 
+def test_an_undo_that_cannot_be_saved_is_not_made(browser):
+    browser.play(3)
+    before = browser.game
+    browser.sitting.out.unlink()
+    browser.sitting.out.mkdir()
+    assert browser.post("undo").status_code == 500
+    assert browser.game == before
+
+
+@pytest.mark.parametrize("place", ["/", "/kez/", "/é/"])
+def test_whoever_lacks_the_printed_address_sees_and_moves_nothing(browser, place):
+    asked = {"at": browser.game["live"]["at"], "move": "withdraw"}
+    for answer in (browser.client.get(place), browser.client.post(f"{place}move", json=asked)):
+        assert answer.status_code == 403 and "/key/" not in answer.text
+    assert not browser.sitting.match.can_undo
+
+
+def test_the_ticket_on_the_browsers_command_line_works_once(browser):
+    assert browser.client.get("/ticket").location == "/key/"
+    assert browser.client.get("/ticket").status_code == 403
+
+
+def test_the_key_outlives_a_restart_and_is_the_users_alone(monkeypatch, tmp_path):
+    key = users_key()
+    assert users_key() == key
+    assert (state_folder() / "play-key").stat().st_mode & 0o077 == 0
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    assert users_key() != key
+
+
+def test_a_link_on_another_page_opens_the_game(browser):
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert browser.client.get("/key/", headers=link).status_code == 200
+
+
+def test_each_line_up_goes_on_with_its_own_game(command, monkeypatch):
+    monkeypatch.setattr(Judge, "rate_moves", lambda *_, **__: None)  # nothing here needs a hint
+
+    def record_for(rival):
+        def stop(url, path):
+            raise StopIteration(path.name)
+
+        with pytest.raises(StopIteration) as stopped:
+            tajsim.play(rival, port=0, jobs=1, announce=stop)
+        return stopped.value.value
+
+    found = [record_for(rival) for rival in ("greedy", "random", "greedy")]
+    assert found == ["game-1.json", "game-2.json", "game-1.json"]
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -136,7 +187,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(browser):
 )
 def test_another_page_is_refused(browser, headers):
     assert browser.post("move", headers, move="withdraw").status_code in (400, 403)
-    page = browser.client.get("/", headers=headers)
+    page = browser.client.get("/key/", headers=headers)
     assert page.status_code in (400, 403)
     assert not re.search("red:|green:", page.text)
     assert not browser.sitting.match.can_undo
@@ -144,8 +195,10 @@ def test_another_page_is_refused(browser, headers):
 
 def test_a_form_cannot_move_nor_a_frame_show_the_page(browser):
     body = json.dumps({"at": browser.game["live"]["at"], "move": "withdraw"})
-    assert browser.client.post("/move", data=body, content_type="text/plain").status_code == 415
-    assert "frame-ancestors 'none'" in browser.client.get("/").headers["Content-Security-Policy"]
+    assert browser.client.post("/key/move", data=body, content_type="text/plain").status_code == 415
+    assert (
+        "frame-ancestors 'none'" in browser.client.get("/key/").headers["Content-Security-Policy"]
+    )
 
 
 def test_it_listens_on_the_loopback_address_and_names_a_port_that_is_taken():

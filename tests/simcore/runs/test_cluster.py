@@ -6,9 +6,10 @@ import signal
 import socket
 from pathlib import Path
 
+import psutil
 import pytest
 from clusters import loopback_cluster
-from running import assert_same_rows, chunks_of
+from running import assert_same_rows, chunks_of, wait_until
 
 from tajsim.simcore.runs.chunk import Chunk
 from tajsim.simcore.runs.remote import hash_of_package
@@ -92,7 +93,19 @@ def test_the_hash_covers_every_network_and_table_but_no_line_ends(tmp_path):
     assert len(set(hashes)) == 4
 
 
-def test_a_worker_with_another_dask_is_named_and_left_out(command, cluster):
+def test_a_cluster_started_as_the_manual_says_listens_only_where_it_was_asked(cluster):
+    """Dask's HTTP servers ignore --host."""
+    page = (Path(__file__).parents[3] / "docs/cluster.md").read_text("utf-8")
+    lines = re.findall("^dask .*", page, re.MULTILINE)
+    assert lines and all(re.search(r"--host (\S+) --dashboard-address \1:", each) for each in lines)
+    for process in cluster.processes:
+        sockets = psutil.Process(process.pid).net_connections()
+        hosts = [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+        assert hosts == ["127.0.0.1"] * 2
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_worker_with_another_dask_is_named_and_left_out(command, cluster, monkeypatch, is_late):
     def set_version(version):
         import distributed
 
@@ -100,7 +113,25 @@ def test_a_worker_with_another_dask_is_named_and_left_out(command, cluster):
 
     from distributed import __version__
 
-    worker = min(cluster.client.nthreads())
+    from tajsim.simcore.runs.cluster import Cluster
+
+    worker, ask, play = min(cluster.client.nthreads()), Cluster._ask, Cluster.play
+
+    def ask_before_it_joins(self, question, **arguments):
+        answer = ask(self, question, **arguments)
+        if question == "identity":
+            del answer["workers"][worker]
+        return answer
+
+    def play_after_it_joins(self, chunks):
+        monkeypatch.setattr(Cluster, "_ask", ask)
+        wait_until(lambda: self._backend.workers)
+        assert worker not in self._backend.workers
+        return play(self, chunks)
+
+    monkeypatch.setattr(Cluster, "play", play_after_it_joins)
+    if is_late:
+        monkeypatch.setattr(Cluster, "_ask", ask_before_it_joins)
     try:
         cluster.client.run(set_version, "1.0", workers=[worker])
         done = command(*SIMULATE, 3, "--scheduler", cluster.address)
