@@ -1,1 +1,1 @@
-from fixtures import command, repeatable_seeds  # noqa: F401
+from fixtures import command, nothing_written_yet, repeatable_seeds  # noqa: F401

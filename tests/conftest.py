@@ -1,4 +1,4 @@
-from fixtures import command, repeatable_seeds, small_chunks  # noqa: F401
+from fixtures import command, nothing_written_yet, repeatable_seeds, small_chunks  # noqa: F401
 
 
 def pytest_configure(config):

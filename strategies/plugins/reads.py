@@ -89,7 +89,7 @@ class Reads:
                     else:
                         is_cell = kind == "FAST" and each in code.co_cellvars + code.co_freevars
                         push(_UNKNOWN if is_cell else variable)
-            elif name in ("LOAD_CONST", "LOAD_SMALL_INT"):
+            elif name in ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"):
                 push(_one(argument))
             elif name in ("LOAD_ATTR", "LOAD_METHOD"):
                 push(_merged(self._attribute(each, argument) for each in pop().values()))
