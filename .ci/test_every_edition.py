@@ -3,13 +3,15 @@
 To look harder than CI has time for, set TAJSIM_EDITIONS to a number of random editions.
 """
 
-import json
 import os
+import re
 import tempfile
 from contextlib import chdir
 from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 import tomli_w
 from commands import SCRIPT
@@ -46,6 +48,26 @@ def succeeds(command, *arguments):
     return done
 
 
+def faulty_intervals(table):
+    """The rows with an estimate or interval that is infinite or NaN, or one upside down."""
+    if "verdict" in table:
+        table = table[table["verdict"] != "does not apply"]
+    values = table.filter(["estimate", "mean", "win_rate"]).to_numpy(float, na_value=np.nan)
+    is_faulty = ~np.isfinite(values).all(axis=1)
+    for low in table.filter(regex="(^|_)low$"):
+        ends = table[[low, f"{low.removesuffix('low')}high"]].to_numpy(float, na_value=np.nan)
+        is_faulty |= ~(np.isfinite(ends).all(axis=1) & (ends[:, 0] <= ends[:, 1]))
+    return table[is_faulty]
+
+
+def test_the_check_of_intervals_can_fail():
+    table = pd.DataFrame(
+        {"gain_low": [0, 2, np.nan, 0, np.nan], "gain_high": [1, 1, 1, np.inf, None]}
+    )
+    assert faulty_intervals(table).index.tolist() == [1, 2, 3, 4]
+    assert len(faulty_intervals(table.assign(mean=np.nan))) == 5
+
+
 def play(command, name, edition, players):
     with tempfile.TemporaryDirectory(dir=".") as folder, chdir(folder):
         Path("e.toml").write_text(tomli_w.dumps(edition), encoding="utf-8")
@@ -59,12 +81,10 @@ def play(command, name, edition, players):
             Path("sheet.csv").write_text(f"{seats}\n{'40,' * players}", encoding="utf-8")
             shared = (*shared[:2], *shared[4:])
         told = succeeds(command, name, *COMMANDS[name], *shared, "--run", "run").out
-        assert "nan" not in told.lower().split()
+        assert not re.search(r"\b(nan|inf)\b", told, re.IGNORECASE), told
         run = tajsim.analyse("run")
-        for table, rows in json.loads(run.to_json()).items():
-            for row in rows if table in run.tables else ():
-                if row.get("low") is not None and row.get("high") is not None:
-                    assert row["low"] <= row["high"], (table, row)
+        for title, table in run.tables.items():
+            assert faulty_intervals(table).empty, (title, faulty_intervals(table))
         assert tajsim.figures(run)
         if name == "simulate":
             succeeds(command, "replay", "run", "--game", 1, "--html", "game.html")

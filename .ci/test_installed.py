@@ -13,6 +13,7 @@ from pypdf import PdfReader
 
 import tajsim
 import tajsim.strategies
+from tajsim.simcore.engine.cache import cache_root
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = ("analyses/", "reports/", "simcore/", "strategies/")
@@ -141,8 +142,18 @@ def test_a_user_without_a_writable_home(installation, tmp_path):
     assert json.loads(output_of(*command, cwd=tmp_path, env=locked))["games"] == 5
 
 
+def test_a_file_that_the_user_made_read_only_is_refused_before_play(installation):
+    (installation.home / "me.toml").touch(0o444)
+    command = installation.command("tune", "hoarder", "--out", "me.toml", "--overwrite")
+    done = subprocess.run(command, capture_output=True, text=True, **installation.settings)
+    assert (done.returncode, "is read-only" in done.stderr) == (2, True)
+
+
 def test_the_quick_report(installation):
-    output_of(*installation.command("report", "--quick", "--seed", "1"), **installation.settings)
+    """With what the other tests have compiled, since the two above start from nothing."""
+    environment = installation.settings["env"] | {"TAJSIM_CACHE": str(cache_root())}
+    command = installation.command("report", "--quick", "--seed", "1")
+    output_of(*command, cwd=installation.home, env=environment)
     pages = PdfReader(installation.home / "report.pdf").pages
     assert len(pages) > 1
     assert "Taj Mahal" in pages[0].extract_text()

@@ -4,8 +4,10 @@ import os
 import platform
 import subprocess
 import sys
+from functools import cache
 
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 PROGRAM = """
 import hashlib, json, tajsim
@@ -23,6 +25,7 @@ PROCESSORS = {
 }
 
 
+@cache
 def outcome(**environment):
     command, given = [sys.executable, "-c", PROGRAM], os.environ | environment
     done = subprocess.run(command, env=given, capture_output=True, text=True)
@@ -33,6 +36,8 @@ def outcome(**environment):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="it names processors of that family")
 @pytest.mark.parametrize("processor", PROCESSORS)
 def test_an_older_processor_agrees_with_this_one(processor):
+    if processor == "AVX2" and not get_host_cpu_features().get("avx512vnni"):
+        pytest.skip("this processor uses those instructions itself")
     name, features, lacking = PROCESSORS[processor]
     older = outcome(
         NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features, NPY_DISABLE_CPU_FEATURES=lacking

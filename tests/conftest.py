@@ -2,4 +2,4 @@ from fixtures import command, nothing_written_yet, repeatable_seeds, small_chunk
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: left out of `make test`, and run by `.ci/run slow`")
+    config.addinivalue_line("markers", "slow: left out of `make test`, and run by `.ci/run`")

@@ -15,6 +15,7 @@ from tajsim.reports.figures.style import PALETTE, new_figure, one_document, stra
 from tajsim.reports.pdf.document import Document, Section
 from tajsim.reports.pdf.runs import runs_document
 from tajsim.reports.pdf.typeset import typeset
+from tajsim.simcore.outputs import save
 
 BORROWED = "matchups crowding equilibrium sources features setups gifts bans fix remedies"
 NAMES = ["#panic(1)", "$x_1$", "_under_", "<b>é</b>", "*Āgrā* @a \\ // --"]
@@ -97,7 +98,8 @@ def test_a_strategy_keeps_its_colour_within_a_document_only():
 def test_a_stored_run_becomes_a_pdf_with_its_figures_data(command, stored, tmp_path):
     data = tmp_path / "out" / "my report-data"
     data.mkdir(parents=True)
-    for name in ("figure-99-old.csv", "mine.csv"):
+    save(data / "figure-99-old.csv", "from an earlier report")
+    for name in ("seat-fix.toml", "mine.csv"):
         (data / name).write_text("x")
     assert command("report", stored, "--out", "out/my report.pdf").status == 0
     pdf = tmp_path / "out" / "my report.pdf"
@@ -107,7 +109,7 @@ def test_a_stored_run_becomes_a_pdf_with_its_figures_data(command, stored, tmp_p
     named = set(re.findall(r"figure-\d+-[a-z-]+\.csv", text))
     assert len(named) == 7
     assert "\N{WORD JOINER}" not in text
-    assert {path.name for path in data.iterdir()} == named | {"mine.csv"}
+    assert {path.name for path in data.iterdir()} == named | {"seat-fix.toml", "mine.csv"}
     saved = pd.read_csv(data / "figure-01-win-rates.csv")["win_rate"]
     assert list(saved) == pytest.approx(list(tajsim.load(stored).win_rates["win_rate"]))
     assert not any(page.images for page in PdfReader(pdf).pages)
