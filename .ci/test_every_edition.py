@@ -35,7 +35,7 @@ COMMANDS = {
     "worth": ["greedy", "--games", 400],
     "robustness": ["greedy", "--games", 400],
     "rebalance": ["greedy", "--games", 400, "--out", "fair.toml"],
-    "calibrate": ["sheet.csv", "greedy", "expert", "--games", 30],
+    "calibrate": ["sheet.csv", "greedy", "expert", "--games", 30, "--keep", "row 2"],
 }
 LAB = ("fairness", "whatif", "worth", "robustness", "rebalance")
 RANDOM_EDITIONS = int(os.environ.get("TAJSIM_EDITIONS", "6"))

@@ -57,9 +57,11 @@ def read_text(path: FilePath, kind: str, limit: int = MAX_FILE_BYTES) -> str:
     data = read_bytes(path, kind, limit)
     found = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)
     try:
-        text = data.decode(found["encoding"] or "")
-    except (LookupError, UnicodeDecodeError):
-        raise InputError(f"{kind} file {path}: not text; save it as UTF-8") from None
+        text = data.decode(found["encoding"] or "utf-8")  # none is named for control characters
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{kind} file {path}: not text; save it as UTF-8")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     fenced = _FENCED.fullmatch(text.rstrip())
     return fenced[1] + fenced[2] if fenced else text

@@ -10,8 +10,10 @@ import pandas as pd
 from tajsim.analyses.experiment import Experiment, Findings
 from tajsim.analyses.lab.lineups import Lineup, names
 from tajsim.analyses.lab.rungs import BELOW_MASTER, MASTER
-from tajsim.analyses.playtests.measures import Simulated, measure_sums, real_measures
-from tajsim.analyses.playtests.sheet import ScoreSheet, read_score_sheet
+from tajsim.analyses.playtests.measures import MEASURES, Simulated, measure_sums, real_measures
+from tajsim.analyses.playtests.people import people_table
+from tajsim.analyses.playtests.plays import LeftOut
+from tajsim.analyses.playtests.sheet import Names, ScoreSheet, read_score_sheet
 from tajsim.analyses.playtests.verdict import judge
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run
@@ -72,7 +74,14 @@ class Calibration(Experiment):
             "real_games": len(games),
             "strategies": list(players),
         }
-        return Findings(facts | found.facts, found.tables)
+        closest = players[found.facts["closest"]].values()
+        spread = max(each.mean[MEASURES.index("spread")] for each in closest)
+        left_out = [each.model_dump() for each in self.sheet.left_out]
+        tables = {
+            "people": people_table(games, least_deviation=max(spread / 2, 1)),
+            "left_out": pd.DataFrame(left_out, columns=list(LeftOut.model_fields)),
+        }
+        return Findings(facts | found.facts, found.tables | tables)
 
     def work(self) -> float:
         return sum(trial.work for each in self.strategies for trial in self._trials(each))
@@ -84,7 +93,12 @@ class Calibration(Experiment):
         return True
 
     def pooled_with(self, others: Sequence[Self]) -> Self:
-        if any(other.sheet.games != self.sheet.games for other in others):
+        # Earlier releases did not keep the people.
+        sheets = [
+            [game.model_dump(exclude={"people"}) for game in each.sheet.games]
+            for each in (self, *others)
+        ]
+        if any(sheet != sheets[0] for sheet in sheets):
             raise InputError("these runs cannot be analysed as one: their score sheets differ")
         return self
 
@@ -96,20 +110,10 @@ def _label(size: int, strategy: str) -> str:
     return f"{size} × {strategy}"
 
 
-def _check_sizes(sheet: ScoreSheet, edition: Edition) -> None:
-    """Refuse a real game with more players than the edition can deal to."""
-    for size, row in {len(game.scores): game.row for game in reversed(sheet.games)}.items():
-        try:
-            edition.check_players(size)
-        except InputError as error:
-            raise InputError(f"{sheet.name}: row {row} has {size} players: {error}") from None
-
-
 def conduct(
     request: Request, sheet: ScoreSheet, specs: Sequence[object] = (), games: int | None = None
 ) -> Run:
     """Calibrate against a sheet that has been read."""
-    _check_sizes(sheet, request.edition)
     strategies = tuple(dict.fromkeys(request.strategies(specs or LADDER)))
     experiment = Calibration(
         sheet=sheet, strategies=strategies, edition=request.edition, games=_USUAL_GAMES
@@ -125,23 +129,26 @@ def calibrate(
     *strategies: object,
     games: int | None = None,
     sheet: str | None = None,
-    ignore: str | Sequence[str] = (),
+    ignore: Names = (),
+    keep: Names = (),
     **options: Unpack[Options],
 ) -> Run:
     """Set a group's score sheets against simulated games, and name the closest player.
 
-    The facts are `closest`, `verdict` and `more_games`, and the tables `standings`, `measures` and
-    `by_size`.
+    The facts are `closest`, `verdict` and `more_games`, and the tables `standings`, `measures`,
+    `by_size`, `people` and `left_out`.
 
     Args:
-        file: A CSV file, an Excel workbook or a DataFrame, with a row for each game or player.
+        file: A CSV file, an Excel workbook or a DataFrame, with a row for each game or player; or
+            a log from BG Stats or BoardGameGeek.
         strategies: Each fills a table of its own. By default random, greedy, expert and master.
         games: The simulated games for each strategy. By default 3,000, or fewer of slow ones.
         sheet: The workbook's sheet, where several hold scores.
-        ignore: A column, or a list of them, that would be mistaken for a player or a source.
+        ignore: What to leave out, or a list of those: a heading, "column E" or "row 5".
+        keep: What to put back, or a list of those, each as `left_out` gives its `where`.
     """
     request = Request(options)
     if len(strategies) == 1 and isinstance(strategies[0], list | tuple):
         strategies = tuple(strategies[0])
-    ignored = [ignore] if isinstance(ignore, str) else list(map(str, ignore))
-    return conduct(request, read_score_sheet(file, sheet, ignored), strategies, games)
+    scores = read_score_sheet(file, request.edition, sheet, ignore, keep)
+    return conduct(request, scores, strategies, games)

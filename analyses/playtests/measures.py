@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tajsim.analyses.playtests.sheet import RealGame
+from tajsim.analyses.playtests.games import RealGame
 from tajsim.analyses.stats.intervals import Floats
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.runs.sums import Sums
@@ -35,7 +35,10 @@ def real_measures(games: Sequence[RealGame]) -> Floats:
     players = scores.shape[1]
     values = _times_players(scores, sources) / players
     values[:, _SEATS][:, players:] = np.nan
-    values[[not game.seated for game in games], _SEATS] = np.nan
+    for row, game in zip(values, games, strict=True):
+        if not game.seated:
+            first = np.nan if game.starter is None else row[_SEATS][game.starter]
+            row[_SEATS] = [first, *[np.nan] * (MAX_SEATS - 1)]
     return values
 
 

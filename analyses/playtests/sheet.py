@@ -1,44 +1,31 @@
-"""The games on a score sheet. What could be read in two ways is refused, with its row."""
+"""A group's games, from a score sheet or a log, with an account of all that was left out."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Self
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field
 
-from tajsim.analyses.playtests.cells import Row, read_sheets, whole
-from tajsim.analyses.playtests.header import FORMS, Header, find_header, plain
+from tajsim.analyses.playtests.by_game import plays_by_game
+from tajsim.analyses.playtests.by_player import is_by_player, plays_by_player
+from tajsim.analyses.playtests.cells import Row, Worksheet, csv_rows, frame_rows, worksheets
+from tajsim.analyses.playtests.games import RealGame, real_games
+from tajsim.analyses.playtests.headings import is_taj_mahal
+from tajsim.analyses.playtests.logs import is_log, logged_plays
+from tajsim.analyses.playtests.plays import Account, LeftOut, NoGames, Play
+from tajsim.analyses.playtests.scale import Scale
+from tajsim.analyses.playtests.tables import Table, find_tables, is_numeric, tidy_up
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.files import FilePath, folded, shown
-from tajsim.simcore.progress import watcher
-from tajsim.simcore.words import PLAYER_COUNTS, PLAYER_RANGE, SOURCES
+from tajsim.simcore.files import FilePath, folded, read_bytes, read_text, shown
 
-MAX_SCORE = 9_999  # a date that a spreadsheet shows as a number is more
-_BLANKS = {"", "na", "n a", "nan", "null", "none", "x", "dnp", "absent"}
-_UNITS = {"pts", "points", "vp", "score"}
-_SUMMARY = re.compile(r"(grand |sub ?)?(total|sum|average|avg|mean|median|wins)s?\b")
-_USUAL_SOURCES = set(SOURCES) - {"start"}
+MAX_BYTES = 50 * 2**20
+_WORKBOOKS, _UNREADABLE = (".xlsx", ".xlsm"), (".xls", ".xlsb", ".ods", ".numbers")
 
-Points = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
-
-
-class RealGame(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    row: int  # its first
-    scores: tuple[Points, ...]
-    seated: bool  # the scores are in the order of the seats
-    sources: dict[str, int] = {}  # all players' points together, from each source that is given
-
-    @model_validator(mode="after")
-    def _is_a_game(self) -> Self:
-        if len(self.scores) not in PLAYER_COUNTS or not self.sources.keys() <= set(SOURCES):
-            raise ValueError(f"must have {PLAYER_RANGE}, and known sources")
-        return self
+Names = str | Sequence[str]
+Found = tuple[list[RealGame], list[str]]  # with the headings that their scores are under
 
 
 class ScoreSheet(BaseModel):
@@ -47,260 +34,158 @@ class ScoreSheet(BaseModel):
     name: str
     games: tuple[RealGame, ...] = Field(min_length=1)
     columns: tuple[str, ...]  # the headings that scores were read under
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def read_score_sheet(
-    source: FilePath | pd.DataFrame, sheet: str | None = None, ignore: Sequence[str] = ()
+    source: FilePath | pd.DataFrame,
+    edition: Edition,
+    sheet: str | None = None,
+    ignore: Names = (),
+    keep: Names = (),
 ) -> ScoreSheet:
-    """`sheet` picks one of a workbook's, and `ignore` names columns that hold no scores."""
-    if not isinstance(source, str | os.PathLike | pd.DataFrame):
+    """`sheet` picks one of a workbook's. `ignore` and `keep` overrule what is left out."""
+    content: bytes | str | pd.DataFrame
+    if isinstance(source, pd.DataFrame):
+        name, where, content = "the table", "score sheet", source
+    elif isinstance(source, str | os.PathLike):
+        name = Path(source).name.encode(errors="replace").decode()
+        where, ending = f"score sheet file {source}", Path(source).suffix.lower()
+        if ending in _UNREADABLE:
+            raise InputError(f"{where}: save it as .xlsx or CSV, not {ending}")
+        read = read_bytes if ending in _WORKBOOKS else read_text
+        content = read(source, "score sheet", MAX_BYTES)
+    else:
         raise InputError(f"score sheets must be a file or a DataFrame, not {shown(source)}")
-    is_table = isinstance(source, pd.DataFrame)
-    where = "score sheet" if is_table else f"score sheet file {source}"
-    sheets = read_sheets(source)
+    account = Account(_listed(ignore), _listed(keep))
     try:
-        title, header = _choose(sheets, sheet, ignore)
-        where += f", sheet {shown(title)}" * (len(sheets) > 1)
-        known = {folded(cell) for cell in header.row.cells.values()}
-        for column in (each for each in ignore if folded(each) not in known):
-            raise InputError(unknown("column", column, header.row.cells.values()))
-        rows = list(_scored_rows(sheets[title], header))
-        if not rows:
-            raise InputError(f"there are no scores under the header in row {header.row.number}")
-        read = _games_by_player if header.form == "players" else _games_by_row
-        games = tuple(read(rows, header))
+        games, columns = _read(content, sheet, Scale(edition), account)
+        account.check_names()
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
-    _warn_of_places(games)
-    _warn_of_zeros(games)
-    name = "the table" if is_table else Path(source).name.encode(errors="replace").decode()
-    columns = tuple(header.row.cells[column] for column in header.scores)
-    return ScoreSheet(name=name, games=games, columns=columns)
+    left_out = sorted(account.left_out, key=_place)
+    return ScoreSheet(
+        name=name, games=tuple(games), columns=tuple(columns), left_out=tuple(left_out)
+    )
 
 
-def _choose(
-    sheets: dict[str, list[Row]], wanted: str | None, ignore: Sequence[str]
-) -> tuple[str, Header]:
-    if wanted is not None:
-        if "" in sheets:
-            raise InputError("--sheet is for a workbook")
-        titles = [title for title in sheets if folded(title) == folded(wanted)]
-        if not titles:
-            raise InputError(unknown("sheet", wanted, sheets))
-        sheets = {titles[0]: sheets[titles[0]]}
-    headers = {}
-    for title, rows in sheets.items():
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(map(str, names))
+
+
+def _place(entry: LeftOut) -> list[object]:
+    """Row 9 before row 10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", entry.where)]
+
+
+def _read(
+    content: bytes | str | pd.DataFrame, sheet: str | None, scale: Scale, account: Account
+) -> Found:
+    if isinstance(content, bytes):
+        return _of_workbook(worksheets(content), sheet, scale, account)
+    if sheet is not None:
+        raise InputError("--sheet is for a workbook")
+    if isinstance(content, pd.DataFrame):
+        return _of_rows(frame_rows(content), scale, account)
+    if not is_log(content):
+        return _of_rows(csv_rows(content), scale, account)
+    games = real_games(logged_plays(content, account), scale, account)
+    if not games:
+        raise _all_left_out(account.left_out)
+    return games, []
+
+
+def _all_left_out(left_out: Sequence[LeftOut]) -> NoGames:
+    reasons = [f"{each.where}: {each.why}" for each in left_out if each.where[:3] != "col"]
+    return NoGames("; ".join(["it has no game of Taj Mahal with scores", *reasons[:3]]))
+
+
+def _of_rows(rows: Sequence[Row], scale: Scale, account: Account) -> Found:
+    """The games of the tables on one sheet. The longest is read first, as the others' model."""
+    games: list[RealGame] = []
+    columns, refusals, known = [], [], set[str]()
+    for table in sorted(find_tables(rows, account), key=lambda each: -len(each.rows)):
+        noted, titles = len(account.left_out), list(table.header.cells.values())
+        where = f"rows {table.header.number} to {[table.header, *table.rows][-1].number}"
+        what, is_empty = ", ".join(titles), not table.rows
+        if account.ignores(where):
+            continue
         try:
-            if header := find_header(rows, ignore):
-                headers[title] = header
-        except InputError as error:
-            raise InputError(f"sheet {shown(title)}: {error}" if title else error) from None
-    if len(headers) > 1:
-        names = ", ".join(map(shown, list(headers)[:8]))
-        raise InputError(f"the sheets {names} could each hold scores; choose one with --sheet")
-    if not headers:
-        empty = not any(sheets.values())
-        raise InputError("it is empty" if empty else f"found no header with scores below: {FORMS}")
-    return headers.popitem()
+            if known and known.isdisjoint(map(folded, titles)) and not account.keeps(where):
+                raise NoGames("it shares no heading with the games")
+            tidy_up(table)
+            if is_empty:
+                raise NoGames(f"there are no scores under the header in row {table.header.number}")
+            plays = _plays(table, scale) if table.rows else []
+            if not (found := real_games(plays, scale, account)):
+                raise _all_left_out(account.left_out)
+        except NoGames as refusal:
+            refusals.append(refusal)
+            if not is_empty:
+                del account.left_out[noted:]
+                account.note(where, what, _brief(refusal))
+            continue
+        games += found
+        known |= {*map(folded, titles)}
+        read = {each.under for play in plays for each in play.scores}
+        columns += [each for each in titles if each in read]
+    if not games:
+        raise refusals[0] if refusals else _all_left_out(account.left_out)
+    return sorted(games, key=lambda game: game.row), list(dict.fromkeys(columns))
 
 
-def _is_blank(cell: str) -> bool:
-    return plain(cell) in _BLANKS and not re.search(r"[?(\[\d]", cell)
+def _plays(table: Table, scale: Scale) -> list[Play]:
+    return plays_by_player(table) if is_by_player(table) else plays_by_game(table, scale)
 
 
-def _points(row: Row, column: int, header: Header) -> int | None:
-    cell = row.cells.get(column, "")
-    number = whole(cell)
-    if number is None and _is_blank(cell):
-        return None
-    if number is None or abs(number) > MAX_SCORE:
-        can_ignore = header.form == "names" or column not in header.scores
+def _brief(refusal: NoGames) -> str:
+    """Its cause, where that needs no advice."""
+    cause = str(refusal).partition(";")[0]
+    return "it is no table of games" if re.search("[:?]", cause) else cause
+
+
+def _of_workbook(
+    sheets: Sequence[Worksheet], wanted: str | None, scale: Scale, account: Account
+) -> Found:
+    titles = [each.title for each in sheets]
+    if wanted is not None and folded(wanted) not in map(folded, titles):
+        raise InputError(unknown("sheet", wanted, titles))
+    if wanted is None and len(ours := [each for each in titles if is_taj_mahal(each)]) == 1:
+        wanted = ours[0]
+    found: dict[str, Found] = {}
+    chosen, refusals = [], []
+    for title, rows, is_hidden in sheets:
+        where, noted = f"sheet {title}", len(account.left_out)
+        is_kept = account.keeps(where, title)
+        why = "it is hidden" if is_hidden else ""
+        if wanted is not None:
+            why = "" if folded(title) == folded(wanted) else f"sheet {wanted} is read instead"
+        if account.ignores(where, title):
+            continue
+        has_numbers = any(is_numeric(cell) for row in rows for cell in row.cells.values())
+        if is_kept or not why:
+            account.sheet = f"{title} " if is_kept else ""
+            try:
+                found[title] = _of_rows(rows, scale, account)
+                chosen += [] if is_kept else [title]
+                continue
+            except InputError as error:
+                named = InputError(f"sheet {shown(title)}: {error}")
+                if is_kept or not isinstance(error, NoGames):
+                    raise named from None
+                refusals.append((not has_numbers, named))
+                why = _brief(error)
+                del account.left_out[noted:]
+            finally:
+                account.sheet = ""
+        if has_numbers:
+            account.note(where, title, why)
+    if len(chosen) > 1:
         raise InputError(
-            f"row {row.number}: {shown(cell)} under {header.title(column)} is not a whole number "
-            f"of points; correct it{', or leave the column out with --ignore' * can_ignore}"
+            f"the sheets {', '.join(map(shown, chosen[:8]))} each hold games; choose one with "
+            f'--sheet, and add any other with --keep "sheet {chosen[1]}"'
         )
-    return number
-
-
-def _scored_rows(rows: Sequence[Row], header: Header) -> Iterator[Row]:
-    """Without remarks, repeated headers and totals."""
-    below = [row for row in rows if row.number > header.row.number]
-    totals, count = Counter[int](), 0
-    for row in below:
-        first = next(iter(row.cells.values()))
-        scores = [row.cells[column] for column in header.scores if column in row.cells]
-        repeats = all(
-            folded(row.cells.get(column, "")) == folded(header.row.cells[column])
-            for column in header.scores
-        )
-        is_remark = first.startswith("#") or len(row.cells) == 1
-        is_remark &= not any(re.match(r"\W?\d", cell) for cell in scores)
-        if repeats or is_remark or (scores and all(plain(cell) in _UNITS for cell in scores)):
-            continue
-        if _SUMMARY.match(plain(first)):
-            watcher().note(f"Row {row.number} is left out: {shown(first)} is no game.")
-            continue
-        points = {column: _points(row, column, header) for column in header.scores}
-        if all(each is None for each in points.values()):
-            if header.form == "players" and not all(map(_is_blank, row.cells.values())):
-                raise InputError(
-                    f"row {row.number}: the score is missing; give it, or drop the row"
-                )
-            if row.cells.keys() - header.scores and header.form != "players":
-                watcher().note(f"Row {row.number} is left out: it has no scores.")
-            continue
-        sums_up = count > 2 and all((each or 0) == totals[key] for key, each in points.items())
-        is_labelled = any(header.others.get(key) in row.cells for key in ("seat", "player"))
-        is_labelled |= whole(row.cells.get(header.others.get("game", -1), "")) is not None
-        if sums_up and row is below[-1] and not is_labelled:
-            watcher().note(f"Row {row.number} is left out: it is the sum of those above.")
-            continue
-        totals.update({column: each or 0 for column, each in points.items()})
-        count += 1
-        yield row
-
-
-def _check_size(count: int, row: Row, header: Header, what: str, hint: str) -> None:
-    found = f"row {row.number}: {what} has {count} score{'s' * (count != 1)}"
-    if count not in PLAYER_COUNTS:
-        raise InputError(f"{found}, but a game has {PLAYER_RANGE}{hint}")
-    stated = whole(row.cells.get(header.others.get("players", -1), ""))
-    if stated not in (None, count):
-        raise InputError(f"{found}, but {header.title(header.others['players'])} says {stated}")
-
-
-def _games_by_row(rows: Sequence[Row], header: Header) -> Iterator[RealGame]:
-    seen: dict[tuple[object, ...], int] = {}
-    seated = header.form == "seats"
-    for row in rows:
-        for column, cell in row.cells.items():
-            is_stray = column > min(header.scores) and column not in header.row.cells
-            if is_stray and whole(cell) is not None:
-                raise InputError(
-                    f"row {row.number}: {shown(cell)} in column {column + 1} has no heading; "
-                    "give it one, or delete it"
-                )
-        points = [_points(row, column, header) for column in header.scores]
-        scores = tuple(each for each in points if each is not None)
-        if seated and None in points[: len(scores)]:
-            raise InputError(
-                f"row {row.number}: seat {points.index(None) + 1} has no score, but a later seat "
-                "has; give it, or close the gap"
-            )
-        titles = ", ".join(header.title(each) for each in header.scores if each in row.cells)
-        too_many = not seated and len(scores) > max(PLAYER_COUNTS)
-        hint = f"; of {titles}, name with --ignore each that is no player" * too_many
-        _check_size(len(scores), row, header, "the game", hint)
-        label = row.cells.get(header.others.get("game", -1), "")
-        first = seen.setdefault((label, *points), row.number)
-        if first != row.number and re.search(r"\d", label):
-            raise InputError(f"row {row.number} repeats game {shown(label)} of row {first}")
-        yield RealGame(row=row.number, scores=scores, seated=seated)
-
-
-def _games_by_player(rows: Sequence[Row], header: Header) -> Iterator[RealGame]:
-    games: dict[object, list[Row]] = {}
-    key: object = None
-    for row in rows:
-        # A game's name is often written once, beside its first player.
-        if label := row.cells.get(header.others["game"]):
-            key = folded(label) if whole(label) is None else whole(label)
-        elif key is None:
-            raise InputError(f"row {row.number}: the game is missing")
-        games.setdefault(key, []).append(row)
-    for own in games.values():
-        what = f"game {shown(own[0].cells[header.others['game']])}"
-        _check_distinct(own, header, what)
-        hint = "; give each game a name of its own" * (len(own) > 1)
-        _check_size(len(own), own[min(len(own) - 1, max(PLAYER_COUNTS))], header, what, hint)
-        in_order = _by_seat(own, header, what)
-        scores = tuple(_points(row, header.scores[0], header) or 0 for row in in_order or own)
-        sources = _sources(own, header)
-        yield RealGame(row=own[0].number, scores=scores, seated=bool(in_order), sources=sources)
-    _warn_of_sums(rows, header)
-
-
-def _check_distinct(rows: Sequence[Row], header: Header, what: str) -> None:
-    """Seats say it best: a table of programs has one name several times."""
-    key = "seat" if "seat" in header.others else "player"
-    seen: dict[str, int] = {}
-    for row in rows:
-        cell = row.cells.get(header.others.get(key, -1), "")
-        if not _is_blank(cell) and seen.setdefault(folded(cell), row.number) != row.number:
-            raise InputError(
-                f"row {row.number}: {what} already has the {key} {shown(cell)}, in row "
-                f"{seen[folded(cell)]}; correct one, or give each game a name of its own"
-            )
-
-
-def _by_seat(rows: Sequence[Row], header: Header, what: str) -> list[Row]:
-    """Empty if the game's seats are not given."""
-    cells = [row.cells.get(header.others.get("seat", -1), "") for row in rows]
-    if all(map(_is_blank, cells)):
-        return []
-    seats: dict[int, Row] = {}
-    for row, cell in zip(rows, cells, strict=True):
-        seat = whole(re.sub(r"^seat ?|(st|nd|rd|th)$", "", folded(cell))) or 0
-        if not 0 < seat <= len(rows) or seats.setdefault(seat, row) is not row:
-            raise InputError(
-                f"row {row.number}: {what} has {len(rows)} players, so its seats must be 1 to "
-                f"{len(rows)}, once each; this one is {shown(cell) if cell else 'empty'}"
-            )
-    return [seats[seat] for seat in sorted(seats)]
-
-
-def _parts(row: Row, header: Header) -> tuple[dict[str, int | None], int]:
-    """A player's points from each source that has a column, and what they leave of the score."""
-    columns = {source: header.others[source] for source in SOURCES if source in header.others}
-    parts = {source: _points(row, column, header) for source, column in columns.items()}
-    return parts, (_points(row, header.scores[0], header) or 0) - sum(filter(None, parts.values()))
-
-
-def _sources(rows: Sequence[Row], header: Header) -> dict[str, int]:
-    """A blank is 0 where the rest make up the score. A source blank for all players is unknown."""
-    players = [_parts(row, header) for row in rows]
-    totals = {}
-    for source in players[0][0]:
-        points = [
-            0 if parts[source] is None and not rest else parts[source] for parts, rest in players
-        ]
-        if None not in points:
-            totals[source] = sum(filter(None, points))
-        elif any(parts[source] is not None for parts, _ in players):
-            raise InputError(
-                f"row {rows[points.index(None)].number}: {header.title(header.others[source])} is "
-                "empty, which could mean 0 or unknown; fill it in, or empty it for the whole game"
-            )
-    return totals
-
-
-def _warn_of_sums(rows: Sequence[Row], header: Header) -> None:
-    absent = [source for source in SOURCES if source in _USUAL_SOURCES - header.others.keys()]
-    players = [(row.number, *_parts(row, header)) for row in rows]
-    wrong = [number for number, parts, rest in players if rest and None not in parts.values()]
-    if not absent and wrong:
-        more = f" and {len(wrong) - 1:,} more" * (len(wrong) > 1)
-        watcher().warn(f"In row {wrong[0]}{more}, the sources do not add up to the score.")
-    elif absent and not any(rest for _, _, rest in players):
-        watcher().warn(
-            f"The sources add up to every score without {', '.join(absent)}. If those points are "
-            "counted in another column, it will seem too high: leave it out with --ignore."
-        )
-
-
-def _warn_of_places(games: Sequence[RealGame]) -> None:
-    seated = [game.scores for game in games if game.seated and len(game.scores) > 2]
-    if len(seated) > 2 and all(list(each) == sorted(each, reverse=True) for each in seated):
-        watcher().warn(
-            "In every game the scores fall from seat 1 on. If these are finishing places, not "
-            "seats, call them `player 1` and so on, or leave out the column `seat`."
-        )
-
-
-def _warn_of_zeros(games: Sequence[RealGame]) -> None:
-    if rows := [game.row for game in games if 0 in game.scores]:
-        more = f", as do {len(rows) - 1:,} more" * (len(rows) > 1)
-        watcher().warn(
-            f"The game in row {rows[0]} has a score of 0{more}. It counts as a player's: "
-            "for one who was absent, leave the cell empty."
-        )
+    if not found:
+        raise min(refusals, key=lambda each: each[0])[1] if refusals else InputError("it is empty")
+    games = [game for each, _ in found.values() for game in each]
+    return games, list(dict.fromkeys(column for _, each in found.values() for column in each))

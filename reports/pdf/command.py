@@ -9,12 +9,19 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
-from tajsim.analyses.playtests.sheet import read_score_sheet
+from tajsim.analyses.playtests.sheet import Names
 from tajsim.analyses.request import PlayOptions
 from tajsim.analyses.run import Run
 from tajsim.analyses.stored import analyse
 from tajsim.reports.blocks import describe
 from tajsim.reports.export import MADE
+from tajsim.reports.pdf.playtests import (
+    advise_adding,
+    kept_playtests,
+    play_playtests,
+    playtest_facts,
+    read_playtests,
+)
 from tajsim.reports.terminal import show
 from tajsim.simcore.edition import EditionSource
 from tajsim.simcore.errors import InputError, TajsimError
@@ -37,6 +44,9 @@ def report(
     retune: bool = False,
     retune_games: int | None = None,
     playtests: FilePath | None = None,
+    sheet: str | None = None,
+    ignore: Names = (),
+    keep: Names = (),
     out: FilePath = "report.pdf",
     players: int | None = None,
     **options: Unpack[PlayOptions],
@@ -53,6 +63,9 @@ def report(
         study: A study file: edition, players, strategies, variants and budget.
         variant: An edition, or a list of them, for page one to compare with the one in force.
         playtests: Score sheets, for a section that sets them against simulated games.
+        sheet: The sheet of their workbook, as for `calibrate`.
+        ignore: What to leave out of them, as for `calibrate`.
+        keep: What to put back, as for `calibrate`.
         out: The PDF to write.
     """
     pdf = Path(out).expanduser()
@@ -65,11 +78,11 @@ def report(
         **{"variant": variant, "players": players},
         **{"retune": retune, "retune_games": retune_games},
     }
-    sheet = None if playtests is None else read_score_sheet(playtests)
     if runs:
         _refuse_playing(choices | dict(options))
-        opened = _open(runs)
-    else:
+    opened, reading = _open(runs), {"sheet": sheet, "ignore": ignore, "keep": keep}
+    scores = read_playtests(playtests, reading, next(iter(opened), None), study, options)
+    if not runs:
         from tajsim.analyses.study import play_study
 
         if options.get("run") is None:
@@ -78,15 +91,12 @@ def report(
             opened = [play_study(**choices, pdf=_seen_from(options["run"], pdf), **options)]
         except KeyboardInterrupt:
             if playtests is not None:
-                again = ("report", options["run"], "--playtests", playtests, "--out", pdf)
-                watcher().warn(f"After that, add the playtests with: {command_line(*again)}")
+                advise_adding(playtests, reading, options["run"], pdf)
             raise
     calibration = None
-    if sheet:
-        from tajsim.reports.pdf.playtests import play_playtests
-
-        calibration = play_playtests(sheet, opened[0], options, keep=not runs)
-        opened[0].facts["playtests"] = calibration.facts
+    if scores:
+        calibration = play_playtests(scores, opened[0], options, keep=not runs)
+        opened[0].facts["playtests"] = playtest_facts(calibration)
     _write_or_advise(opened, pdf, calibration)
     return opened[0]
 
@@ -168,7 +178,6 @@ def _open(runs: Sequence[FilePath | Run]) -> list[Run]:
 def _write(runs: Sequence[Run], pdf: Path, calibration: Run | None) -> None:
     watcher().note("Drawing the figures and setting the pages.")
     from tajsim.reports.pdf.document import Section
-    from tajsim.reports.pdf.playtests import kept_playtests
     from tajsim.reports.pdf.runs import TITLES, runs_document, told
     from tajsim.reports.pdf.typeset import typeset
 

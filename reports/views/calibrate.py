@@ -7,7 +7,7 @@ from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.wording import counted, listed, number, seeds_of
 
 _LABELS = {"mean_score": "mean score", "spread": "spread", "winning_margin": "winning margin"}
-_MOST_COLUMNS = 12
+_MOST_COLUMNS, _MOST_PEOPLE, _MOST_LINES, _MOST_NAMED = 12, 20, 15, 6
 MEANINGS = "The spread is the first score less the last, and the margin the first less the second."
 
 
@@ -16,7 +16,8 @@ def label(measure: str) -> str:
 
 
 def describe(run: Run) -> list[Text | Grid]:
-    return [Text(summary(run), strong=True), Text(_played(run)), _standings(run), _measures(run)]
+    grids = [_left_out(run), _standings(run), _measures(run), _people(run)]
+    return [Text(summary(run), strong=True), Text(_played(run)), *(g for g in grids if g.rows)]
 
 
 def headline(run: Run) -> str:
@@ -68,12 +69,57 @@ def _played(run: Run) -> str:
     counts = [f"{row.real_games:,} with {row.players}" for row in sizes.itertuples()]
     columns = run.columns[:_MOST_COLUMNS]
     columns += [f"{len(run.columns) - len(columns)} more"] * (len(run.columns) > len(columns))
+    under = f", with scores under {listed(columns)}" if columns else ""
     return (
-        f"{counted(run.real_games, 'real game')} from {run.sheet} ({listed(counts)} players), with "
-        f"scores under {listed(columns)}. They are set against {run.facts['games']:,} simulated "
+        f"{counted(run.real_games, 'real game')} from {run.sheet} ({listed(counts)} players)"
+        f"{under}. They are set against {run.facts['games']:,} simulated "
         "games of those sizes, with one strategy in every seat: "
         f"edition {run.arms[0].edition.name}, {seeds_of(run)}."
     )
+
+
+def _left_out(run: Run) -> Grid:
+    """Where there are many, those with one reason share a line."""
+    table = run.left_out
+    if len(table) <= _MOST_LINES:
+        rows = [tuple(row) for row in table.itertuples(index=False)]
+    else:
+        rows = [
+            (_some(list(own["where"])), _some(list(own["what"].unique())), str(why))
+            for why, own in table.groupby("why", sort=False)
+        ]
+    note = f'To put one back: --keep "{table["where"].iloc[-1]}".' if len(table) else ""
+    if len(table) > _MOST_LINES:
+        note += f" --json lists all {len(table):,}."
+    headers = ("Where", "What", "Why")
+    return Grid("Left out", headers, rows[: 2 * _MOST_LINES], note, labels=3, name="left_out")
+
+
+def _some(words: list[str]) -> str:
+    rest = len(words) - _MOST_NAMED
+    return listed([*words[:_MOST_NAMED], f"{rest:,} more"] if rest > 1 else words)
+
+
+def _people(run: Run) -> Grid:
+    rows = [
+        (
+            row.person,
+            f"{row.games:,}",
+            f"{round(row.wins, 1):g}",
+            f"{row.win_rate:.0%} ({100 * row.low:.0f} to {100 * row.high:.0f})",
+            f"{row.even_share:.0%}",
+            _gap(row.lead, row.lead_low, row.lead_high),
+        )
+        for row in run.people.head(_MOST_PEOPLE).itertuples()
+    ]
+    note = (
+        "A lead is a score less the best rival's, so most are below 0. Tied winners share the win. "
+        "Brackets hold 95% intervals."
+    )
+    if len(run.people) > _MOST_PEOPLE:
+        note += f" --json lists all {len(run.people):,} people."
+    headers = ("Person", "Games", "Wins", "Win rate", "Even share", "Mean lead")
+    return Grid("The people, in their own games", headers, rows, note, name="people")
 
 
 def _standings(run: Run) -> Grid:

@@ -1,5 +1,7 @@
 """`calibrate` finds the players who made a sheet, and says when it cannot."""
 
+import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -10,8 +12,9 @@ from pypdf import PdfReader
 
 import tajsim
 from tajsim.analyses.playtests.fit import differences
+from tajsim.analyses.playtests.games import RealGame
 from tajsim.analyses.playtests.measures import MEASURES, Simulated, measure_sums, real_measures
-from tajsim.analyses.playtests.sheet import RealGame
+from tajsim.analyses.playtests.people import people_table
 from tajsim.analyses.playtests.verdict import judge
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.runs.arm import Arm
@@ -44,6 +47,54 @@ def test_the_measures_of_one_game():
         **{"mean_score": 45, "spread": 12, "winning_margin": 9},
         **{"seat_1": -5, "seat_2": 7, "seat_3": -2, "points_goods": 20},
     }
+
+
+def test_who_started_gives_the_first_seat_alone():
+    game = RealGame(row=1, scores=(40, 52, 43), seated=False, starter=1)
+    found = pd.Series(real_measures([game])[0], MEASURES).dropna().to_dict()
+    assert found == {"mean_score": 45, "spread": 12, "winning_margin": 9, "seat_1": 7}
+
+
+def test_each_persons_games_wins_and_lead():
+    games = [
+        RealGame(row=1, scores=(51, 44, 47), seated=False, people=("Ann", "Bob", "Cy")),
+        RealGame(row=2, scores=(61, 61, 49, 30), seated=False, people=("ann", "Bob", "", "Di")),
+    ]
+    table = people_table(games, least_deviation=1).set_index("person")
+    assert table[["games", "wins", "lead"]].T.to_dict("list") == {
+        **{"Ann": [2, 1.5, 2], "Bob": [2, 0.5, -3.5]},
+        **{"Cy": [1, 0, -4], "Di": [1, 0, -31]},
+    }
+    # Leads of 4 and 0 have a standard error of 2, and Student's t with 1 degree is tan(0.475π).
+    assert table.loc["Ann", "lead_high"] == pytest.approx(2 + 2 * np.tan(0.475 * np.pi))
+    assert table.loc["Ann", "even_share"] == pytest.approx(7 / 24)
+    assert table.loc["Cy", "high"] > 0.75
+
+
+def test_peoples_intervals_cover_the_truth():
+    scores, chance = played("greedy")["score"], np.random.default_rng(1)
+    ranked = np.sort(scores)
+    # Seats are shuffled, so each person's truth is the mean over all seats.
+    truth = (scores.mean() - ranked[:, -1].mean()) + (ranked[:, -1] - ranked[:, -2]).mean() / 4
+    tables = []
+    for _ in range(200):
+        rows = chance.permuted(scores[chance.integers(1000, size=8)], axis=1).tolist()
+        games = [RealGame(row=1, scores=row, seated=False, people=tuple("ABCD")) for row in rows]
+        tables.append(people_table(games, least_deviation=np.ptp(scores, axis=1).mean() / 2))
+    found = pd.concat(tables)
+    assert ((found["lead_low"] < truth) & (truth < found["lead_high"])).mean() > 0.93
+    assert ((found["low"] < 1 / 4) & (found["high"] > 1 / 4)).mean() > 0.93
+
+
+def test_what_is_left_out_is_told_and_put_back(command):
+    Path("s.csv").write_text("Date,Ann,Bob,Cy\n5 Jan,51,44,47\n12 Jan,58,61,49\n6 Feb,10,8,6")
+    playing = ("calibrate", "s.csv", "greedy", "--games", 30)
+    assert re.search(r"row 4 +6 Feb +its mean is 8", command(*playing).out)
+    found = command(*playing, "--json").json
+    assert [list(each.values())[:2] for each in found["left_out"]] == [["row 4", "6 Feb"]]
+    assert found["measures"][0]["real"] == pytest.approx(310 / 6)
+    found = json.loads(calibrate("s.csv", "greedy", keep="row 4").to_json())
+    assert (found["left_out"], found["real_games"], found["people"][0]["wins"]) == ([], 3, 2)
 
 
 @pytest.mark.parametrize("name", CHEAP)
@@ -134,10 +185,12 @@ def test_its_tables_never_replace_the_sheet(command):
 
 def test_a_report_of_a_run_gains_the_playtests_under_its_edition(command, monkeypatch):
     monkeypatch.setattr("tajsim.analyses.playtests.calibration.LADDER", ("random", "greedy"))
-    (sheet_of("greedy", 60) + 30).to_csv("s.csv", index=False)
+    (sheet_of("greedy", 60) + 30).assign(Pizzas=3).to_csv("s.csv", index=False)
     gift = ("--set", "rules.starting_points=[30,30,30,30,30]")
     command("calibrate", PUBLISHED, "random", "--games", 30, *gift, "--run", "r")
-    found = command("report", "r", "--playtests", "s.csv", "--json").json["playtests"]
-    assert (found["closest"], found["verdict"]) == ("greedy", "fits")
+    found = tajsim.report("r", playtests="s.csv", ignore="row 2").playtests
+    assert (found["closest"], found["verdict"], found["real_games"]) == ("greedy", "fits", 59)
+    assert [each["where"] for each in found["left_out"]] == ["column F", "row 2"]
     text = " ".join(" ".join(page.extract_text() for page in PdfReader("report.pdf").pages).split())
     assert "the group plays most like greedy" in text
+    assert "column F Pizzas" in text

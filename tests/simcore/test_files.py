@@ -40,7 +40,13 @@ def test_a_name_in_a_short_file_keeps_its_letters(tmp_path, encoding):
         assert files.read_text(tmp_path / "a.csv", "score sheet") == f"Date,{name}\n1,50\n"
 
 
+def test_control_characters_do_not_make_text_binary(tmp_path):
+    (tmp_path / "a.csv").write_bytes("\x1b[1mZoë\x1b[0m,50\x1a".encode())
+    assert files.read_text(tmp_path / "a.csv", "score sheet") == "\x1b[1mZoë\x1b[0m,50\x1a"
+
+
 FAULTS = {
+    "nul": (TEXT.encode() * 20 + b"\0", "save it as UTF-8"),
     "syntax": (b"a = 1\nb = = 2\n", "line 2: not valid TOML"),
     "unclosed": (b"a = 1\nb = [1,\n\n", "line 2: not valid TOML"),
     "twice": (b"a = 1\na = 2\n", "line 2"),
