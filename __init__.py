@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tajsim.analyses.simulate import simulate as simulate
     from tajsim.analyses.stored import analyse as analyse, load as load, resume as resume
     from tajsim.analyses.tournament import tournament as tournament
-    from tajsim.analyses.training import train as train
+    from tajsim.analyses.train import train as train
     from tajsim.analyses.tuning import tune as tune
     from tajsim.reports.export import export as export, figures as figures
     from tajsim.reports.pdf import report as report

@@ -15,6 +15,16 @@ import tajsim
 
 Decorator = Callable[[Any], Any]
 
+_GROUPS = {
+    "For designers": (
+        *("whatif", "report", "rebalance", "fairness", "worth", "robustness"),
+        *("calibrate", "edition"),
+    ),
+    "For players": ("play", "review", "advise", "replay"),
+    "For strategy writers": ("simulate", "compare", "tournament", "tune", "train", "strategies"),
+    "For everyone": ("new", "analyse", "resume"),
+}
+
 
 class Count(click.ParamType):
     name = "N"
@@ -53,6 +63,16 @@ class Command(click.Command):
 class Commands(click.Group):
     command_class = Command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """By who needs them, each with its whole first sentence."""
+        width = max(map(len, self.commands))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                summaries = (self.commands[name].get_short_help_str(limit=200) for name in names)
+                formatter.write_dl(
+                    [(n.ljust(width), s) for n, s in zip(names, summaries, strict=True)]
+                )
+
 
 def _all(*decorators: Decorator) -> Decorator:
     def decorate(function: Any) -> Any:
@@ -87,8 +107,8 @@ _against = _value(
     "--against", "STRATEGY", "The rivals; repeat it for a mix [default: expert].", multiple=True
 )
 _retune = _all(
-    _flag("--retune", "Tune the players again for each variant and for the baseline."),
-    _games("The budget for each tuning.", "--retune-games"),
+    _flag("--retune", "Tune players other than masters for each edition too."),
+    _games("The games of tuning, or of a master's practice, for each edition.", "--retune-games"),
 )
 _trust = _flag("--trust-code", "Execute the run's own copy of a plug-in whose file is gone.")
 _jobs = _value("--jobs", "N", "Cores to use [default: all].", type=int)
@@ -242,7 +262,9 @@ def replay(run: str, game: str, as_json: bool, **options: Any) -> None:
     present_replay(run, game, as_json=as_json, **_given(options))
 
 
-_judge = _value("--judge", "FILE", "A master that train wrote for the edition [default: master].")
+_judge = _value(
+    "--judge", "FILE", "A file that train wrote [default: master, adapted to the edition]."
+)
 _rating = _all(
     _judge,
     _value("--effort", "X", "Multiplies the playouts [default: 1].", type=float),
@@ -417,14 +439,14 @@ def tune(strategy: str, **options: Any) -> None:
 @_playing
 @_tables("--tables")
 def train(strategy: str, **options: Any) -> None:
-    """Teach master an edition's rules, by playing itself.
+    """Give master long practice at an edition, and keep it as a file.
 
     STRATEGY is master, or a file that extends it. With --run, it can be interrupted and resumed.
 
     \b
     Examples:
       tajsim train --edition mine.toml --out adapted.toml
-      tajsim train adapted.toml --edition mine.toml --players 5 --run lessons --out both.toml
+      tajsim train adapted.toml --edition mine.toml --players 5 --run lessons --out adapted.toml
     """
     _present("train", strategy, **options)
 
@@ -481,7 +503,7 @@ def tournament(strategies: tuple[str, ...], **options: Any) -> None:
 def fairness(strategies: tuple[str, ...], **options: Any) -> None:
     """What is decided before the first move?
 
-    The line-up defaults to expert. --out also gets the most and least fair setups, as files.
+    The line-up defaults to master. --out also gets the most and least fair setups, as files.
 
     \b
     Examples:
@@ -506,10 +528,12 @@ def fairness(strategies: tuple[str, ...], **options: Any) -> None:
 def whatif(strategies: tuple[str, ...], **options: Any) -> None:
     """What does this rule change do?
 
+    The line-up defaults to master, which first practises each edition.
+
     \b
     Examples:
       tajsim whatif --vary specials.points.points=1,3
-      tajsim whatif --variant mine.toml --players 5 --retune
+      tajsim whatif --variant mine.toml --players 5
     """
     _present("whatif", *strategies, **options)
 
@@ -597,8 +621,8 @@ def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
 
 @cli.command()
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
-@_flag("--quick", "Under three minutes on two cores, instead of ten.")
-@_flag("--thorough", "Until nothing is open: 25 to 90 minutes on two cores.")
+@_flag("--quick", "Page one alone: under three minutes on two cores, instead of twelve.")
+@_flag("--thorough", "Until nothing is open: 35 to 100 minutes on two cores.")
 @_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
 @_value("--variant", "FILE", "An edition for page one to compare; repeat it.", multiple=True)
 @_retune

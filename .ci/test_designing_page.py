@@ -1,4 +1,4 @@
-"""The designers' walk-through runs as it is written, but with small budgets."""
+"""The designers' walk-through runs as it is written, but with a small budget."""
 
 import re
 import shlex
@@ -20,22 +20,13 @@ def blocks(language):
 def test_from_an_idea_to_a_pdf(command):
     (edition,) = blocks("toml")
     Path("short.toml").write_text(edition)
-    Path("tiny.toml").write_text('players = 4\nplayer = "master:effort=0"\nbudget = 200')
-    printed = {}
-    for line in "".join(blocks("sh")).splitlines():
-        line = re.sub(r"--games \d+", "--games 200", line)
-        line = line.replace("--quick", "--study tiny.toml --retune-games 200")
-        program, *arguments = shlex.split(line.replace("--seed", "--jobs 1 --seed"))
-        done = command(*arguments)
-        assert (program, done.status) == ("tajsim", 0), (line, done.err)
-        printed[arguments[0]] = done.out
-
-    assert "House rule 1" in printed["replay"]
-    assert "parameters.long_fight=4" in printed["whatif"]
-    assert "short-master" in printed["simulate"]
-    for name in ("simulate", "whatif", "train"):
-        assert "House rules applied" in printed[name]
-    for record in tajsim.replay("first", "1-5"):
+    Path("tiny.toml").write_text('players = 4\nplayer = "master:effort=0,adapt=0.01"\nbudget = 200')
+    (line,) = "".join(blocks("sh")).splitlines()
+    program, *arguments = shlex.split(line.replace("--quick", "--study tiny.toml --jobs 1"))
+    done = command(*arguments)
+    assert (program, done.status) == ("tajsim", 0), done.err
+    assert "The players were adapted to each edition" in " ".join(done.out.split())
+    for record in tajsim.replay("short-run-1", "1-2", arm="short and kind"):
         assert len(record["setup"]["province_order"]) == 9
         check_record(record)
 

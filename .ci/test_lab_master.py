@@ -3,9 +3,8 @@
 import pytest
 
 import tajsim
-from tajsim.analyses.lab.defaults import MASTER_WORK, budget
-from tajsim.analyses.lab.lineups import PLANS
-from tajsim.analyses.lab.rungs import is_master
+from tajsim.analyses.lab.budget import MASTER_WORK, budget
+from tajsim.analyses.lab.seating import PLANS, is_master
 from tajsim.analyses.loading import stored_experiment
 from tajsim.reports.blocks import describe
 
@@ -18,13 +17,12 @@ def others_in(run):
 
 
 def test_whatif_has_masters_at_every_table_and_expert_a_step_below():
-    run = tajsim.whatif("master", vary="rules.pass_cards=2", games=150, **SMALL)
+    run = tajsim.whatif("master@1", vary="rules.pass_cards=2", games=150, **SMALL)
     assert (run.plans, run.skill) == (MASTER_PLANS, ["master", "expert"])
     assert others_in(run) == {"expert"}
-    assert run.check_with_master is None
     assert run.effects.set_index("metric").loc["skill", "baseline_low"] > 1 / 3
     assert "master against expert" in str(describe(run))
-    assert "may play these badly: add --retune." in str(describe(run))
+    assert "master has not learnt these rules" in str(describe(run))
     experiment = stored_experiment(run._sources[0][0].manifest)
     sized = experiment.extended(budget(None, experiment, experiment.lineup))
     assert sized.work() == pytest.approx(MASTER_WORK, rel=0.06)
@@ -39,16 +37,8 @@ def test_worth_tests_every_belief_with_masters():
 
 
 def test_the_plans_think_as_hard_as_the_line_up():
-    run = tajsim.fairness("master:effort=0.25", set="rules.visits=6", games=60, **SMALL)
-    assert "may play these badly: use a file from `tajsim train`." in str(describe(run))
+    run = tajsim.fairness("master:effort=0.25,adapt=0.01", set="rules.visits=6", games=60, **SMALL)
+    assert "first practised each edition, in 400 games" in str(describe(run))
     (field,) = (arm for arm in run.arms if arm.name == "plans")
     assert len(field.lineup) == 5
     assert {each.definition["weights"]["effort"] for each in field.lineup} == {0.25}
-
-
-def test_the_check_that_expert_ends_with_can_be_played(command):
-    found = tajsim.rebalance(set="rules.starting_points=[40]", games=300, **SMALL)
-    checked = command(*found.check_with_master, "--games", 400, "--seed", 1, "--json").json
-    assert checked["lineup"] == ["master"] * 3
-    assert checked["settings"] == found.settings
-    assert checked["after"]["high"] < checked["before"]["low"]

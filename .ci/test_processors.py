@@ -12,7 +12,8 @@ from llvmlite.binding import get_host_cpu_features
 PROGRAM = """
 import hashlib, json, tajsim
 run = tajsim.simulate("master", "master-twin", "master-builder", games=30, seed=1)
-lesson = tajsim.train("master:effort=0", games=250, seed=1).arms[-1].lineup[0]
+arms = tajsim.train("master:effort=0", games=250, seed=1).arms
+lesson = next(arm for arm in arms if arm.name == "exam").lineup[0]
 assert lesson.definition["networks"]
 # The last digit of an interval depends on NumPy's vector instructions.
 results = json.loads(run.to_json(), parse_float=lambda text: f"{float(text):.9g}")

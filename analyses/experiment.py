@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
+from tajsim.analyses.adapting.results import adapting_table, unfit_in
 from tajsim.analyses.house_rules import house_rule_tables
 from tajsim.analyses.results import Findings
 from tajsim.simcore.errors import InputError
@@ -31,8 +32,10 @@ class Experiment(BaseModel):
     def results(self, outcomes: Outcomes) -> Findings:
         """Its `findings`, with what every command reports."""
         found = self.findings(outcomes)
-        tables = found.tables | house_rule_tables(outcomes)
-        return found._replace(command=self.command, tables=tables)
+        arms = [arm for outcome in outcomes.values() for arm in outcome.arms]
+        tables = found.tables | house_rule_tables(outcomes) | adapting_table(arms)
+        facts = {"unfit": unfit_in(arms)} | found.facts
+        return found._replace(command=self.command, facts=facts, tables=tables)
 
     def work(self) -> float:
         """The sum of `Trial.work` that the design is expected to play."""

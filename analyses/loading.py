@@ -14,7 +14,7 @@ from tajsim.simcore.shell import command_line
 _EXPERIMENTS = {
     "simulate": "simulate:Simulation",
     "tune": "tuning:Tuning",
-    "train": "training:Training",
+    "train": "train:Training",
     "compare": "comparison:Comparison",
     "tournament": "tournament:Tournament",
     "fairness": "lab.fairness:Fairness",

@@ -1,19 +1,20 @@
 """The options that every playing command shares, and the way from them to a finished run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TypedDict
 
 from tajsim.analyses import results
+from tajsim.analyses.adapting.teacher import Teacher
+from tajsim.analyses.editions import changes
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.house_rules import warn_of_idle_rules
 from tajsim.analyses.run import Run
-from tajsim.analyses.untrained import warn_of_untrained
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
 from tajsim.simcore.errors import InputError, StrategyError, TajsimError, unknown
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.numbers import choose_seed, whole_number
-from tajsim.simcore.progress import watcher
+from tajsim.simcore.progress import duration, watcher
 from tajsim.simcore.runs.interruption import advising
 from tajsim.simcore.runs.ledger import Ledger
 from tajsim.simcore.runs.manifest import Manifest
@@ -26,8 +27,6 @@ from tajsim.strategies.loading import load, resolve
 
 DEFAULT_STRATEGY, DEFAULT_PLAYERS = "expert", 4
 _LONG_JOB = 5  # seconds
-# Commands that seat strategies as they are given. The others train them, or say who was adapted.
-_SEATING_AS_GIVEN = ("simulate", "compare", "tournament", "calibrate")
 
 
 class PlayOptions(TypedDict, total=False):
@@ -47,6 +46,7 @@ class ExportOptions(TypedDict, total=False):
 
     out: FilePath | None
     format: str | None
+    overwrite: bool
 
 
 class Options(PlayOptions, ExportOptions):
@@ -58,6 +58,7 @@ class FileOptions(PlayOptions, total=False):
 
     tables: FilePath | None
     format: str | None
+    overwrite: bool
 
 
 class Request:
@@ -76,7 +77,16 @@ class Request:
 
     def strategies(self, specs: Sequence[object]) -> list[Strategy]:
         """Resolve all of a command's strategies in one call, so that their names stay apart."""
-        return resolve(specs, plain_python=self._options.get("plain_python", False))
+        try:
+            return resolve(specs, plain_python=self._options.get("plain_python", False))
+        except InputError as error:
+            for file in (each for each in specs if _is_edition_file(each)):
+                if str(file) in str(error):
+                    raise InputError(
+                        f"{file} is an edition, not a strategy. Play it with --edition, or in "
+                        "whatif and report, compare it with --variant"
+                    ) from None
+            raise
 
     def players(self, players: int | None) -> int:
         given = DEFAULT_PLAYERS if players is None else players
@@ -84,11 +94,13 @@ class Request:
         self.edition.check_players(count)
         return count
 
-    def seats(self, specs: Sequence[object], players: int | None) -> tuple[Strategy, ...]:
+    def seats(
+        self, specs: Sequence[object], players: int | None, default: str = DEFAULT_STRATEGY
+    ) -> tuple[Strategy, ...]:
         """A strategy for each player, from one for each or one for all."""
         if len(specs) == 1 and isinstance(specs[0], list | tuple):
             specs = specs[0]
-        strategies = tuple(self.strategies(specs or [DEFAULT_STRATEGY]))
+        strategies = tuple(self.strategies(specs or [default]))
         if len(strategies) == 1:
             return strategies * self.players(players)
         if len(strategies) not in PLAYER_COUNTS:
@@ -106,7 +118,7 @@ class Request:
         ledger = Ledger(Manifest(seed=self.seed, command=experiment.command, options=options))
         store = self._store
         with ExitStack() as stack:
-            workers = hire(self._options.get("jobs"), self._options.get("scheduler"))
+            workers = start_workers(self._options.get("jobs"), self._options.get("scheduler"))
             stack.enter_context(closing(workers))
             if store:
                 stack.callback(store.release)
@@ -115,7 +127,15 @@ class Request:
             return carry_out(experiment, ledger, workers, store)
 
 
-def hire(jobs: int | None, scheduler: str | None) -> Workers:
+def _is_edition_file(spec: object) -> bool:
+    with suppress(InputError):
+        standard = load_edition()
+        if str(spec).lower().endswith(".toml"):
+            return bool(changes(standard, load_edition(str(spec), base=standard), DEFAULT_PLAYERS))
+    return False
+
+
+def start_workers(jobs: int | None, scheduler: str | None) -> Workers:
     if scheduler is None:
         return Threads(jobs)
     from tajsim.simcore.runs.cluster import Cluster
@@ -131,14 +151,14 @@ def carry_out(
     vet: Callable[[Strategy], None] = lambda strategy: None,
 ) -> Run:
     """Play whatever the ledger lacks."""
-    work = experiment.work()
+    work, teacher = experiment.work(), Teacher(workers, ledger.manifest.arms)
     seconds = (work - ledger.work_done) / workers.jobs / 1e6
     if seconds >= _LONG_JOB:
         watcher().note(f"Expect about {duration(seconds)}, and {experiment.precision()}.")
     watcher().begin(experiment.command, work)
     with saying_how_to_go_on(store):
         try:
-            experiment.design(Runner(ledger, workers, store, load, vet))
+            experiment.design(Runner(ledger, workers, store, load, vet, teacher))
         finally:
             watcher().end()
         ledger.manifest.finished = True
@@ -149,9 +169,6 @@ def carry_out(
             store.write_results(ledger.manifest, results.to_bytes(findings))
     run = Run(findings, [(ledger, store)], ledger.outcomes)
     warn_of_idle_rules(run.tables)
-    if run.command in _SEATING_AS_GIVEN and run.arms:
-        seated = ((each, arm.players) for arm in run.arms for each in arm.lineup)
-        warn_of_untrained(seated, run.arms[0].edition)
     return run
 
 
@@ -175,10 +192,3 @@ def saying_how_to_go_on(store: Store | None) -> Iterator[None]:
         if store and store.can_be_resumed:
             error.args = (f"{str(error).rstrip('.')}. {store.how_to_go_on}",)
         raise
-
-
-def duration(seconds: float) -> str:
-    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 1.5 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return f"{seconds:.0f} seconds"

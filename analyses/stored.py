@@ -9,7 +9,7 @@ from typing import Unpack
 from tajsim.analyses import results
 from tajsim.analyses.loading import how_to_play_afresh, load_manifest, stored_experiment
 from tajsim.analyses.replay import check_unchanged
-from tajsim.analyses.request import ExportOptions, carry_out, hire, saying_how_to_go_on
+from tajsim.analyses.request import ExportOptions, carry_out, saying_how_to_go_on, start_workers
 from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.errors import InputError
@@ -175,7 +175,7 @@ def resume(
             experiment = longer
         manifest.format, manifest.options = RUN_FORMAT, experiment.model_dump(mode="json")
         manifest.finished, manifest.results = False, ""
-        with closing(hire(jobs, scheduler)) as workers:
+        with closing(start_workers(jobs, scheduler)) as workers:
             with saying_how_to_go_on(store):
                 contents = store.inspect(manifest)
                 check_unchanged(manifest, contents)

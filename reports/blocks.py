@@ -90,9 +90,18 @@ def describe(run: Run) -> list[Text | Grid]:
     if not run.tables:
         return [Text(f"This run is partial. Its {run.facts['games']:,} games make no table.")]
     blocks: list[Text | Grid] = import_module(f"tajsim.reports.views.{run.command}").describe(run)
+    if run.unfit:
+        blocks.insert(0, Text(unfitness(run), strong=True))
     if run.partial:
         blocks.insert(0, Text("This run is partial: the figures are from the games that it has."))
     return blocks
+
+
+def unfitness(run: Run) -> str:
+    """The headline of a run in which a master failed its exam."""
+    first, *others = run.unfit
+    more = f" {len(others)} more failed the same test." if others else ""
+    return f"{first}{more} So these games do not show how strong players would play it."
 
 
 def charts(run: Run) -> list[Chart]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
-from tajsim.simcore.shell import command_line
 
 if TYPE_CHECKING:
     from tajsim.analyses.run import Run
@@ -50,10 +49,6 @@ def _tell(run: "Run", in_full: bool) -> None:
 
     blocks = in_brief(run) if run.command == "whatif" and not in_full else describe(run)
     show([*blocks, *house_rule_blocks(run)])
-    if arguments := run.facts.get("check_with_master"):
-        # Not through `show`, which would break a long command into lines.
-        line = "".join(char if char.isprintable() else "?" for char in command_line(*arguments))
-        print(f"\nStronger players may find otherwise. To check with master:\n{line}")
 
 
 def resume_and_deliver(folder: str, **options: Any) -> "Run":

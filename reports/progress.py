@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from importlib.util import find_spec
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
@@ -14,6 +15,7 @@ from tajsim.simcore.progress import Watcher, set_watcher, watcher
 
 _REDRAW_EVERY = 0.1
 _LINE_EVERY = 30  # seconds, where there is no terminal to redraw
+_JOB = ("_title", "_total", "_done", "_fresh", "_games", "_started")
 
 
 class TerminalWatcher(Watcher):
@@ -24,7 +26,8 @@ class TerminalWatcher(Watcher):
         self._can_redraw = in_notebook or (
             self._console.is_interactive and not self._console.is_jupyter
         )
-        self.begin("", None)
+        self._jobs: list[tuple[dict[str, Any], float]] = []  # each that waits, and since when
+        self._start("", None)
 
     def note(self, text: str) -> None:
         text = printable(text)
@@ -41,6 +44,12 @@ class TerminalWatcher(Watcher):
         self.note(f"Warning: {text}")
 
     def begin(self, title: str, work: float | None) -> None:
+        self._stop_bar()
+        state = {name: getattr(self, name) for name in _JOB}
+        self._jobs.append((state, time.monotonic()))
+        self._start(title, work)
+
+    def _start(self, title: str, work: float | None) -> None:
         self._title, self._total = title, work
         self._done = self._fresh = 0.0
         self._games, self._last_drawn = 0, 0.0
@@ -77,6 +86,13 @@ class TerminalWatcher(Watcher):
             self.note(f"{self._title}:{share} {self._pace()}")
 
     def end(self) -> None:
+        self._stop_bar()
+        if self._jobs:
+            state, since = self._jobs.pop()
+            vars(self).update(state)
+            self._started += time.monotonic() - since
+
+    def _stop_bar(self) -> None:
         bar, self._bar = self._bar, None
         if bar:
             bar[0].stop()

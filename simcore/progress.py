@@ -15,7 +15,10 @@ class Watcher:
         _log.warning("%s", text)
 
     def begin(self, title: str, work: float | None) -> None:
-        """A job starts. `work` is its expected size, in the unit that `advance` reports."""
+        """A job starts. `work` is its expected size, in the unit that `advance` reports.
+
+        A job that starts within another interrupts it, until it ends.
+        """
 
     def advance(self, work: float, games: int) -> None:
         """More of the job is done."""
@@ -36,3 +39,10 @@ def watcher() -> Watcher:
 
 def set_watcher(new: Watcher) -> None:
     _current[0] = new
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} seconds"

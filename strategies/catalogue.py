@@ -8,7 +8,17 @@ from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
 from tajsim.strategies.master.weights import WEIGHTS as MASTER_WEIGHTS
 from tajsim.strategies.search.weights import WEIGHTS as SEARCH_WEIGHTS
-from tajsim.strategies.weights import Weight
+from tajsim.strategies.weights import Weight, always
+
+# It is set as a weight is, on a built-in that learns, but acts before play. A pinned version has 0.
+ADAPT = Weight(
+    "adapt",
+    "Multiplies its practice at a new edition. With 0 it plays as it is.",
+    always(1),
+    0,
+    0,
+    100,
+)
 
 
 class BuiltIn(NamedTuple):

@@ -13,7 +13,7 @@ from tajsim.simcore.files import normalise, shown
 from tajsim.simcore.numbers import MAX_NUMBER
 from tajsim.simcore.strategy import Strategy
 from tajsim.simcore.words import PLAYER_COUNTS, PUBLISHED_COUNTS
-from tajsim.strategies.catalogue import BUILT_INS, BuiltIn
+from tajsim.strategies.catalogue import ADAPT, BUILT_INS, BuiltIn
 from tajsim.strategies.weights import Weight, always
 
 _SCRIPT_COST, _PLUGIN_COST, _PLAIN_PYTHON_COST = 2, 2, 5000  # see `Strategy.cost`
@@ -59,6 +59,25 @@ class Code(Frozen):
     fingerprint: str  # of its functions and the constants that they use
 
 
+class Result(Frozen):
+    """A win rate in one seat, with its 95% interval."""
+
+    games: int
+    win_rate: float
+    low: float
+    high: float
+
+
+class Exam(Frozen):
+    """What a master did to get ready for the game that it plays, and how it then fared."""
+
+    course: str  # tells it from every other exam
+    changes: str  # of that game, from the standard one
+    practice_games: int
+    among: dict[str, Result]  # by the rival in the other seats
+    fit: bool
+
+
 class Definition(Frozen):
     base: str  # a built-in, with its version
     weights: dict[str, float] = {}  # where they differ from the built-in's
@@ -67,6 +86,9 @@ class Definition(Frozen):
     rules: tuple[Rule, ...] = ()
     code: Code | None = None
     networks: dict[str, str] = {}  # by the number of players, in place of the built-in's
+    editions: dict[str, str] = {}  # the file of the edition that each of those learnt, if known
+    adapt: float = 0  # see ADAPT
+    exam: Exam | None = None  # once it has adapted
 
     @classmethod
     def of(cls, strategy: Strategy) -> Self:
@@ -117,7 +139,9 @@ class Definition(Frozen):
         """With weights or parameters set, for one number of players or for all."""
         weights, parameters = dict(self.weights), dict(self.parameters)
         by_players = {count: dict(table) for count, table in self.players.items()}
-        for name, value in self._checked(values).items():
+        checked = self._checked(values)
+        adapt = self.adapt if ADAPT.name in parameters else checked.pop(ADAPT.name, self.adapt)
+        for name, value in checked.items():
             if players is not None:
                 by_players.setdefault(str(players), {})[name] = value
                 continue
@@ -130,22 +154,24 @@ class Definition(Frozen):
             else:
                 weights[name] = value
         by_players = {count: table for count, table in by_players.items() if table}
-        return self.model_copy(
-            update={"weights": weights, "parameters": parameters, "players": by_players}
-        )
+        changed = {"weights": weights, "parameters": parameters, "players": by_players}
+        return self.model_copy(update=changed | {"adapt": adapt})
 
-    def with_network(self, text: str, players: int) -> Self:
+    def with_network(self, text: str, players: int, edition: str | None = None) -> Self:
         """With a network as `master.storing` writes it. One that cannot be played is refused."""
         if not self.built_in.learns:
             raise InputError(f"{self.base} plays by no network; only a master does")
         from tajsim.strategies.master.storing import from_text
 
         from_text(text, players)
-        return self.model_copy(update={"networks": self.networks | {str(players): text}})
+        editions = {count: each for count, each in self.editions.items() if count != str(players)}
+        editions |= {} if edition is None else {str(players): edition}
+        networks = self.networks | {str(players): text}
+        return self.model_copy(update={"networks": networks, "editions": editions})
 
     def _checked(self, values: Mapping[str, object]) -> dict[str, float]:
         limits: dict[str, Weight | Parameter] = {each.name: each for each in self.built_in.weights}
-        limits |= self.parameters
+        limits |= ({ADAPT.name: ADAPT} if self.built_in.learns else {}) | self.parameters
         spelt = {normalise(name): name for name in limits}
         checked: dict[str, float] = {}
         for typed, value in _elements(values, spelt):

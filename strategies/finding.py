@@ -49,6 +49,10 @@ def _find(spec: Spec, chain: tuple[Path, ...]) -> Found:
         else:
             definition = Definition(base=known.pinned)
         name = fuller = shown_name(known) + spec.settings
+        if definition.built_in.learns and "@" in spec.target:
+            fuller = known.pinned + spec.settings
+        elif definition.built_in.learns:
+            definition = definition.model_copy(update={"adapt": 1.0})
     else:
         path = _place(spec.target, chain)
         definition, own = (

@@ -95,9 +95,10 @@ def load(strategy: Strategy, box: Box) -> Brain:
     mind = definition.built_in.mind(definition.values(box.players), box.players)
     owns: list[object] = []
     if definition.built_in.learns:
-        from tajsim.strategies.master.storing import install_network
+        from tajsim.strategies.master.storing import install_network, network_of
 
-        owns.append(install_network(definition, box, mind))
+        network = network_of(definition.base, definition.networks, box.players)
+        owns.append(install_network(network, box, mind))
     if definition.code and (strategy.plain_python or _refusal_to_compile(definition)):
         from tajsim.strategies.plugins.plain import install_plain
 

@@ -5,7 +5,7 @@ from typing import Any
 from tajsim.simcore.conditions.parsing import WOULD_WITHDRAW
 from tajsim.simcore.facts.listing import FACTS
 from tajsim.simcore.words import PLAYER_COUNTS
-from tajsim.strategies.catalogue import BuiltIn
+from tajsim.strategies.catalogue import ADAPT, BuiltIn
 from tajsim.strategies.finding import find
 from tajsim.strategies.plans import Plan
 from tajsim.strategies.plugins.accessors import OTHERS, OWN_ACCESSORS
@@ -41,6 +41,8 @@ def described(spec: str) -> dict[str, Any]:
     known = None if typed.is_file or typed.values else find_registered(typed.target)
     if isinstance(known, Plan):
         script = known.path.read_text("utf-8")
+        if found.definition.adapt:  # by its bare name, which the file does not have
+            script = script.replace("\nextends = ", "\nadapt = 1\nextends = ")
     else:
         script = script_text(found.definition.strategy(found.name))
     if isinstance(known, BuiltIn) and known.weights:
@@ -64,7 +66,7 @@ def _entry(strategy: BuiltIn | Plan) -> dict[str, Any]:
 def _own_numbers(strategy: BuiltIn | Plan) -> list[Weight]:
     """A plan also has the weights of the built-in that it extends, which are listed there."""
     if isinstance(strategy, BuiltIn):
-        return list(strategy.weights)
+        return [*strategy.weights, *([ADAPT] if strategy.learns else [])]
     definition = find(strategy.pinned).definition
     return [each for each in definition.tunables() if each.name in definition.parameters]
 

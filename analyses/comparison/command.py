@@ -3,7 +3,7 @@
 from numbers import Real
 from typing import Unpack
 
-from tajsim.analyses.comparison.experiment import MARGIN, Comparison
+from tajsim.analyses.comparison.design import MARGIN, Comparison
 from tajsim.analyses.comparison.options import rivals_of
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.run import Run

@@ -1,18 +1,19 @@
 """The machinery of the lab: a baseline and its variants, played on common deals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from math import ceil
 from typing import Any, NamedTuple
 
 import pandas as pd
+from pydantic import BaseModel, ConfigDict
 
-from tajsim.analyses.lab.adapting import Retune, adapted, adapting_work, reseated, standing
+from tajsim.analyses.editions import changes, shift
 from tajsim.analyses.lab.cards import card_arms
 from tajsim.analyses.lab.careless import careless_arms
 from tajsim.analyses.lab.effects import effect_rows, exactly, paired_metrics
-from tajsim.analyses.lab.lineups import Lineup, field_arm, skill_arm
 from tajsim.analyses.lab.measures import (
     BASIC,
     CARDS,
@@ -23,18 +24,33 @@ from tajsim.analyses.lab.measures import (
     SKILL,
     against_first,
 )
-from tajsim.analyses.lab.variants import BASELINE, Variant, changes, shift
+from tajsim.analyses.lab.retuning import (
+    Retune,
+    preparation,
+    reseated,
+    retuned,
+    retuning_work,
+    standing,
+)
+from tajsim.analyses.lab.seating import Lineup, field_arm
+from tajsim.analyses.lab.variants import BASELINE, Variant
 from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.moments import bonferroni_level
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.strategy import Strategy
 
 _MOST_SHOWN = 160  # characters of a list of changes
 
 
 def _alone(arm: Arm) -> tuple[Arm, ...]:
     return (arm,)
+
+
+def _skill_arm(pair: Lineup, players: int, **fields: Any) -> Arm:
+    return Arm.against(pair[0], pair[1:], players, **fields)
 
 
 class Panel(NamedTuple):
@@ -57,6 +73,49 @@ class Panel(NamedTuple):
         each = sum(arm.games_per_deal for arm in self.expand(self.arm))
         return self._replace(deals=-(-max(ceil(round(games, 6)), 1) // each))
 
+    def trial(self, seated: Sequence[Arm], learnt: Sequence[Edition] = ()) -> Trial:
+        """`seated` is its arm under each edition. The first is set beside each of the others.
+
+        `learnt` has an edition for the players of each to learn, in place of its own.
+        """
+        by_edition = [self.expand(arm) for arm in seated]
+        arms = tuple(arm for each in by_edition for arm in each)
+        reduce = partial(against_first, self.measures, tuple(map(len, by_edition)))
+        known = tuple(game for game, own in zip(learnt, by_edition, strict=False) for _ in own)
+        return Trial(self.label, arms, self.deals, reduce, learnt=known)
+
+
+class SkillLevel(BaseModel):
+    """One strength of player at each of the lab's tables. A table without players is not played."""
+
+    model_config = ConfigDict(frozen=True)
+
+    player: Strategy  # takes every seat, with and without the special cards dealt out
+    plans: Lineup = ()
+    skill: Lineup = ()  # one player, and the rival in the other seats
+
+    def panel(self, measures: Sequence[str], players: int, **fields: Any) -> Panel | None:
+        """The table that these measures share, with one deal. `fields` are its arm's."""
+        found = tables_of((self.player,) * players, self.plans, self.skill, measures, **fields)
+        return found[0]._replace(deals=1) if found else None
+
+    def trial(
+        self,
+        label: str,
+        measures: Sequence[str],
+        editions: Sequence[Edition],
+        players: int,
+        start: int,
+        learnt: Sequence[Edition] = (),
+    ) -> Trial | None:
+        """That panel under each edition, from the deal `start`."""
+        if not (panel := self.panel(measures, players, edition=editions[0], first_deal=start)):
+            return None
+        names = [label, *(f"{label}, edition {n}" for n in range(2, len(editions) + 1))]
+        named = zip(names, editions, strict=True)
+        seated = [panel.arm.model_copy(update={"name": n, "edition": each}) for n, each in named]
+        return panel._replace(label=label).trial(seated, learnt)
+
 
 def tables_of(
     lineup: Lineup, plans: Lineup, skill: Lineup, measures: Sequence[str] = BASIC, **fields: Any
@@ -72,8 +131,8 @@ def tables_of(
         return Panel(label, arm, 0, (*keys, *more), expand)
 
     panels = [panel(LINEUP, own, *["strategies"] * (len(own.lineup) > 1))]
-    for label, strategies, seat in ((PLANS, plans, field_arm), (SKILL, skill, skill_arm)):
-        if strategies:
+    for label, strategies, seat in ((PLANS, plans, field_arm), (SKILL, skill, _skill_arm)):
+        if strategies and any(MEASURES[key].table == label for key in measures):
             panels.append(panel(label, seat(strategies, own.players, name=label, **fields)))
     panels += [panel(CARDS, own, expand=card_arms), panel(CARELESS, own, expand=careless_arms)]
     return [each for each in panels if each.measures and each.expand(each.arm)]
@@ -81,39 +140,40 @@ def tables_of(
 
 @dataclass(frozen=True)
 class Sweep:
-    """`retune` tunes the first panel's players for each edition. The others follow them."""
+    """`retune` tunes the first panel's players for each edition. The others follow them.
+
+    Masters learn each edition, or with `learns_variants` off only the baseline.
+    """
 
     panels: Sequence[Panel]
     variants: Sequence[Variant]
     retune: Retune | None = None
     stores_visits: bool = False
+    learns_variants: bool = True
 
     @property
     def editions(self) -> list[Variant]:
         return [Variant(name=BASELINE, edition=self.panels[0].arm.edition), *self.variants]
 
-    def adapted_arms(self, runner: Runner) -> list[tuple[Arm, ...]]:
+    def retuned_arms(self, runner: Runner) -> list[tuple[Arm, ...]]:
         """For each panel, an arm for each edition, after any tuning."""
         tuned = [
-            adapted(runner.within(f"tuning {number}"), arm, self.retune)
+            retuned(runner.within(f"tuning {number}"), arm, self.retune)
             for number, arm in enumerate(self._arms(self.panels[0]))
         ]
         return [tuple(map(reseated, self._arms(panel), tuned)) for panel in self.panels]
 
     def play(self, runner: Runner) -> Outcomes:
-        trials = []
-        for panel, seated in zip(self.panels, self.adapted_arms(runner), strict=True):
-            by_edition = [panel.expand(arm) for arm in seated]
-            arms = tuple(arm for each in by_edition for arm in each)
-            reduce = partial(against_first, panel.measures, tuple(map(len, by_edition)))
-            trials.append(
-                Trial(panel.label, arms, panel.deals, reduce, stores_visits=self.stores_visits)
-            )
+        learnt = [] if self.learns_variants else [self.editions[0].edition] * len(self.editions)
+        trials = [
+            replace(panel.trial(seated, learnt), stores_visits=self.stores_visits)
+            for panel, seated in zip(self.panels, self.retuned_arms(runner), strict=True)
+        ]
         return Outcomes(zip((trial.label for trial in trials), runner.play(*trials), strict=True))
 
     @property
     def work(self) -> float:
-        tuning = len(self.editions) * adapting_work(self.panels[0].arm, self.retune)
+        tuning = len(self.editions) * retuning_work(self.panels[0].arm, self.retune)
         return tuning + sum(len(self.editions) * p.cost * p.deals for p in self.panels)
 
     def effects(self, outcomes: Outcomes) -> pd.DataFrame:
@@ -129,7 +189,9 @@ class Sweep:
         ]
         count = sum(len(paired_metrics(*task)) for each in tasks for _, task in each)
         own, strict = self.panels[0].arm, bonferroni_level(count)
-        tuned = {p.label: standing(p.arm, own, self.retune) for p in self.panels}
+        tuned = {
+            p.label: standing(p.arm, outcomes[p.label].arms, own, self.retune) for p in self.panels
+        }
         rows: list[dict[str, Any]] = []
         for variant, each in zip(self.variants, tasks, strict=True):
             found = [
@@ -150,7 +212,18 @@ class Sweep:
             return []
         first = self.panels[0]
         played = zip(self.editions, outcomes[first.label].arms, strict=True)
-        return [each.name for each, arm in played if arm.lineup == first.arm.lineup]
+        tuned = [
+            n for n, each in enumerate(first.arm.lineup) if each.name in self.retune.strategies
+        ]
+        is_same = (all(arm.lineup[n] == first.arm.lineup[n] for n in tuned) for _, arm in played)
+        return [each.name for each in compress(self.editions, is_same)]
+
+    def preparation(self, outcomes: Outcomes) -> dict[str, Any]:
+        """The facts that say how well the first panel's players knew the rules that they played."""
+        arm, editions = self.panels[0].arm, [each.edition for each in self.editions]
+        editions = editions if self.learns_variants else editions[:1]
+        facts = preparation(arm, editions, outcomes[self.panels[0].label].arms, self.retune)
+        return facts | {"gained_nothing": self.gained_nothing(outcomes)}
 
     def listing(self) -> pd.DataFrame:
         """What each variant changes in games of this many players."""

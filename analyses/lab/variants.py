@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
 from numbers import Integral
@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from tajsim.analyses.editions import Key, as_text, leaves
 from tajsim.analyses.request import PlayOptions
 from tajsim.simcore.edition import Edition, EditionSource, load_edition, parse_key, parse_values
 from tajsim.simcore.edition.builtin import pinned
@@ -22,8 +23,6 @@ BASELINE = "baseline"
 MOST_VARIANTS = 200
 
 Vary = str | Iterable[str] | Mapping[str, Iterable[Any]]
-Key = tuple[str, ...]
-_LABELS = ("format", "name", "version", "provenance", "players")
 
 
 class Variant(BaseModel):
@@ -69,7 +68,7 @@ def grid(edition: Edition, vary: Vary, *, only_for: int | None = None) -> list[V
     ]
     variants = []
     for values in product(*axes.values()) if axes else ():
-        name = ", ".join(f"{key}={_text(value)}" for key, value in zip(axes, values, strict=True))
+        name = ", ".join(f"{key}={as_text(value)}" for key, value in zip(axes, values, strict=True))
         try:
             altered = edition.altered(dict(zip(keys, values, strict=True)))
         except InputError as error:
@@ -88,10 +87,10 @@ def from_file(source: EditionSource, edition: Edition, options: PlayOptions) -> 
         named = Layer.read("variant", own if isinstance(own, Mapping) else {})
         is_whole = "extends" not in named.table and named.holds(("board", "provinces"))
         unset = _as_given(options.get("edition"))
-        theirs = dict(_leaves(variant.as_table()))
+        theirs = dict(leaves(variant.as_table()))
         kept = {
             ".".join(map(json.dumps, key)): value
-            for key, value in _leaves(layer.table)
+            for key, value in leaves(layer.table)
             if unset.get(key) == theirs.get(key) and (is_whole or not named.holds(key))
         }
         variant = load_edition(source, kept, base=edition)
@@ -117,24 +116,6 @@ def checked(variants: Sequence[Variant], players: int) -> tuple[Variant, ...]:
     return tuple(named.values())
 
 
-def changes(before: Edition, after: Edition, players: int) -> list[str]:
-    """What differs in a game of that many players, as settings. None means the same game."""
-    old, new = (in_play(edition, players) for edition in (before, after))
-    return [
-        f"{'.'.join(key)}={_text(new[key])}" if key in new else f"no {'.'.join(key)}"
-        for key in new | old
-        if old.get(key) != new.get(key)
-    ]
-
-
-def shift(before: Edition, after: Edition, players: int) -> int | None:
-    """The points that every seat gains at the start, if nothing else differs."""
-    old, new = (in_play(edition, players) for edition in (before, after))
-    starts = (each.pop(("rules", "starting_points"))[:players] for each in (old, new))
-    gains = {later - earlier for earlier, later in zip(*starts, strict=True)}
-    return gains.pop() if old == new and len(gains) == 1 else None
-
-
 def overridden(before: Edition, after: Edition, players: int) -> list[str]:
     """The changes to `rules` that `players.N.rules` hides in a game of that many players."""
     old, new = (edition.rules.model_dump() for edition in (before, after))
@@ -142,27 +123,12 @@ def overridden(before: Edition, after: Edition, players: int) -> list[str]:
     return [key for key in new if old[key] != new[key] != played[key]]
 
 
-def in_play(edition: Edition, players: int) -> dict[Key, Any]:
-    """Every value that bears on a game of that many players."""
-    table = {key: value for key, value in edition.as_table().items() if key not in _LABELS}
-    table["rules"] = edition.rules_for(players).model_dump(mode="json", exclude_none=True)
-    return dict(_leaves(table))
-
-
 def _as_given(source: EditionSource) -> dict[Key, Any]:
     """The edition before `--set`, which need not be valid without it."""
     try:
-        return dict(_leaves(load_edition(source).as_table()))
+        return dict(leaves(load_edition(source).as_table()))
     except InputError:
-        return dict(_leaves(load_edition().as_table()))
-
-
-def _leaves(table: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, (*path, key))
-        else:
-            yield (*path, key), value
+        return dict(leaves(load_edition().as_table()))
 
 
 def axes_of(vary: Vary, choose: Callable[[str], list[Any]] | None = None) -> dict[str, list[Any]]:
@@ -196,7 +162,7 @@ def spelt(key: str) -> Key:
         (layer,) = settings_layers({key: 0})
     except InputError as error:
         raise InputError(str(error).replace("--set", "--vary", 1)) from None
-    return next(_leaves(layer.table))[0]
+    return next(leaves(layer.table))[0]
 
 
 def _several(given: Any) -> list[Any]:
@@ -208,12 +174,4 @@ def _cell(value: Any) -> bool | int | str:
     """A value as one cell of a table."""
     if isinstance(value, bool):
         return value
-    return int(value) if isinstance(value, Integral) else _text(value)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ",".join(f"{key}={_text(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_text, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return int(value) if isinstance(value, Integral) else as_text(value)

@@ -5,24 +5,16 @@ from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
+from tajsim.analyses.editions import changes
 from tajsim.analyses.experiment import Experiment, rate_precision
-from tajsim.analyses.lab.adapting import Retune, adaptation, retuning, untrained
-from tajsim.analyses.lab.checking import Flags, check_with_master, flags_of
-from tajsim.analyses.lab.defaults import budget, plans_for, skill_for
+from tajsim.analyses.lab.budget import budget
 from tajsim.analyses.lab.effects import levels, of_arm, was_played
 from tajsim.analyses.lab.expected import is_expected
-from tajsim.analyses.lab.lineups import Lineup, names
 from tajsim.analyses.lab.measures import BASIC, CARDS, LINEUP, MeasureKeys, all_measures
+from tajsim.analyses.lab.retuning import Retune, retuning, with_practice
+from tajsim.analyses.lab.seating import MASTER, Lineup, names, plans_for, skill_for
 from tajsim.analyses.lab.sweep import Sweep, tables_of
-from tajsim.analyses.lab.variants import (
-    Variant,
-    Vary,
-    changes,
-    checked,
-    from_file,
-    grid,
-    overridden,
-)
+from tajsim.analyses.lab.variants import Variant, Vary, checked, from_file, grid, overridden
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
@@ -49,7 +41,6 @@ class WhatIf(Experiment):
     retune: Retune | None = None
     measures: MeasureKeys = BASIC
     visits: bool = False
-    flags: Flags = None
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, variants: Sequence[Variant], games: int) -> Self:
@@ -76,17 +67,13 @@ class WhatIf(Experiment):
     def findings(self, outcomes: Outcomes) -> Findings:
         sweep = self.sweep()
         own, players = outcomes[LINEUP], len(self.lineup)
-        unlearnt = [] if self.retune else [each.edition for each in sweep.editions]
         facts = {
             "players": players,
             "lineup": names(self.lineup),
             "plans": names(self.plans),
             "skill": names(self.skill),
             "games_in_each_arm": own.games // len(own.arms),
-            **adaptation(self.lineup, self.retune),
-            "gained_nothing": sweep.gained_nothing(outcomes),
-            "untrained": untrained(self.lineup, players, unlearnt),
-            "check_with_master": check_with_master(self.command, self.lineup, self.flags),
+            **sweep.preparation(outcomes),
         }
         effects = sweep.effects(outcomes)
         made = {v.name: changes(self.edition, v.edition, players) for v in self.variants}
@@ -148,7 +135,8 @@ def whatif(
     """
     request = Request(options)
     visits = stores_visits(detail, options)
-    lineup, edition = request.seats(strategies, players), request.edition
+    lineup = with_practice(request.seats(strategies, players, MASTER), retune, retune_games)
+    edition = request.edition
     sources = variant if isinstance(variant, list | tuple) else [] if variant is None else [variant]
     given = [*grid(edition, vary or ()), *(from_file(each, edition, options) for each in sources)]
     if not given:
@@ -167,9 +155,6 @@ def whatif(
         )
     experiment = WhatIf.of(lineup, edition, variants, 1)
     games = budget(games, experiment, lineup)
-    tuning = retuning(retune, retune_games, lineup, count, games, 1 + len(variants))
-    # A master is no check on rules that it has not learnt, and learning adds little to its time.
-    asked = {"vary": vary, "variant": sources, "setup": setup, "retune": True}
+    tuning = retuning(retune, retune_games, lineup, count, games)
     rest = {"games": games, "retune": tuning, "setup": pinned, "visits": visits}
-    flags = flags_of(options, count, **asked)
-    return request.conduct(experiment.model_copy(update={**rest, "flags": flags}))
+    return request.conduct(experiment.model_copy(update=rest))

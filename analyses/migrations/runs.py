@@ -18,11 +18,17 @@ def upgraded_run(run: Json) -> Json:
 
 def retired_design(manifest: Manifest) -> type[Experiment] | None:
     """The class that reads this run's options and sums, if today's cannot."""
-    if manifest.format == 1 and manifest.command == "report" and "course_work" in manifest.options:
-        from tajsim.analyses.migrations.first_study import FirstStudy
+    if manifest.format != 1 or manifest.command not in ("report", "robustness"):
+        return None
+    from tajsim.analyses.migrations.first_study import FirstStudy
+    from tajsim.analyses.migrations.master_release import (
+        RobustnessOfGivenCards,
+        StudyWithExpertSurvey,
+    )
 
-        return FirstStudy
-    return None
+    if manifest.command == "robustness":
+        return RobustnessOfGivenCards
+    return FirstStudy if "course_work" in manifest.options else StudyWithExpertSurvey
 
 
 def command_to_play_afresh(manifest: Manifest) -> list[str] | None:
@@ -31,14 +37,17 @@ def command_to_play_afresh(manifest: Manifest) -> list[str] | None:
     if manifest.format != 1:
         return None
     tunes = manifest.command == "tune" or options.get("retune")
-    if not (retired_design(manifest) or (tunes and options["tuning_version"] == 1)):
+    drew_otherwise = tunes and options["tuning_version"] == 1
+    seated = (each["definition"]["base"] for each in options.get("lineup", ()))
+    trains = manifest.command == "train" or (tunes and any("master" in base for base in seated))
+    if not (retired_design(manifest) or drew_otherwise or trains):
         return None
     return [manifest.command, *_arguments(options), "--seed", str(manifest.seed)]
 
 
 def _arguments(options: Json) -> Iterator[str]:
     """A run does not hold the names of its files, so those are guessed from what they held."""
-    from tajsim.analyses.lab.variants import changes
+    from tajsim.analyses.editions import changes
     from tajsim.simcore.edition import Edition, load_edition
 
     if "arguments" in options:

@@ -8,8 +8,7 @@ from typing import ClassVar, Self, Unpack
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, Findings
-from tajsim.analyses.lab.lineups import Lineup, names
-from tajsim.analyses.lab.rungs import BELOW_MASTER, MASTER
+from tajsim.analyses.lab.seating import BELOW_MASTER, MASTER, Lineup, names
 from tajsim.analyses.playtests.measures import MEASURES, Simulated, measure_sums, real_measures
 from tajsim.analyses.playtests.people import people_table
 from tajsim.analyses.playtests.plays import LeftOut

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from scipy.special import stdtrit
 
-from tajsim.analyses.untrained import warn_of_untrained
+from tajsim.analyses.adapting.teacher import adapted
 from tajsim.simcore.box import Box
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import shown
@@ -73,8 +74,9 @@ class Judge:
         self.name, self.effort = self.strategy.name, float(effort)
         self._loaded = threading.local()
 
-    def warn_if_untrained(self, box: Box) -> None:
-        warn_of_untrained([(self.strategy, box.players)], box.edition)
+    def learn(self, edition: Edition, players: int, jobs: int | None = None) -> None:
+        """Get ready to judge this edition."""
+        (self.strategy,) = adapted([self.strategy], edition, players, jobs)
 
     def _brain(self, box: Box) -> Brain:
         """One for each thread, since a master thinks in memory of its own."""

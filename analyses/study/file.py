@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, StrictStr
 
-from tajsim.analyses.study.budget import BUDGETS
 from tajsim.simcore.edition.builtin import pinned
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.faults import validated
@@ -14,6 +13,8 @@ from tajsim.simcore.numbers import count_of_games, whole_number
 from tajsim.simcore.words import PLAYER_COUNTS
 
 MOST_STRATEGIES, MOST_VARIANTS = 30, 24
+# Seconds of one core: for page one, a reserve for what that leaves open, and for the survey.
+BUDGETS = {"quick": (200, 0, 20), "default": (1_000, 0, 520), "thorough": (2_000, 8_600, 1_600)}
 
 
 def _listed(value: Any) -> Any:

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Unpack
 
-from tajsim.analyses.lab.adapting import retuning
-from tajsim.analyses.lab.variants import Variant, changes, checked, from_file, grid
+from tajsim.analyses.editions import changes
+from tajsim.analyses.lab.retuning import retuning
+from tajsim.analyses.lab.seating import game_cost
+from tajsim.analyses.lab.variants import Variant, checked, from_file, grid
 from tajsim.analyses.request import PlayOptions, Request
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.cast import cast_of
 from tajsim.analyses.study.file import MOST_VARIANTS, StudyFile, is_setting, read_study
+from tajsim.analyses.study.roles import roles_of
 from tajsim.analyses.study.sizing import sized_study
-from tajsim.analyses.training import PRACTICE_COST
 from tajsim.simcore.edition import Edition, EditionSource, load_edition
+from tajsim.simcore.edition.writing import toml_value
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
 from tajsim.simcore.words import PUBLISHED_COUNTS
@@ -65,18 +67,27 @@ def play_study(
     counts = _counts(request, chosen.players, players)
     try:
         named = list(_variants(chosen.variants, request.edition, options, counts[0], not sources))
-        cast = cast_of(request, chosen, counts[0])
+        roles = roles_of(request, chosen, counts[0], retune, retune_games)
     except InputError as error:
         raise InputError(f"study file {study}: {error}" if study else str(error)) from None
     compared = [_compared(source, request.edition, options) for source in sources]
     # The game as it is goes first, so that no variant takes its name.
     own = Variant(name=request.edition.name, edition=request.edition)
     variants = checked([own, *compared, *named], counts[0])[1:]
-    sizes = (variants, len(compared), chosen.budget)
-    planned = sized_study(request.edition, counts, cast, *sizes, arguments=arguments, pdf=pdf)
+    planned = sized_study(
+        request.edition,
+        counts,
+        roles,
+        variants[: len(compared)],
+        variants[len(compared) :],
+        chosen.budget,
+        must_try_others=chosen.variants is not None,
+        arguments=arguments,
+        pdf=pdf,
+    )
     if whatif := planned.comparison:
-        # Unless it is told, adapting takes about as long again as the comparison.
-        games = int(whatif.work() / (1 + len(compared)) / PRACTICE_COST)
+        # Unless it is told, tuning takes about as long again as the comparison.
+        games = int(whatif.work() / (1 + len(compared)) / game_cost(whatif.sweep().panels[0].arm))
         tuning = retuning(retune, retune_games, whatif.lineup, counts[0], games)
         whatif = whatif.model_copy(update={"retune": tuning})
     return request.conduct(planned.model_copy(update={"comparison": whatif}))
@@ -101,11 +112,7 @@ def _arguments(options: Mapping[str, Any]) -> Iterator[str]:
                 yield str(value) if is_typed else f"{name}.toml"
     settings = options.get("set") or ()
     if isinstance(settings, Mapping):
-        import tomli_w
-
-        lines = (tomli_w.dumps({"v": [value]}) for value in settings.values())
-        values = (" ".join(line.split())[5:-1].strip(" ,") for line in lines)
-        settings = [f"{key}={value}" for key, value in zip(settings, values, strict=True)]
+        settings = [f"{key}={toml_value(value)}" for key, value in settings.items()]
     for setting in [settings] if isinstance(settings, str) else settings:
         yield from ("--set", setting)
 

@@ -1,65 +1,144 @@
-"""A study whose experiments are each sized to their share of the budget."""
+"""How a study's budget is shared, and the study whose parts are sized to fit it."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, Self, TypeVar
 
+from tajsim.analyses.adapting.courses import PRACTICE_GAMES
+from tajsim.analyses.adapting.lessons import PRACTICE_COST
+from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.lab import measures
+from tajsim.analyses.lab.budget import cost_of, crowding, sized
+from tajsim.analyses.lab.checks import Checks
+from tajsim.analyses.lab.doubts import doubts
 from tajsim.analyses.lab.fairness import Fairness
-from tajsim.analyses.lab.lineups import PLANS
-from tajsim.analyses.lab.rebalance import Rebalance
-from tajsim.analyses.lab.robustness import doubts
+from tajsim.analyses.lab.judging import ENOUGH_GAMES, FEWEST_DEALS
+from tajsim.analyses.lab.questions import EQUALS
+from tajsim.analyses.lab.seating import PLANS, field_arm
+from tajsim.analyses.lab.sweep import SkillLevel
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
 from tajsim.analyses.simulate import Simulation
-from tajsim.analyses.study.budget import COMPARISON_SHARE, Budget, cost_of, crowding
-from tajsim.analyses.study.cast import Cast
-from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.experiment import Study
-from tajsim.analyses.study.judging import ENOUGH_GAMES, FEWEST_DEALS
-from tajsim.analyses.study.play import OF_PLAY
-from tajsim.analyses.study.seating import mixed
+from tajsim.analyses.study.design import Study
+from tajsim.analyses.study.file import BUDGETS
+from tajsim.analyses.study.roles import Roles
 from tajsim.analyses.tournament import Tournament
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.arm import Arm, first_deal
 from tajsim.simcore.strategy import Strategy
+from tajsim.strategies.definition import Definition
 
+E = TypeVar("E", bound=Experiment)
+
+SHARES = {
+    # Page one's tables, and the same for the other numbers of players and the other rungs.
+    **{"equals": 0.072, "plans": 0.044, "cards": 0.06, "skill": 0.003},
+    **{"other equals": 0.066, "other plans": 0.061, "other cards": 0.06},
+    **{"ladder": 0.013, "steps": 0.011, "careless": 0.011},
+    # These go to what is open. What one does not need goes to the others.
+    **{"settling": 0.033, "checks": 0.456, "remedies": 0.11},
+}
+# Each part's share of the survey, and the fewest games that make it worth playing.
+SURVEY = {
+    "field": (0.04, 3_000),
+    "tournament": (0.11, 10_000),
+    "fairness": (0.22, 20_000),
+    "worth": (0.38, 40_000),
+    "whatif": (0.25, 25_000),
+}
+_SURVEY_SHARE = 0.1  # of a budget that is a number of games
+_OF_THE_RESERVE = {"settling": 0.3, "checks": 0.7}
+COMPARISON_SHARE = 0.65  # with variants; the others then share the rest
+_PROBE_GAMES = 100_000
 _SURVEY_DEALS = first_deal("report", 101)
+_OF_PLAY = (
+    *("decisiveness", "drama", "lead_changes", "decisions_that_matter"),
+    *("decisions", "fight_length", "mean_score", "winning_margin"),
+)
+
+
+class Budget(NamedTuple):
+    work: float
+    games: float | None = None  # if it was given as a number of games
+    reserve: float = 0
+    survey: float = 0
+
+    @classmethod
+    def of(cls, budget: str | int, game_cost: float) -> Self:
+        """A number of games is taken as the work of that many at the study's main table."""
+        if isinstance(budget, str):
+            work, reserve, survey = (1e6 * seconds for seconds in BUDGETS[budget])
+            return cls(work, None, reserve, survey)
+        whole = budget * game_cost
+        return cls(whole * (1 - _SURVEY_SHARE), budget, 0, whole * _SURVEY_SHARE)
+
+    def times(self, share: float) -> "Budget":
+        games = self.games and self.games * share
+        return Budget(self.work * share, games, self.reserve * share, self.survey * share)
+
+    def part(self, name: str, portion: float = 1) -> "Budget":
+        part = self.times(SHARES[name] * portion)
+        return Budget(part.work + self.reserve * _OF_THE_RESERVE.get(name, 0), part.games)
+
+    def surveying(self, name: str) -> "Budget":
+        share = SURVEY[name][0]
+        return Budget(self.survey * share, self.games and self.games * _SURVEY_SHARE * share)
+
+    def in_full(self) -> "Budget":
+        return Budget(self.work + self.reserve, self.games)
+
+    def among(self, player: Strategy, players: int) -> "Budget":
+        """In the units of `Experiment.work`, which does not allow for `crowding`."""
+        return self._replace(work=self.work / crowding(player, players))
+
+    def fitted(self, make: Callable[[int], E], least: int = 1) -> E:
+        """The experiment whose `games` make it cost this much."""
+        games = _PROBE_GAMES
+        # Twice, because an experiment's work need not be in proportion to its games.
+        for _ in range(2):
+            games = max(int(games * self.work / make(games).work()), 1)
+        if self.games is not None:
+            games = min(games, int(self.games))
+        return make(max(int(float(f"{games:.2g}")), least))
 
 
 def sized_study(
     edition: Edition,
     counts: tuple[int, ...],
-    cast: Cast,
-    variants: tuple[Variant, ...],
-    compared: int,
+    roles: Roles,
+    compared: tuple[Variant, ...],
+    others: tuple[Variant, ...],
     size: str | int,
+    *,
+    must_try_others: bool,
     **fields: Any,
 ) -> Study:
-    """The survey tries all of `variants`, and page one compares the first `compared` of them."""
-    players, main = counts[0], cast.main
+    """Page one compares the variants `compared`, and the survey tries the `others`."""
+    players, main = counts[0], roles.main
     budget, comparison = Budget.of(size, _game_cost(main.player, players)), None
     if compared:
-        plans = main.plans if len(main.plans) <= len(PLANS) else ()
-        one = _whatif((main.player,) * players, edition, variants[:compared], plans, main.skill)
-        share = budget.in_full().times(COMPARISON_SHARE)
-        comparison = share.among(main.player, players).fitted(one.extended)
+        share = budget.in_full().times(COMPARISON_SHARE).among(main.player, players)
+        comparison = share.fitted(_whatif(main, players, edition, compared).extended)
         budget = budget.times(1 - COMPARISON_SHARE)
-    versions = tuple(Variant(name=d.name, edition=d.edition) for d in doubts(edition, players))
+    survey = _survey(edition, players, roles, others, budget, must_try_others)
+    field = {f"field_{players}": each for each in [survey.pop("field")] if each}
     study = Study(
         edition=edition,
         counts=counts,
         budget=size,
         **fields,
-        **{name: getattr(cast, name) for name in Cast._fields if name in Study.model_fields},
-        **_survey(edition, players, cast, variants, budget),
-        simulations=_simulations(edition, counts, cast, budget),
+        **{name: getattr(roles, name) for name in Roles._fields if name in Study.model_fields},
+        **survey,
+        simulations=_equals(edition, counts, main.player, budget) | field,
         comparison=comparison,
-        measures=OF_PLAY,
-        checks=Checks(others=cast.others, doubts=versions),
+        variants=(*compared, *others),
+        measures=_OF_PLAY,
+        checks=Checks(others=roles.others, doubts=tuple(doubts(edition, players))),
         settling_work=budget.part("settling").work,
         check_work=budget.part("checks").work,
         remedy_work=budget.part("remedies").work,
+        may_learn=size != "quick" or not roles.by_masters,
     )
     return study.model_copy(update={"deals": _deals(study, budget)})
 
@@ -71,7 +150,7 @@ def _deals(study: Study, budget: Budget) -> dict[str, int]:
     costs = {key: cost_of(t) / t.games_per_deal / t.arms[0].players for key, t in trials.items()}
     for (group, name), trial in trials.items():
         whole = sum(cost for (other, _), cost in costs.items() if other == group)
-        count = budget.part(group, costs[group, name] / whole).deals(trial)
+        count = sized(trial, budget.part(group, costs[group, name] / whole).work).deals
         if group in (measures.PLANS, measures.CARDS, measures.SKILL):
             deals[name] = max(count, len(trial.arms[0].lineup))
         elif count >= FEWEST_DEALS:
@@ -84,70 +163,64 @@ def _game_cost(player: Strategy, players: int) -> float:
 
 
 def _whatif(
-    seats: tuple[Strategy, ...],
-    edition: Edition,
-    variants: tuple[Variant, ...],
-    plans: tuple[Strategy, ...],
-    skill: tuple[Strategy, ...],
+    main: SkillLevel, players: int, edition: Edition, variants: tuple[Variant, ...]
 ) -> WhatIf:
-    return WhatIf.of(seats, edition, variants, 1).model_copy(
-        update={"plans": plans, "skill": skill}
-    )
+    sides = {"plans": main.plans if len(main.plans) <= len(PLANS) else (), "skill": main.skill}
+    return WhatIf.of((main.player,) * players, edition, variants, 1).model_copy(update=sides)
 
 
 def _survey(
-    edition: Edition, players: int, cast: Cast, variants: tuple[Variant, ...], budget: Budget
+    edition: Edition,
+    players: int,
+    roles: Roles,
+    variants: tuple[Variant, ...],
+    budget: Budget,
+    must_try_variants: bool,
 ) -> dict[str, Any]:
-    field, seats = cast.field, (cast.surveyor,) * players
-    plans = field if 1 < len(field) <= len(PLANS) else ()
+    """Page one's players play it too. A part that they would make mere noise of is None."""
+    main, player = roles.main, roles.main.player
+    seats, field = (player,) * players, main.plans
+    whatif = _whatif(main, players, edition, variants)
+
+    def afforded(name: str, make: Callable[[int], Experiment], least: int = 1) -> Experiment | None:
+        share = budget.surveying(name).among(player, players)
+        is_enough = share.work >= SURVEY[name][1] * players * player.cost or budget.games
+        if name == "whatif":
+            editions = (1 + len(variants)) * Definition.of(player).adapt
+            is_enough = is_enough and share.work >= editions * PRACTICE_GAMES * PRACTICE_COST
+            is_enough = is_enough or must_try_variants
+        return share.fitted(make, least) if is_enough else None
 
     def tournament(games: int) -> Tournament:
         return Tournament.of(field, edition=edition, players=players, games=games)
 
     def fairness(games: int) -> Fairness:
-        return Fairness(lineup=seats, edition=edition, games=games, plans=plans)
+        return Fairness(lineup=seats, edition=edition, games=games, plans=whatif.plans)
 
-    whatif, least = (
-        _whatif(seats, edition, variants, plans, cast.yardsticks[:2]),
-        players * len(field),
+    everyone = tuple(dict.fromkeys((*field, player, *(() if field else main.skill[1:]))))
+    mixed = field_arm(
+        everyone, players, name=f"field_{players}", edition=edition, first_deal=_SURVEY_DEALS
     )
     return {
-        "tournament": budget.part("tournament").fitted(tournament, least) if field[1:] else None,
-        "fairness": budget.part("fairness").fitted(fairness),
-        "worth": budget.part("worth").fitted(partial(Worth.of, seats, edition)),
-        "rebalance": budget.part("rebalance").fitted(partial(Rebalance.of, seats, edition)),
-        "whatif": budget.part("whatif").fitted(whatif.extended) if variants else None,
+        "field": afforded(
+            "field", Simulation(arm=mixed, games=1).extended, players * len(everyone)
+        ),
+        "tournament": afforded("tournament", tournament, players * len(field)) if field else None,
+        "fairness": afforded("fairness", fairness),
+        "worth": afforded("worth", partial(Worth.of, seats, edition)),
+        "whatif": afforded("whatif", whatif.extended) if variants else None,
     }
 
 
-def _simulations(
-    edition: Edition, counts: tuple[int, ...], cast: Cast, budget: Budget
+def _equals(
+    edition: Edition, counts: tuple[int, ...], player: Strategy, budget: Budget
 ) -> dict[str, Simulation]:
-    """The field on its own; and for each number of players, everyone, equals, and `greedy`."""
-    player, (expert, greedy, random) = cast.main.player, cast.yardsticks
-    everyone = tuple(dict.fromkeys((*cast.field, cast.surveyor, greedy)))
-    if len(everyone) < 3:
-        everyone = tuple(dict.fromkeys((*everyone, expert, random)))
+    """For each number of players, a table with the player in every seat."""
     made, others = {}, {count: _game_cost(player, count) / count for count in counts[1:]}
-
-    def add(label: str, seating: dict[str, Any], part: Budget) -> None:
-        arm = Arm(name=label, edition=edition, first_deal=_SURVEY_DEALS, **seating)
-        least = arm.games_per_deal * len(arm.lineup)
-        made[label] = part.fitted(Simulation(arm=arm, games=1).extended, least)
-
     for players in counts:
-        portion = (1 + (players == counts[0])) / (len(counts) + 1)
-        add(f"field_{players}", mixed(everyone, players), budget.part("field", portion))
-        share = budget.part("equals")
+        label, share = f"{EQUALS}_{players}", budget.part("equals")
         if players in others:  # which fill equally many seats
             share = budget.part("other equals", others[players] / sum(others.values()))
-        add(f"equals_{players}", _alike(player, players), share.among(player, players))
-        if player != greedy:
-            add(f"greedy_{players}", _alike(greedy, players), budget.part("greedy", portion))
-    if cast.field[1:]:
-        add("plans", mixed(cast.field, counts[0]), budget.part("mixed plans"))
+        arm = Arm.seated((player,) * players, name=label, edition=edition, first_deal=_SURVEY_DEALS)
+        made[label] = share.among(player, players).fitted(Simulation(arm=arm, games=1).extended)
     return made
-
-
-def _alike(strategy: Strategy, players: int) -> dict[str, Any]:
-    return {"lineup": (strategy,), "tables": ((0,) * players,)}

@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.lab.fairness import Fairness
-from tajsim.analyses.lab.rebalance import Rebalance
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.lab.worth import Worth
 from tajsim.analyses.results import Findings
@@ -31,9 +30,8 @@ class Survey(Experiment):
 
     simulations: dict[str, Simulation]
     tournament: Tournament | None
-    fairness: Fairness
-    worth: Worth
-    rebalance: Rebalance
+    fairness: Fairness | None
+    worth: Worth | None
     whatif: WhatIf | None
 
     @property
@@ -42,7 +40,7 @@ class Survey(Experiment):
 
     @property
     def parts(self) -> dict[str, Experiment]:
-        names = ("tournament", "fairness", "worth", "whatif", "rebalance")
+        names = ("tournament", "fairness", "worth", "whatif")
         return self.simulations | {name: part for name in names if (part := getattr(self, name))}
 
     def found(self, outcomes: Outcomes, *labels: str) -> dict[str, Findings]:

@@ -6,20 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.checks import FRESH, Checks
 from tajsim.analyses.lab.effects import as_fact, levels, one_of, rate_spread
+from tajsim.analyses.lab.judging import FLIPS, NOT_RUN, PRESENT, WITHIN, Finding, trend
+from tajsim.analyses.lab.measures import MEASURES, RATE, beside_first
+from tajsim.analyses.lab.questions import Question
+from tajsim.analyses.lab.remedies import Remedy
 from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
-from tajsim.analyses.study.checks import FRESH, Checks
-from tajsim.analyses.study.judging import FLIPS, NOT_RUN, PRESENT, WITHIN, Finding, trend
-from tajsim.analyses.study.questions import Question
-from tajsim.analyses.study.remedies import Remedy
-from tajsim.simcore.runs.trial import Outcomes
+from tajsim.analyses.stats.verdicts import UNDECIDED
+from tajsim.simcore.runs.trial import Outcome, Outcomes
 
 Ladders = Mapping[str, Mapping[str, Finding]]  # by topic, and then by player
 Who = Callable[[Question], str]
 NOTICEABLE = 0.01  # a variant's change to the gap between the seats
+_PLAY_COLUMNS = ["metric", "player", "estimate", "low", "high", "is_rate", "games"]
 
 
 def of_findings(
@@ -151,3 +153,19 @@ def _quoted(finding: Finding) -> dict[str, Estimate]:
 
 def _end(rates: Joint, pick: Callable[[Any], Any]) -> Estimate:
     return one_of(_levels(rates), int(pick(rates.values)))
+
+
+def play_table(
+    measures: Sequence[str], played: Mapping[str, Mapping[str, Outcome]]
+) -> pd.DataFrame:
+    """How a game goes at each rung of the ladder. `played` is by player and then by table."""
+    rows = []
+    for key in measures:
+        metric = MEASURES[key].metric
+        for player, tables in played.items():
+            if outcome := tables.get(str(MEASURES[key].table)):
+                found = one_of(levels(beside_first(key, outcome.sums, 0), metric.unit == RATE), 0)
+                rows.append(
+                    (key, player, *as_fact(found).values(), metric.is_percent, outcome.games)
+                )
+    return pd.DataFrame(rows, columns=_PLAY_COLUMNS)

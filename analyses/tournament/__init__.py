@@ -1,5 +1,5 @@
 """`tournament`: a whole field, its ratings, matchups, crowding and equilibrium."""
 
-from tajsim.analyses.tournament.experiment import Tournament, tournament
+from tajsim.analyses.tournament.command import Tournament, tournament
 
 __all__ = ["Tournament", "tournament"]

@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
+from tajsim.analyses.lab.judging import FADES, FLIPS, GROWS, STEADY, VARIES
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.judging import FADES, FLIPS, GROWS, STEADY, VARIES
 from tajsim.reports.blocks import Chart
 from tajsim.reports.figures.marks import even_share, interval_rows, panels, rows_height, titled
 from tajsim.reports.figures.side_by_side import EVEN

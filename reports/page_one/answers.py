@@ -1,8 +1,8 @@
 """The five findings. docs/report.md states the figure and the limit of each."""
 
-from tajsim.analyses.lab.thresholds import RUNAWAY
+from tajsim.analyses.lab.judging import PRESENT, WITHIN
+from tajsim.analyses.lab.questions import RUNAWAY
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.judging import PRESENT, WITHIN
 from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import NUMBERS, among, introduced, quoted
 from tajsim.reports.page_one.headline import Headline, figure_of, gap_of, with_ends

@@ -1,8 +1,10 @@
 """Who played."""
 
-from tajsim.analyses.run import Run
-from tajsim.analyses.study.checks import DEEPER, OWN, SEARCH, TWIN
-from tajsim.reports.blocks import Text
+from tajsim.analyses.lab.checks import DEEPER, SEARCH, TWIN
+from tajsim.analyses.run import Run, parts_of
+from tajsim.analyses.study.design import COMPARISON
+from tajsim.reports.blocks import Text, unfitness
+from tajsim.reports.views.effects import caveats
 from tajsim.reports.wording import listed
 
 NUMBERS = dict(enumerate(("no", "one", "two", "three", "four", "five")))
@@ -34,10 +36,7 @@ def quoted(name: str) -> str:
 def roles(run: Run) -> dict[str, str]:
     """The name of each player that checks page one, by its role."""
     rows = run.checks[run.checks["check"] == SEARCH]
-    if "role" in rows:
-        return dict(zip(rows["role"], rows["case"], strict=True))
-    name = str(run.searches[0])
-    return {OWN: name.partition(":")[0] if name in run.built_in else name}
+    return dict(zip(rows["role"], rows["case"], strict=True))
 
 
 def meaning(run: Run, name: str) -> str:
@@ -70,8 +69,19 @@ def even(run: Run) -> str:
     return f"{100 / run.players:.3g}%"
 
 
+def warnings(run: Run) -> list[Text]:
+    """What a reader must know before any finding: that the players did not know the game."""
+    comparison = parts_of(run).get(COMPARISON)
+    said = [unfitness(run)] if run.unfit else caveats(comparison or run)
+    return [Text(" ".join(said), strong=True)] if said else []
+
+
 def introduction(run: Run) -> Text:
     text = f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats. "
+    if run.adapted:
+        text += "It first practised this edition. "
+    if run.unfit:
+        return Text(f"{text}No finding counts as firm.")
     if DEEPER not in roles(run):
         return Text(f"{text}No master checked this study, so no finding counts as firm.")
     return Text(
@@ -82,8 +92,8 @@ def introduction(run: Run) -> Text:
 
 def cast(run: Run) -> list[tuple[str, str]]:
     """Each strategy in the study, and what it is."""
-    mixed, checkers = run.tables[f"field_{run.players}_win_rates"]["strategy"], roles(run)
-    names = dict.fromkeys([run.player, *checkers.values(), *run.skill, *run.field, *mixed])
+    checkers = roles(run)
+    names = dict.fromkeys([run.player, *checkers.values(), *run.skill, *run.field, *run.rungs])
     told = {name: f"{what.capitalize()}." for name in names if (what := meaning(run, name))}
     told |= {name: _ROLES[role] for role, name in checkers.items() if role in _ROLES}
     own = [quoted(name) for name in names if name not in told]

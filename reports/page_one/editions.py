@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from tajsim.analyses.run import Run, editions_of, parts_of
-from tajsim.analyses.study.editions import MERITS, judged
-from tajsim.analyses.study.experiment import COMPARISON
+from tajsim.analyses.study.design import COMPARISON
+from tajsim.analyses.study.ranking import MERITS, judged
 from tajsim.reports.blocks import Answer, Mark, Picture, Place, Text
 from tajsim.reports.changes import in_words
 from tajsim.reports.page_one.cast import NUMBERS, introduced, quoted

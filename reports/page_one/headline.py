@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.checks import DEEPER, OWN, SEARCH, TWIN
+from tajsim.analyses.lab.judging import CONFIRMS, CONTRADICTS, PRESENT, SLACK, WITHIN
+from tajsim.analyses.lab.questions import QUESTIONS
 from tajsim.analyses.run import Run
-from tajsim.analyses.study.cast import OWN_STRATEGIES
-from tajsim.analyses.study.checks import DEEPER, OWN, SEARCH, TWIN
-from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, PRESENT, SLACK, WITHIN
-from tajsim.analyses.study.questions import QUESTIONS
+from tajsim.analyses.stats.verdicts import UNDECIDED
+from tajsim.analyses.study.roles import OWN_STRATEGIES
 from tajsim.reports.page_one.cast import quoted, roles
 from tajsim.reports.wording import listed, number, places
 
@@ -82,8 +82,8 @@ class Headline:
         self.verdict, self.limit = self.row.verdict, f"{100 * self.row.threshold:g}"
 
     def rows(self, table: str) -> pd.DataFrame:
-        """Those on this topic. A study from before the ladder lacks some tables."""
-        found = self.run.tables.get(table, pd.DataFrame(columns=["topic"]))
+        """Those on this topic."""
+        found = self.run.tables[table]
         return found[found["topic"] == self.topic]
 
     @property
@@ -131,6 +131,8 @@ class Headline:
         said = self.said
         if self.is_firm:
             return "Firm."
+        if self.run.unfit:
+            return "Not firm: the players are not fit for this edition."
         if self.objections:
             return f"Not firm: {', and '.join(self.objections)}."
         if self.verdict == UNDECIDED:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tajsim.analyses.study.judging import FADES, FLIPS, GROWS, PRESENT, STEADY, VARIES, WITHIN
-from tajsim.analyses.study.questions import QUESTIONS
+from tajsim.analyses.lab.judging import FADES, FLIPS, GROWS, PRESENT, STEADY, VARIES, WITHIN
+from tajsim.analyses.lab.questions import QUESTIONS
 from tajsim.reports.blocks import Mark, Picture
 from tajsim.reports.page_one.headline import Headline, percent
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.judging import CONTRADICTS, PRESENT, WITHIN
+from tajsim.analyses.lab.remedies import FILES, REMEDY_FOR
 from tajsim.analyses.run import Run, edition_of
-from tajsim.analyses.study.judging import CONTRADICTS, PRESENT, WITHIN
-from tajsim.analyses.study.remedies import FILES, REMEDY_FOR
+from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import NUMBERS, among, quoted
 from tajsim.reports.page_one.headline import BORDERLINE, Headline, gap_of, points, state
@@ -85,7 +85,8 @@ def _fault(remedy: Headline) -> Headline:
 
 def _is_recommended(found: Headline) -> bool:
     is_needed = _fault(found).row.search != CONTRADICTS
-    return found.run.by_masters and found.verdict == PRESENT and is_needed and not found.objections
+    by_masters = found.run.by_masters and not found.run.unfit
+    return by_masters and found.verdict == PRESENT and is_needed and not found.objections
 
 
 def _change(found: Headline) -> str:
@@ -165,7 +166,7 @@ def _why_none(run: Run) -> str:
         return f"It helped {who} to {_change(helped[0])}, but no master tested that."
     if tested:
         return "No remedy that we tried clearly and reliably helped, so we recommend none yet."
-    return "This study found no remedy to test."
+    return "This study tested no remedy."
 
 
 def _named(findings: Sequence[Headline]) -> str:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from tajsim import __version__
+from tajsim.analyses.lab.checks import DEEPER, DOUBT, SEARCH, TOGETHER, TWIN
+from tajsim.analyses.lab.judging import CONTRADICTS, INCONCLUSIVE
+from tajsim.analyses.lab.remedies import FILES
 from tajsim.analyses.run import Run, edition_of
-from tajsim.analyses.study.checks import DEEPER, DOUBT, SEARCH, TOGETHER, TWIN
-from tajsim.analyses.study.judging import CONTRADICTS, INCONCLUSIVE
-from tajsim.analyses.study.remedies import FILES
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.page_one.cast import cast, roles
 from tajsim.reports.page_one.headline import Headline, figure_of, state, version
@@ -27,6 +27,11 @@ _TOPICS = {
     "fix": "Gain from the seat fix",
     "curb": "Gain from the plan fix",
     "trim": "Gain from the card fix",
+}
+_SURVEY = {
+    "tournament": "the plans' matchups",
+    "fairness": "what the setup decides",
+    "worth": "what components are worth",
 }
 _HELPED = {"present": "helps", "within": "no help", "undecided": "unproven"}
 _CHECKERS = {DEEPER: "the deeper master", TWIN: "the twin"}
@@ -51,16 +56,6 @@ _CHECKING = (
     "the limit, the same two seats or cards must be that far apart. Of a finding that is not "
     "settled, a check asks only whether there is any gap."
 )
-_PICKING_BEFORE_MASTER = (
-    "The games in the sections above pick out the best seat, the best plan and a fix. Page one "
-    "measures each again on fresh deals, so its figures differ a little from the sections'. A "
-    "figure is over its limit, or within it, only if its whole interval is."
-)
-_CHECKING_BEFORE_MASTER = (
-    "This study was played before there was a master to check it. Its second opinion confirms a "
-    "finding if its own interval is clear of 0 on the same side (or lies within the limit, for a "
-    "finding that something is even), and contradicts it if the interval lies on the other side."
-)
 
 
 def guide(run: Run) -> list[Block]:
@@ -77,19 +72,26 @@ def guide(run: Run) -> list[Block]:
 
 def appendix(run: Run) -> list[Block]:
     command = command_line("report", *run.arguments, "--seed", run.seed)
+    picking, checking = run.facts.get("method", (_PICKING, _CHECKING))
+    omitted = listed([_SURVEY[name] for name in run.omitted]) if run.omitted else ""
     return [
         Heading("Method"),
         INTERVALS,
-        Text(_PICKING if "ladder" in run.tables else _PICKING_BEFORE_MASTER),
+        Text(picking),
+        *(
+            [Text(f"This study's budget left out {omitted}. A larger one has them.")]
+            if omitted
+            else []
+        ),
         Heading("How firm the findings are"),
-        Text(_CHECKING if "ladder" in run.tables else _CHECKING_BEFORE_MASTER),
+        Text(checking),
         _checks(run),
         *_by_doubts(run),
         Heading("Limits"),
         *LIMITS,
         Text(
-            "Unless page one says so, the players were not adapted to variants, gifts or fixes, so "
-            "a change may be worth more or less to people who learn to use it. What page one "
+            "Nobody adapts to a gift, a handicap or another version of the components, so those "
+            "may be worth more or less to people who learn to use them. What page one "
             "allows, such as the gap between seats, is this report's own choice."
         ),
         Heading("The components' provenance"),
@@ -110,7 +112,7 @@ def _checks(run: Run) -> Grid:
     names = {name: _CHECKERS.get(role, name) for role, name in roles(run).items()}
     rows = []
     for found in (Headline(run, topic) for topic in run.headlines["topic"]):
-        if found.kind == "variant" and "ladder" in run.tables:
+        if found.kind == "variant" and found.rows("checks").empty:
             continue  # the comparison has it
         own = _HELPED[found.verdict] if found.kind in FILES else STATES[state(found.row)]
         rows.append((_title(found), found.row.player, own, *_figures(found, found.row)))

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from tajsim.analyses.run import Run, editions_of, with_tables
-from tajsim.analyses.study.editions import MERITS
-from tajsim.analyses.study.experiment import COMPARISON
+from tajsim.analyses.study.design import COMPARISON
+from tajsim.analyses.study.ranking import MERITS
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.figures import ladder
 from tajsim.reports.house_rules import house_rule_blocks
@@ -56,7 +56,7 @@ def editions(run: Run, parts: Parts) -> Iterator[Block]:
 
 
 def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
-    if "ladder" not in run.tables:
+    if run.ladder.empty:
         return
     yield Text(prose.LADDER.format(listed([quoted(name) for name in run.rungs])))
     yield _by_players(run)

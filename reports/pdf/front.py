@@ -18,7 +18,7 @@ _MOST_TOLD = 270  # words of findings and advice; the pictures and small print t
 
 
 def of_the_game(run: Run) -> list[Block]:
-    rungs = [clipped(rung(run, name), 7) for name in run.facts.get("rungs", ())]
+    rungs = [clipped(rung(run, name), 7) for name in run.rungs]
     key = (
         "Bars and brackets show what luck leaves uncertain (95% intervals). Dashed: an even share, "
         f"{even(run)}. Shaded: what we choose to allow."

@@ -27,12 +27,6 @@ TENSION = (
     "These measures go by the chance of winning that the scores show as each visit opens, so they "
     "can be compared between long games and short ones."
 )
-SURVEY = (
-    "What follows needs more games than strong players can give, so it was played at the strength "
-    "of {}, who is weaker than {}. It describes a less practised table than page one does."
-)
-OVERRULED = "Among page one's players, {} wins most."
-NONE_DOMINATES = "Among page one's players, no plan dominates."
 MIXED = (
     "A strategy is a computer player's way of playing. Here they all sit at mixed tables. Each "
     "deal is played once with each of them in each seat, so that none gains from a lucky seat or "
@@ -100,9 +94,5 @@ REMEDIES = (
 NO_REMEDY = (
     "This study tested no remedy. It tests one only for a clear fault that no checking player "
     "contradicts: a handicap for unfair seats, another rule against a dominant plan, or a change "
-    "to the strongest or weakest special card."
-)
-STARTS = (
-    "A rule that evens the seats for one kind of table may upset them for another. Here are other "
-    "rules for who starts each visit, at tables of beginners, of sound players and of both."
+    "to the strongest or weakest special card. A quick study tests only handicaps."
 )

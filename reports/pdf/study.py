@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tajsim.analyses.run import Run, edition_of, parts_of
 from tajsim.reports.blocks import Text
 from tajsim.reports.figures.style import one_document
-from tajsim.reports.page_one.cast import NUMBERS, quoted
+from tajsim.reports.page_one.cast import NUMBERS, quoted, warnings
 from tajsim.reports.pdf import appendix, findings, front, sections
 from tajsim.reports.pdf.document import Block, Document, Note, Section
 from tajsim.reports.pdf.method import doubts
@@ -32,6 +32,7 @@ CHAPTERS = (
     Chapter("Strategies and matchups", sections.strategies),
     Chapter("What components are worth", sections.components),
     Chapter("Remedies and other rules", sections.variants),
+    Chapter("Other experiments", sections.unclaimed),
 )
 
 
@@ -50,6 +51,7 @@ def study_document(run: Run, extra: Sequence[Section] = ()) -> Document:
     subtitle += f", for {NUMBERS[run.players]} players"
     subtitle += " (our own variant)" * (run.players not in PUBLISHED_COUNTS)
     first = front.of_the_editions(run) if compares else front.of_the_game(run)
+    first[:0] = warnings(run)
     if run.partial:
         first.insert(0, Text("This study is partial: its figures are from the games it has.", True))
     first += [Note(text) for text in [doubts(edition)] if text]

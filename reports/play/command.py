@@ -14,12 +14,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from tajsim.analyses.adapting.teacher import adapted
 from tajsim.analyses.match import Match, SavedMatch
 from tajsim.analyses.recorded import Record
 from tajsim.analyses.request import DEFAULT_STRATEGY, Request
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import pick_record
-from tajsim.analyses.untrained import warn_of_untrained
 from tajsim.reports.play.server import LOOPBACK, application, listening, server_on, users_key
 from tajsim.reports.play.sitting import Sitting
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
@@ -94,13 +94,13 @@ def play(
             seat = whole_number("seat", 1 if seat is None else seat, 1, len(rivals) + 1)
             check_writable(path)
             stack.enter_context(_alone_with(path))
+            rivals = adapted(rivals, request.edition, len(rivals) + 1, jobs)
             match = Match(request.edition, rivals, seat, request.seed)
             if len(json.dumps(match.record())) > MAX_FILE_BYTES - _ROOM_FOR_MOVES:
                 raise InputError("these rivals are too large to save; seat fewer different ones")
             if seed is None:
                 watcher().note(f"Seed {request.seed}.")
-        seated = [(each, len(match.rivals) + 1) for each in (*match.rivals, rater.strategy)]
-        warn_of_untrained(seated, match.edition)
+        rater.learn(match.edition, len(match.rivals) + 1, jobs)
         sitting = Sitting(match, path, rater, jobs)
         sitting.save()
         sitting.page()  # lays out the board
@@ -156,8 +156,20 @@ def _saved_record(path: Path) -> Record:
 def _differences(record: Record, asked: dict[str, Any]) -> list[str]:
     """What was asked for that a saved game does not have. What was left out fits any game."""
     saved = validated(SavedMatch, record["play"], "play")
-    rivals = [rival.definition for rival in saved.rivals]
-    wanted = [rival.definition for rival in asked["rivals"] or ()]
+    # A saved master has adapted, and the one that is asked for has yet to.
+    learnt = {"adapt"} | {
+        key
+        for each in saved.rivals
+        if "exam" in each.definition
+        for key in ("exam", "networks", "editions")
+    }
+    rivals, wanted = (
+        [
+            {key: value for key, value in each.definition.items() if key not in learnt}
+            for each in side
+        ]
+        for side in (saved.rivals, asked["rivals"] or ())
+    )
     found = {
         "number of players": record["players"],
         "seat": saved.seat,

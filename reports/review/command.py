@@ -78,7 +78,7 @@ def review(
     if seat is not None:
         seat = whole_number("seat", seat, 1, record["players"])
     seed = _announced(seed)
-    rater.warn_if_untrained(box_of(record))
+    rater.learn(box_of(record).edition, record["players"], jobs)
     rated = rate_game(record, where, seat, seed, rater, jobs)
     if html is not None:
         watcher().note(f"Wrote {save(html, review_page(record, rated, seat))}.")
@@ -127,7 +127,7 @@ def advise(
             edition = _beside(source, typed.edition)
         playouts = seed = _announced(seed)
         positions, assumed = guessed_positions(typed, load_edition(edition, set), seed, where)
-    rater.warn_if_untrained(positions[0].box)
+    rater.learn(positions[0].box.edition, positions[0].box.players, jobs)
     with ThreadPoolExecutor(jobs) as pool:
         rated = rater.rate_moves(positions, playouts, ADVICE_CARE, pool.map)
     return advice_of(Outlook(positions[0]), rated, rater.name, seed, assumed)

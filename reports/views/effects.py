@@ -17,6 +17,7 @@ from tajsim.analyses.lab.measures import (
     SKILL,
     metric_of,
 )
+from tajsim.analyses.lab.seating import is_master
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Text
 from tajsim.reports.wording import (
@@ -132,29 +133,45 @@ def side_tables(run: Run) -> list[str]:
 
 
 def played(run: Run, more: str = "") -> Text:
-    """Who played, and whether they were tuned to the rules that they played."""
+    """Who played, and whether they had learnt the rules that they played."""
     text = f"{who_played(run.lineup)} played{more}"
     text += f"; {counted(run.facts['games'], 'game')} in all, {seeds_of(run)}. Intervals are 95%."
-    # The warning of `untrained` takes the place of the plain label.
-    is_told = "adapted" in run.facts and (run.retune_games or not run.untrained)
-    return Text(f"{text} {adaptation(run)}" if is_told else text)
+    return Text(f"{text} {adaptation(run)}".rstrip())
 
 
-def untrained(run: Run) -> list[Text]:
-    """A warning, if a master played rules that it has not learnt."""
-    if not run.untrained:
-        return []
-    mend = "use a file from `tajsim train`"
-    if run.command in ("whatif", "rebalance"):
-        mend = "add --retune"
-    who = listed(run.untrained)
-    return [Text(f"{who} learnt only the standard rules, and may play these badly: {mend}.")]
+def headline(run: Run, text: str) -> Text:
+    """A command's chief finding, after anything that keeps it from being taken as it stands."""
+    return Text(" ".join([*caveats(run), text]), strong=True)
+
+
+def caveats(run: Run) -> list[str]:
+    """Who did not know the rules that they played. `blocks.describe` tells who was unfit."""
+    said = []
+    if run.unseen:
+        keys = listed(next(iter(run.unseen.values()))).replace("house_rules", "house rules")
+        said.append(
+            f"{listed(list(run.unseen))} cannot see {keys}, so this shows only what happens if "
+            "nobody plays for that."
+        )
+    if run.untrained:
+        verb = "has" if len(run.untrained) == 1 else "have"
+        said.append(
+            f"{listed(run.untrained)} {verb} not learnt these rules, and may play them badly."
+        )
+    return said
 
 
 def adaptation(run: Run) -> str:
-    if run.retune_games is None:
-        return "The players are unadapted: they were not tuned to the changed rules (--retune)."
     parts = []
+    if "adapting" in run.tables and (practice := run.adapting["practice_games"].max()):
+        parts.append(f"The masters first practised each edition, in {counted(practice, 'game')}.")
+    if run.retune_games is None:
+        has_variants = "effects" in run.tables and not run.adapted
+        if has_variants and run.command in ("worth", "robustness"):
+            parts.append("The players are unadapted to the variants.")
+        elif has_variants and not any(is_master(each) for each in run.arms[0].lineup):
+            parts.append("The players are unadapted: not tuned to the changed rules (--retune).")
+        return " ".join(parts)
     if run.retuned:
         parts.append(
             f"Tuned again for each variant and for the baseline, in {run.retune_games:,} games "

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import gap, played, rate_cell, untrained
+from tajsim.reports.views.effects import gap, headline, played, rate_cell
 from tajsim.reports.wording import interval, percent, percentage_points, point, rate
 
 SOURCES = {
@@ -29,9 +29,8 @@ HANDS = {
 
 def describe(run: Run) -> list[Text | Grid]:
     blocks: list[Text | Grid] = [
-        Text(f"{seats_finding(run)} {sources_finding(run)}", strong=True),
+        headline(run, f"{seats_finding(run)} {sources_finding(run)}"),
         played(run),
-        *untrained(run),
         _seats(run),
         _sources(run),
         *(_features(str(kind), rows) for kind, rows in run.features.groupby("kind", sort=False)),

@@ -7,12 +7,12 @@ from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import (
     gap,
+    headline,
     label,
     level,
     meanings,
     played,
     subject,
-    untrained,
     widened,
 )
 from tajsim.reports.wording import interval, listed, number
@@ -26,8 +26,7 @@ _VERDICTS = {
 
 
 def describe(run: Run) -> list[Text | Grid]:
-    blocks: list[Text | Grid] = [Text(f"{finding(run)} {_verdict(run)}", strong=True), played(run)]
-    blocks += untrained(run)
+    blocks: list[Text | Grid] = [headline(run, f"{finding(run)} {_verdict(run)}"), played(run)]
     if run.changed:
         rows = [(setting,) for setting in run.settings]
         note = "" if run.out else "--out FILE.toml writes it as an edition."
@@ -114,8 +113,8 @@ def _remedies(run: Run) -> Grid:
     ]
     headers = ("Edition", *(f"{table} table" for table in run.remedies["table"].unique()))
     note = (
-        "Best seat less worst, in percentage points. The mixed table has both kinds of player, "
-        "and all these players are unadapted."
+        "Best seat less worst, in percentage points. The mixed table has both kinds of player. "
+        "Only masters adapt to these rules."
     )
     return Grid("At other tables, and beside other remedies", headers, rows, note)
 

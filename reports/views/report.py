@@ -4,13 +4,13 @@ from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Answer, Grid, Text
 from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
-from tajsim.reports.page_one.cast import introduction
+from tajsim.reports.page_one.cast import introduction, warnings
 from tajsim.reports.page_one.remedies import recommended
 from tajsim.reports.wording import counted, seeds_of
 
 
 def describe(run: Run) -> list[Text | Grid]:
-    blocks: list[Text | Grid] = []
+    blocks: list[Text | Grid] = [] if run.unfit else [*warnings(run)]  # `blocks.describe` has that
     if "editions" in run.tables:
         rows = [
             (str(each.rank), each.name, each.changes, each.better or "–", each.worse or "–")

@@ -2,7 +2,7 @@
 
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import played, side_tables, untrained
+from tajsim.reports.views.effects import headline, played, side_tables
 from tajsim.reports.wording import listed, number, plus_minus
 
 HEADINGS = {
@@ -20,9 +20,7 @@ _MARKS = {"holds": "  ", "fails": " !", "undecided": " ?"}
 def describe(run: Run) -> list[Text | Grid]:
     sides = side_tables(run)
     more = f", with side tables of {' and of '.join(sides)}" if sides else ""
-    who = played(run, more).text + " The players are unadapted to the variants."
-    opening = [Text(summary(run), strong=True), Text(who), *untrained(run)]
-    return [*opening, _findings(run), _checks(run)]
+    return [headline(run, summary(run)), played(run, more), _findings(run), _checks(run)]
 
 
 def summary(run: Run) -> str:

@@ -10,6 +10,7 @@ from tajsim.analyses.run import Run
 from tajsim.reports import blocks
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import (
+    headline,
     label,
     level,
     meanings,
@@ -18,7 +19,6 @@ from tajsim.reports.views.effects import (
     rate_cell,
     side_tables,
     starred,
-    untrained,
     weightiest,
     widened,
 )
@@ -37,7 +37,8 @@ _NOTE = (
 def describe(run: Run) -> list[Text | Grid]:
     """Every measure of every variant, or the chief ones of many."""
     names = list(run.variants["variant"])
-    opening = [*(Text(each, strong=True) for each in sentences(run)), _who(run), *untrained(run)]
+    first, *others = sentences(run)
+    opening = [headline(run, first), *(Text(each, strong=True) for each in others), _who(run)]
     if len(names) > _MOST_IN_FULL:
         return [*opening, _overview(run)]
     groups = [names[start : start + _SIDE_BY_SIDE] for start in range(0, len(names), _SIDE_BY_SIDE)]
@@ -48,8 +49,8 @@ def describe(run: Run) -> list[Text | Grid]:
 
 def in_brief(run: Run) -> list[Text | Grid]:
     """For a terminal: only the largest clear changes of each variant."""
-    told, names = blocks.describe(run), list(run.variants["variant"])
-    if len(names) > _MOST_IN_FULL:
+    told = blocks.describe(run)
+    if not run.tables or len(names := list(run.variants["variant"])) > _MOST_IN_FULL:
         return told
     shown = [_news(run, name) for name in names]
     grids = [

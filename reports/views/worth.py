@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tajsim.analyses.lab.thresholds import SLIGHT
+from tajsim.analyses.lab.questions import SLIGHT
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.views.effects import played, untrained
+from tajsim.reports.views.effects import headline, played
 from tajsim.reports.wording import counted, interval, listed, number, percentage_points, point
 
 _SLIGHT_VERDICTS = {"supported": "true, but slight", "undecided": "false, or slight"}
@@ -14,9 +14,8 @@ _SLIGHT_VERDICTS = {"supported": "true, but slight", "undecided": "false, or sli
 def describe(run: Run) -> list[Text | Grid]:
     sentences = [gifts_finding(run), bans_finding(run), beliefs_finding(run)]
     blocks: list[Text | Grid] = [
-        Text(" ".join(filter(None, sentences)), strong=True),
+        headline(run, " ".join(filter(None, sentences))),
         played(run),
-        *untrained(run),
         _components(run, f"Given to seat {run.seat} before visit {run.visit}", banned=False),
         _components(run, f"Forbidden to seat {run.seat} all game", banned=True),
     ]
@@ -115,8 +114,8 @@ def _beliefs(run: Run) -> Grid:
         verdict = _SLIGHT_VERDICTS[row.verdict] if row.slight else row.verdict
         rows.append((row.belief, verdict, row.metric, needed, found))
     note = (
-        "Win rates are in percentage points. Each belief is tested by intervention, with unadapted "
-        "players. These intervals are widened so that all of them hold together."
+        "Win rates are in percentage points. Each belief is tested by intervention. "
+        "These intervals are widened so that all of them hold together."
     )
     if run.beliefs["slight"].any():
         note += f" Slight is at most {100 * SLIGHT:g}, as between fair seats."

@@ -22,7 +22,7 @@ from tajsim.simcore.strategy import Loader, Strategy
 
 
 class Runner:
-    """`vet` may refuse a strategy before it is loaded."""
+    """`vet` may refuse a strategy before it is loaded. `adapt` gets a trial's players ready."""
 
     def __init__(
         self,
@@ -31,9 +31,10 @@ class Runner:
         store: Store | None,
         load: Loader,
         vet: Callable[[Strategy], None] = lambda strategy: None,
+        adapt: Callable[[Sequence[Trial]], Sequence[Trial]] = lambda trials: trials,
     ) -> None:
         self._ledger, self._workers, self._store = ledger, workers, store
-        self._load, self._vet = load, vet
+        self._load, self._vet, self._adapt = load, vet, adapt
         self._parts: tuple[str, ...] = ()
         self._reported: dict[str, int] = {}
 
@@ -60,6 +61,12 @@ class Runner:
         inner._parts = (*self._parts, part)
         return inner
 
+    def without_adapting(self) -> Self:
+        """A runner whose players play as they are given."""
+        inner = copy.copy(self)
+        inner._adapt = lambda trials: trials
+        return inner
+
     def play(self, *trials: Trial) -> list[Outcome]:
         """Play what is missing of these trials, side by side, and give all there is of each.
 
@@ -68,11 +75,12 @@ class Runner:
         """
         ledger = self._ledger
         named = [replace(each, label="/".join((*self._parts, each.label))) for each in trials]
+        for trial in named:
+            self._prepare(trial)
+        named = list(self._adapt(named))
         by_label = {trial.label: trial for trial in named}
         if len(by_label) < len(named):
             raise ValueError("trials that are played side by side need different labels")
-        for trial in named:
-            self._prepare(trial)
         for trial in named:
             ledger.enter(trial)
             self._report(trial, 0)

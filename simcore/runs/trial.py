@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import ceil, lcm
 from typing import NamedTuple
 
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import TajsimError
 from tajsim.simcore.runs.arm import Arm
@@ -43,6 +44,8 @@ class Trial:
     needs_visits: bool = False  # the reduction reads `Games.by_visit`
     stores_visits: bool = False
     practice: Practice | None = None
+    # For each arm, the edition that its players learn, if that is not the arm's own.
+    learnt: tuple[Edition, ...] = ()
 
     @property
     def games_per_deal(self) -> int:

@@ -6,6 +6,7 @@ The bytes are a heading, the arrays of `Network` in order and little-endian, and
 import base64
 import hashlib
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
 
@@ -14,7 +15,6 @@ import numpy as np
 from tajsim.simcore.box import Box
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.errors import InputError
-from tajsim.strategies.definition import Definition
 from tajsim.strategies.master.desks import LAYOUT, Arrays, LaidDesk, courtiers_roles, recast
 from tajsim.strategies.master.network import Network
 
@@ -82,16 +82,15 @@ def shipped(pinned: str, players: int) -> Arrays:
         raise InputError(f"{file} cannot be used; install tajsim again: {error}") from None
 
 
-def network_of(definition: Definition, players: int) -> Arrays:
-    """Its own network for this number of players, or else its built-in's."""
-    if text := definition.networks.get(str(players)):
-        return from_text(text, players)
-    return shipped(definition.base, players)
+def network_of(pinned: str, networks: Mapping[str, str], players: int) -> Arrays:
+    """A strategy's own network for this number of players, or else its built-in's."""
+    text = networks.get(str(players))
+    return from_text(text, players) if text else shipped(pinned, players)
 
 
-def install_network(definition: Definition, box: Box, mind: Mind) -> LaidDesk:
+def install_network(network: Arrays, box: Box, mind: Mind) -> LaidDesk:
     """Give the mind a desk of its own. It lasts as long as the result does."""
     laid = LaidDesk(box.rules)
-    laid.put(recast(network_of(definition, box.players), courtiers_roles(box.rules)))
+    laid.put(recast(network, courtiers_roles(box.rules)))
     mind.model = laid.address
     return laid

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat
 
+from tajsim.simcore.edition import load_edition
 from tajsim.simcore.engine.state import MAX_PARAMETERS, MAX_SCRIPT_RULES
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.faults import validated
@@ -15,6 +16,7 @@ from tajsim.simcore.files import (
     check_format,
     normalise,
     normalise_keys,
+    parse_toml,
     read_toml,
     shown,
     tidy,
@@ -46,6 +48,7 @@ class _Values(_Table):
 
 class _ForPlayers(_Values):
     network: str | None = None
+    edition: str | None = None  # the one that the network learnt, as the text of its file
 
 
 class Script(_Values):
@@ -53,11 +56,16 @@ class Script(_Values):
     name: str | None = None
     summary: str = ""
     extends: str
+    adapt: Any = None
     players: dict[str, _ForPlayers] = {}
     rules: list[dict[str, Any]] = []
 
     def over(self, extended: Definition, where: str) -> Definition:
         """The extended strategy with this script's changes. Its own rules come first."""
+        if any(table.network for table in self.players.values()) and not extended.adapt:
+            extended = extended.model_copy(update={"adapt": 1.0})
+        with _at(where):
+            extended = extended.with_values({} if self.adapt is None else {"adapt": self.adapt})
         with _at(f"{where}: parameters"):
             definition = _declared(extended, self.parameters)
         with _at(f"{where}: weights"):
@@ -69,7 +77,10 @@ class Script(_Values):
                 for values in (table.weights, table.parameters):
                     definition = definition.with_values(values, int(count))
                 if table.network is not None:
-                    definition = definition.with_network("".join(table.network.split()), int(count))
+                    network = "".join(table.network.split())
+                    definition = definition.with_network(network, int(count), table.edition)
+                if table.edition is not None:
+                    load_edition(parse_toml(table.edition, "edition"))
         if len(self.rules) + len(extended.rules) > MAX_SCRIPT_RULES:
             raise InputError(f"{where}: there are more rules than the limit of {MAX_SCRIPT_RULES}")
         rules = [

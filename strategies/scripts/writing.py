@@ -33,20 +33,44 @@ def script_text(
             part = "parameters" if name in own else "weights"
             table = tables.setdefault(count, {}).setdefault(part, {})
             table[name] = int(value) if name in whole else value
-    for count, text in sorted(definition.networks.items()):
-        rows = "".join(f"\n{text[start : start + _WIDTH]}" for start in range(0, len(text), _WIDTH))
-        network = tomlkit.string(f"{rows}\n", literal=True, multiline=True)
-        tables.setdefault(count, {})["network"] = network
+    for count in sorted(definition.networks):
+        tables.setdefault(count, {}).update(_network_keys(definition, count))
+    has_usual_adapt = definition.adapt == bool(definition.networks) and not definition.code
     script = {
         "format": SCRIPT_FORMAT,
         "extends": _extends(strategy, definition, at),
+        "adapt": None if has_usual_adapt or not definition.built_in.learns else definition.adapt,
         "parameters": own,
         "weights": dict(definition.weights),
         "rules": [rule.model_dump(exclude_defaults=True) for rule in definition.rules],
         "players": tables,
     }
-    remarks = "".join(f"# {line}".rstrip() + "\n" for line in _printable(comment).splitlines())
-    return remarks + tomlkit.dumps({key: part for key, part in script.items() if part})
+    kept = {key: part for key, part in script.items() if part not in (None, {}, [])}
+    return as_comment(comment) + tomlkit.dumps(kept)
+
+
+def with_network_text(script: str, definition: Definition, players: int) -> str:
+    """The text of a script, with the definition's network for these players, and all else kept."""
+    import tomlkit
+
+    document = tomlkit.parse(script)
+    tables = document.setdefault("players", tomlkit.table(is_super_table=True))
+    tables.setdefault(str(players), tomlkit.table()).update(_network_keys(definition, str(players)))
+    return tomlkit.dumps(document)
+
+
+def as_comment(text: str) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in _printable(text).splitlines())
+
+
+def _network_keys(definition: Definition, count: str) -> dict[str, Any]:
+    import tomlkit
+
+    text, keys = definition.networks[count], {}
+    if count in definition.editions:
+        keys["edition"] = tomlkit.string(f"\n{definition.editions[count].lstrip()}", multiline=True)
+    rows = "".join(f"\n{text[start : start + _WIDTH]}" for start in range(0, len(text), _WIDTH))
+    return keys | {"network": tomlkit.string(f"{rows}\n", literal=True, multiline=True)}
 
 
 def _printable(text: str) -> str:

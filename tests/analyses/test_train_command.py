@@ -62,12 +62,19 @@ def test_it_learns_a_changed_rule_and_can_go_on_from_its_own_file(command):
     shared = ("--set", CHANGE, "--seed", 1, "--json")
     first = command("train", QUICK, "--games", 8000, "--out", "a.toml", *shared).json
     assert first["verdict"] == "better" and first["low"] > 0.3
-    check = tajsim.simulate("a.toml", *[QUICK] * 3, set=[CHANGE], games=1000, seed=2)
+    check = tajsim.simulate("a.toml", *[f"{QUICK},adapt=0"] * 3, set=[CHANGE], games=1000, seed=2)
     assert check.win_rates.set_index("strategy").low["a"] > 0.3
 
-    command("train", "a.toml", "--players", 3, "--games", 8000, "--out", "b.toml", *shared)
-    before, after = (Definition.of(each).networks for each in resolve(["a.toml", "b.toml"]))
+    assert check.adapting["practice_games"].max() == 0  # it knows that it has learnt these rules
+
+    Path("a.toml").write_text(f"# My own remark\n{Path('a.toml').read_text()}")
+    before = Definition.of(resolve(["a.toml"])[0]).networks
+    command("train", "a.toml", "--players", 3, "--games", 8000, "--out", "a.toml", *shared)
+    assert command("train", QUICK, "--players", 5, "--games", 1, "--out", "a.toml").status == 0
+    assert "--overwrite" in command("train", "master-hoarder", "--out", "a.toml").refusal()
+    after = Definition.of(resolve(["a.toml"])[0]).networks
     assert set(after) == {"3", "4"} and after["4"] == before["4"]
+    assert "# My own remark" in Path("a.toml").read_text()
 
 
 @pytest.mark.slow
@@ -80,11 +87,19 @@ def test_a_lesson_that_gains_nothing_leaves_the_starting_point(command):
 
 
 @pytest.mark.slow
-def test_retune_trains_a_master_and_its_plans_follow():
-    run = tajsim.whatif(QUICK, vary=[CHANGE], games=40, retune_games=8000, seed=1)
+def test_beating_a_hopeless_start_is_not_called_better(command):
+    options = ("--set", "rules.palace_points=1000", "--games", 3000, "--seed", 1)
+    done = command("train", QUICK, *options, "--out", "a.toml", "--json").json
+    assert done["verdict"] == "unfit"
+    assert done["yardsticks"]["expert"]["high"] < 0.25
+
+
+@pytest.mark.slow
+def test_retune_games_sets_a_masters_practice_and_its_plans_follow():
+    run = tajsim.whatif(f"{QUICK},adapt=0", vary=[CHANGE], games=40, retune_games=1000, seed=1)
     changed = [arm for arm in run.arms if arm.edition.rules.connection_points == 3]
-    reported = [arm for arm in changed if arm.first_deal == 1]
-    masters = [Definition.of(each) for arm in reported for each in arm.lineup]
+    masters = [Definition.of(each) for arm in changed for each in arm.lineup]
     masters = [each for each in masters if each.built_in.learns]
     assert any(each.weights.get("goods_taste") for each in masters)
     assert len({each.networks["4"] for each in masters}) == 1
+    assert run.adapting["practice_games"].max() == 1000

@@ -137,9 +137,9 @@ def test_no_wrong_value_in_a_manifest_gives_a_traceback(command, wrong):
 
 def test_a_newer_format_is_refused(command, unbroken):
     with editing_manifest("r") as manifest:
-        manifest.update(format=2, arms="something new")
+        manifest.update(format=3, arms="something new")
     for reader in READERS:
-        assert "format 2 is newer" in command(*reader.split(), "r").refusal()
+        assert "format 3 is newer" in command(*reader.split(), "r").refusal()
 
 
 def another_rules_version(manifest):

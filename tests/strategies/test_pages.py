@@ -53,7 +53,7 @@ def test_the_tutorial(command):
 def test_the_page_on_scripts(command):
     Path("example.toml").write_text(blocks(SCRIPTS, "toml")[0])
     assert len(find("example.toml:rich=8,goods_taste=1.5").definition.rules) == 2
-    assert "Wrote me.toml" in run_commands(SCRIPTS, command)
+    assert "Wrote the starter strategy me.toml" in run_commands(SCRIPTS, command)
 
     facts = SCRIPTS.partition("| About |")[2].partition("\n\n")[0]
     examples = re.findall(

@@ -15,7 +15,8 @@ QUICK = (
 STUDIES = ("report", "report-variant")
 # One compiles `search`. The other's generations depended on the machine's linear algebra.
 LADDER, TUNED_EXPERT = "fairness-ladder", "tune-expert"
-RETIRED = ("tune", "whatif-retune", TUNED_EXPERT, *STUDIES)  # which open, but cannot go on
+# These open, but cannot go on.
+RETIRED = ("tune", "whatif-retune", "robustness", TUNED_EXPERT, *STUDIES)
 SAMPLES = (*QUICK, *STUDIES, LADDER, TUNED_EXPERT)
 
 
@@ -37,7 +38,7 @@ def differences(pinned, found, where):
         for key, value in pinned.items():
             if key in found:
                 yield from differences(value, found[key], f"{where}.{key}")
-            else:
+            elif key != "check_with_master":  # advice, which CHANGELOG.md withdraws
                 yield f"{where}.{key} is lost"
     elif isinstance(pinned, list) and isinstance(found, list):
         if len(pinned) != len(found):

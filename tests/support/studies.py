@@ -1,14 +1,9 @@
 """Small studies with fast players, whose results the rules or the yardsticks' figures give."""
 
-from contextlib import contextmanager
-
-import pytest
 import tomli_w
 
-from tajsim.analyses.lab import defaults, rungs
 from tajsim.analyses.study import play_study
 from tajsim.reports.page_one.answers import answers
-from tajsim.strategies.loading import resolve
 
 CHEAP = {
     "players": 4,
@@ -18,20 +13,6 @@ CHEAP = {
     "variants": [],
     "budget": 200,
 }
-
-
-@contextmanager
-def standing_in(deeper="random"):
-    """`random` counts as `master` and as its twin, and so plays page one in a moment."""
-
-    def renamed(master, players):
-        return resolve([deeper])[0].model_copy(update={"name": "deeper"})
-
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in {"MASTER": "random", "TWIN": "random", "deeper": renamed}.items():
-            patch.setattr(rungs, name, value)
-        patch.setattr(defaults, "replayed", lambda plan, by: None)
-        yield
 
 
 def study_file(folder, **keys):

@@ -1,5 +1,5 @@
 """`fairness`: what is decided before the first move."""
 
-from tajsim.analyses.lab.fairness.experiment import Fairness, fairness
+from tajsim.analyses.lab.fairness.command import Fairness, fairness
 
 __all__ = ["Fairness", "fairness"]

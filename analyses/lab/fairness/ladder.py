@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from tajsim.analyses.lab.effects import rate_spread, seats_table
-from tajsim.analyses.lab.lineups import Lineup, share_of
 from tajsim.analyses.lab.measures import estimates, together
+from tajsim.analyses.lab.seating import Lineup, share_of
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.trial import Outcomes, Trial

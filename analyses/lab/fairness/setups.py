@@ -9,8 +9,8 @@ import pandas as pd
 
 from tajsim.analyses.lab.boards import neighbours_in
 from tajsim.analyses.lab.effects import rate_spread
-from tajsim.analyses.lab.lineups import share_of
 from tajsim.analyses.lab.measures import estimates, together
+from tajsim.analyses.lab.seating import share_of
 from tajsim.analyses.stats.moments import select
 from tajsim.analyses.stats.spreads import spread_change
 from tajsim.simcore.box import tile_name

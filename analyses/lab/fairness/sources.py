@@ -6,7 +6,7 @@ from math import isqrt
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.lab.lineups import share_of
+from tajsim.analyses.lab.seating import share_of
 from tajsim.analyses.stats.moments import moment_sums
 from tajsim.analyses.stats.shares import variance_shares
 from tajsim.simcore.engine.jit import Array

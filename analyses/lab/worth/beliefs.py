@@ -1,15 +1,28 @@
-"""Nine things that players believe, each as an intervention with a metric and a threshold."""
+"""Nine things that players believe: each one's metric and threshold, and its verdict."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from tajsim.analyses.lab.effects import lead, levels, one_of, paired
+from tajsim.analyses.lab.effects import as_fact, lead, levels, one_of, paired
+from tajsim.analyses.lab.measures import MEASURES, estimates, together
+from tajsim.analyses.lab.questions import SLIGHT
+from tajsim.analyses.lab.seating import Lineup, master_in, share_of
 from tajsim.analyses.lab.worth.stage import Stage
 from tajsim.analyses.stats.intervals import Estimate
-from tajsim.analyses.stats.moments import Joint, select
-from tajsim.simcore.runs.arm import Arm
+from tajsim.analyses.stats.moments import Joint, bonferroni_level, select
+from tajsim.analyses.stats.verdicts import Verdict
+from tajsim.simcore.errors import InputError
+from tajsim.simcore.runs.arm import Arm, first_deal
+from tajsim.simcore.runs.trial import Outcomes, Trial
+
+COLUMNS = [
+    *("belief", "metric", "supported_if", "threshold", "estimate", "low", "high"),
+    *("adjusted_low", "adjusted_high", "is_rate", "verdict", "slight"),
+]
 
 
 def _first_leads(joint: Joint, players: int, level: float) -> Estimate:
@@ -137,3 +150,52 @@ BELIEFS = {
         _right_less_left,
     ),
 }
+
+
+def belief_trials(stage: Stage, games: float) -> list[Trial]:
+    """A trial for each belief that this edition can test."""
+    trials, is_even = [], not master_in(stage.lineup)
+    shares = {key: 1 if is_even else belief.share for key, belief in BELIEFS.items()}
+    for key, belief in BELIEFS.items():
+        try:
+            arms = belief.arms(stage)
+            for arm in arms:
+                arm.edition.check_players(arm.players)
+        except InputError:
+            continue  # Its deck is too small for the larger table or hand.
+        if arms:
+            label, start = f"belief {key}", first_deal("report", 1)
+            named = tuple(
+                arm.model_copy(update={"name": f"{label}: {arm.name}", "first_deal": start})
+                for arm in arms
+            )
+            deals = share_of(arms[0], games * shares[key] / sum(shares.values()) / len(arms))
+            trials.append(Trial(label, named, deals, partial(together, belief.measure)))
+    return trials
+
+
+def beliefs_table(trials: list[Trial], outcomes: Outcomes, lineup: Lineup) -> pd.DataFrame:
+    """Verdicts rest on the adjusted intervals, which all hold together."""
+    labels, rows, players = [trial.label for trial in trials], [], len(lineup)
+    for key, belief in BELIEFS.items():
+        threshold = belief.threshold / players if belief.below else belief.threshold
+        row: dict[str, Any] = {
+            "belief": belief.claim,
+            "metric": belief.metric.format("a master" if master_in(lineup) else "an expert"),
+            "supported_if": "below" if belief.below else "above",
+            "threshold": threshold,
+            "is_rate": MEASURES[belief.measure].is_rate,
+            "verdict": "does not apply",
+            "slight": False,
+        }
+        if (label := f"belief {key}") in labels:
+            joint = estimates(outcomes[label].sums[belief.measure])
+            strict = belief.statistic(joint, players, bonferroni_level(len(trials)))
+            row |= as_fact(belief.statistic(joint, players, 0.95))
+            row |= {"adjusted_low": float(strict.low), "adjusted_high": float(strict.high)}
+            holds = (Verdict.below if belief.below else Verdict.above)(strict, threshold)
+            row["verdict"] = holds.worded("supported", "contradicted")
+            is_open_edge = row["is_rate"] and not belief.below and row["verdict"] != "contradicted"
+            row["slight"] = bool(is_open_edge and strict.high <= SLIGHT)
+        rows.append(row)
+    return pd.DataFrame(rows, columns=COLUMNS)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tajsim.analyses.lab.boards import neighbours_in
-from tajsim.analyses.lab.defaults import master_in, plans_for
-from tajsim.analyses.lab.lineups import PLANS, Lineup, built_in, field_arm
+from tajsim.analyses.lab.seating import PLANS, Lineup, built_in, field_arm, master_in, plans_for
 from tajsim.analyses.lab.variants import with_gift, with_rules
 from tajsim.simcore.edition import Edition, Setup
 from tajsim.simcore.engine.state import MAX_SCRIPT_RULES

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
-from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.checks import DOUBT, FRESH, SEARCH
+from tajsim.analyses.lab.judging import CONFIRMS, CONTRADICTS, NOT_RUN, overall
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.migrations.first_study.claims import Claim, Measured, Skill
 from tajsim.analyses.migrations.first_study.judging import Finding, measured
 from tajsim.analyses.migrations.first_study.remedies import Fix
-from tajsim.analyses.study.checks import DOUBT, FRESH, SEARCH
-from tajsim.analyses.study.judging import CONFIRMS, CONTRADICTS, NOT_RUN, overall
+from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.analyses.study.tables import rate_rows
 from tajsim.simcore.runs.trial import Outcome, Outcomes
 from tajsim.simcore.strategy import Strategy

@@ -6,10 +6,9 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from tajsim.analyses.lab.effects import levels, one_of, paired, rate_spread
-from tajsim.analyses.lab.thresholds import DOMINANCE, FAIR_SPREAD, RUNAWAY
+from tajsim.analyses.lab.questions import CARD_GAP, DOMINANCE, FAIR_SPREAD, RUNAWAY, SKILL_PAYS
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint
-from tajsim.analyses.study.questions import CARD_GAP, SKILL_PAYS
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.strategy import Strategy
 

@@ -2,7 +2,13 @@
 
 from typing import Any
 
+import pandas as pd
+
+from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.lab.checks import OWN, SEARCH
 from tajsim.analyses.lab.measures import estimates
+from tajsim.analyses.lab.rebalance import Rebalance
+from tajsim.analyses.lab.remedies import FILES
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.migrations.first_study import claims
 from tajsim.analyses.migrations.first_study.checks import Checks, confirmed
@@ -10,21 +16,35 @@ from tajsim.analyses.migrations.first_study.judging import Finding
 from tajsim.analyses.migrations.first_study.remedies import Change, Fix, remedies
 from tajsim.analyses.results import Findings
 from tajsim.analyses.study.course import course_tables
-from tajsim.analyses.study.editions import ranking
-from tajsim.analyses.study.remedies import FILES
+from tajsim.analyses.study.ranking import ranking
 from tajsim.analyses.study.survey import Survey
 from tajsim.simcore.edition import edition_toml
 from tajsim.simcore.runs.trial import Outcomes
 from tajsim.simcore.strategy import Strategy
 
 _COURSE, _CARDS, _VARIANT = "course", "cards", "variant"
+_METHOD = (
+    "The survey's games pick out the best seat, the best plan and a fix. Page one measures each "
+    "again on fresh deals, so its figures differ a little from the sections'. A figure is over its "
+    "limit, or within it, only if its whole interval is.",
+    "This study was played before there was a master to check it. Its second opinion confirms a "
+    "finding if its own interval is clear of 0 on the same side (or lies within the limit, for a "
+    "finding that something is even), and contradicts it if the interval lies on the other side.",
+)
+# The tables that it lacks, with the columns by which they are searched.
+_UNMEASURED = {"ladder": ["topic"], "by_players": ["topic"], "measures": ["metric"]}
 
 
 class FirstStudy(Survey):
     player: Strategy  # fills the table wherever the game itself is measured
     skill: tuple[Strategy, Strategy]
     variant: WhatIf | None  # page one's variant alone, for fresh deals
+    rebalance: Rebalance
     checks: Checks
+
+    @property
+    def parts(self) -> dict[str, Experiment]:
+        return super().parts | {"rebalance": self.rebalance}
 
     def findings(self, outcomes: Outcomes) -> Findings:
         found = self.found(outcomes, *self.parts)
@@ -51,6 +71,11 @@ class FirstStudy(Survey):
             "doubts": [doubt.name for doubt in self.checks.doubts],
             "subjects": {each.claim.topic: list(each.claim.subject) for each in findings},
         }
+        facts |= {"rungs": [], "method": _METHOD, "omitted": []}
+        facts |= {"untrained": [], "unseen": {}, "adapted": False}
+        tables |= {name: pd.DataFrame(columns=columns) for name, columns in _UNMEASURED.items()}
+        is_search = tables["checks"]["check"] == SEARCH
+        tables["checks"]["role"] = is_search.map({True: OWN})
         facts["games_compared"] = self.variant.games if self.variant else 0
         return Findings(facts, tables, files, found, self.editions(self.variant))
 

@@ -2,16 +2,10 @@
 
 from typing import NamedTuple
 
-from tajsim.analyses.lab.claims import UNDECIDED
+from tajsim.analyses.lab.judging import CONFIRMS, CONTRADICTS, INCONCLUSIVE, PRESENT, WITHIN
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.migrations.first_study.claims import Claim, Measured
-from tajsim.analyses.study.judging import (
-    CONFIRMS,
-    CONTRADICTS,
-    INCONCLUSIVE,
-    PRESENT,
-    WITHIN,
-)
+from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.simcore.runs.trial import Outcome
 
 

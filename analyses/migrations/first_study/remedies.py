@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from tajsim.analyses.lab.effects import rate_spread, within
+from tajsim.analyses.lab.judging import PRESENT
+from tajsim.analyses.lab.remedies import trim
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.migrations.first_study.claims import Cards, Claim, Measured, Plans, gap
 from tajsim.analyses.migrations.first_study.judging import Finding
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.stats.spreads import spread_change
-from tajsim.analyses.study.judging import PRESENT
-from tajsim.analyses.study.remedies import trim
 from tajsim.analyses.study.tables import NOTICEABLE
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.strategy import Strategy

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -40,6 +41,7 @@ def test_a_new_measure_is_one_entry_and_leaves_stored_runs_alone(command, monkey
     assert effects_of(tajsim.analyse("new")).loc["palaces", "value"] == 1
     with editing_manifest("new") as manifest:
         manifest["options"]["measures"].append("elegance")
+    Path("new/results.json").unlink()  # with which it would still open
     assert "lacks the measure 'elegance'" in command("analyse", "new").refusal()
 
 
@@ -172,7 +174,7 @@ def test_tension_does_not_depend_on_the_size_of_a_point():
 
 
 def test_decisions_that_matter_are_the_wins_lost_for_each_one_made_at_random(tmp_path):
-    run = whatif(vary="rules.pass_cards=2", players=3, games=900, run=tmp_path / "run")
+    run = whatif("expert", vary="rules.pass_cards=2", players=3, games=900, run=tmp_path / "run")
     table = run.games.query("variant == 'baseline' and table == 'careless' and tested")
     assert set(table["strategy"]) == {"careless expert"}
     effects = effects_of(run)["baseline"]

@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 
 import tajsim
-from tajsim.analyses.lab.rebalance.handicaps import (
+from tajsim.analyses.lab.handicaps import (
     Forecast,
     Handicap,
+    Search,
     best_nearby,
     shifts,
     win_shares,
 )
-from tajsim.analyses.lab.rebalance.search import Search
 
 
 @pytest.fixture
 def no_side_tables(monkeypatch):
     """The tables of experts cost the most, and the search does not need them."""
-    monkeypatch.setattr("tajsim.analyses.lab.lineups.skill_pair", tuple)
+    monkeypatch.setattr("tajsim.analyses.lab.rebalance.skill_for", lambda lineup: ())
 
 
 def spread_under(edition, strategy, players):
@@ -145,7 +145,9 @@ def test_the_plans_can_be_the_goal():
     """Whoever sits in seat 1 then wins, and every plan sits there equally often."""
     vary = "rules.starting_points=[1000]"
     uneven = ["rules.pass_cards=0", "rules.connection_points=5"]  # the hoarder has no chance
-    run = tajsim.rebalance(vary=vary, goal="plans", set=uneven, players=5, games=4000, seed=1)
+    run = tajsim.rebalance(
+        "expert", vary=vary, goal="plans", set=uneven, players=5, games=4000, seed=1
+    )
     assert run.lineup == ["merchant", "builder", "courtier", "hoarder", "brawler"]
     assert run.after["estimate"] == 0 < run.before["low"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import tajsim
-from tajsim.analyses.lab.robustness import doubts
+from tajsim.analyses.lab.doubts import doubts
 from tajsim.analyses.lab.variants import Variant
 from tajsim.simcore.edition import load_edition
 
@@ -48,7 +48,7 @@ def test_a_finding_fails_only_where_a_planted_change_overturns_it(monkeypatch):
         changes = {"harmless": "rules.pass_cards=2", "other": "rules.starting_points=[0,0,900]"}
         return [Variant(name=name, edition=edition.altered([s])) for name, s in changes.items()]
 
-    monkeypatch.setattr("tajsim.analyses.lab.robustness.experiment.doubts", planted)
+    monkeypatch.setattr("tajsim.analyses.lab.robustness.doubts", planted)
     run = tajsim.robustness("greedy", set="rules.starting_points=[900]", games=2000, seed=1, jobs=1)
     findings = run.findings.set_index("claim")
     for claim in ("The seats are not fair", "The leader runs away"):
@@ -61,7 +61,7 @@ def test_a_planted_strongest_card_is_named(monkeypatch):
     def planted(edition, players):
         return [Variant(name="tame", edition=edition.altered(["specials.points.points=0"]))]
 
-    monkeypatch.setattr("tajsim.analyses.lab.robustness.experiment.doubts", planted)
+    monkeypatch.setattr("tajsim.analyses.lab.robustness.doubts", planted)
     run = tajsim.robustness("greedy", set="specials.points.points=99", games=9000, seed=1, jobs=1)
     checks = run.checks[run.checks["finding"] == "strongest_special"]
     assert "The points card is strongest" in set(run.findings["claim"])

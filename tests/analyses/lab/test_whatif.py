@@ -222,8 +222,8 @@ def test_a_plan_takes_the_retuned_experts_weights_but_keeps_its_tastes(monkeypat
         values = {"goods_taste": 0.25, "palace": edition.rules.pass_cards}
         return with_values(strategy, values, players)
 
-    monkeypatch.setattr("tajsim.analyses.lab.adapting.tune_strategy", tuned)
-    run = tajsim.whatif(vary="rules.pass_cards=2", retune=True, games=4, seed=1, jobs=1)
+    monkeypatch.setattr("tajsim.analyses.lab.retuning.tune_strategy", tuned)
+    run = tajsim.whatif("expert", vary="rules.pass_cards=2", retune=True, games=4, seed=1, jobs=1)
     for arm in run.arms:
         player = Definition.of(arm.lineup[0]).values(4)
         assert player["palace"] == arm.edition.rules.pass_cards
@@ -283,7 +283,7 @@ def test_it_says_where_retuning_left_the_players_as_they_were(monkeypatch):
         gains = edition.rules.pass_cards == 2
         return with_values(strategy, {"palace": 2}, players) if gains else strategy
 
-    monkeypatch.setattr("tajsim.analyses.lab.adapting.tune_strategy", tuned)
-    run = tajsim.whatif(vary="rules.pass_cards=0,2", retune=True, games=1, seed=1, jobs=1)
+    monkeypatch.setattr("tajsim.analyses.lab.retuning.tune_strategy", tuned)
+    run = tajsim.whatif("expert", vary="rules.pass_cards=0,2", retune=True, games=1, seed=1, jobs=1)
     assert run.gained_nothing == ["baseline", "rules.pass_cards=0"]
     assert "gained nothing under baseline and rules.pass_cards=0," in str(in_brief(run))

@@ -11,7 +11,7 @@ import pytest
 import tajsim
 from tajsim.analyses.lab.variants import grid
 from tajsim.analyses.lab.whatif import WhatIf
-from tajsim.analyses.lab.worth import verdicts
+from tajsim.analyses.lab.worth import beliefs
 from tajsim.analyses.lab.worth.beliefs import BELIEFS
 from tajsim.analyses.request import Request
 from tajsim.analyses.stats.moments import Joint
@@ -152,11 +152,9 @@ def test_a_belief_that_is_true_by_a_hair_at_most_is_too_small_to_matter(
 ):
     """The merchant wins `edge` more than the next plan, give or take 2.8 × `error`."""
     rates = Joint(np.array([0.3 + edge, 0.3, 0.1]), error**2 * np.eye(3), 1e6)
-    monkeypatch.setattr(verdicts, "estimates", lambda sums: rates)
+    monkeypatch.setattr(beliefs, "estimates", lambda sums: rates)
     trials, outcome = [SimpleNamespace(label="belief goods")], SimpleNamespace(sums={"plans": None})
-    table = verdicts.beliefs_table(
-        trials, {"belief goods": outcome}, tuple(resolve(["expert"] * 4))
-    )
+    table = beliefs.beliefs_table(trials, {"belief goods": outcome}, tuple(resolve(["expert"] * 4)))
     assert (table["verdict"][0], table["slight"][0]) == (verdict, slight)
     told = beliefs_finding(SimpleNamespace(beliefs=table))
     assert ("too small to matter" in told) == (slight and verdict == "undecided")

@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 import pytest
-from studies import answer, headline, played, standing_in
+from studies import answer, headline, played
 
 import tajsim
 from tajsim.analyses.run import parts_of
@@ -13,7 +13,9 @@ from tajsim.reports.page_one.answers import answers
 from tajsim.reports.page_one.remedies import handicap, recommended, tried
 from tajsim.reports.pdf.study import study_document
 
-HEAD_START = ["rules.starting_points=[0,6,0,0,0]"]
+HEAD_START = ["rules.starting_points=[0,12,0,0,0]"]
+# Without playouts, so that they are quick. The deeper master and the twin are as they ship.
+MASTERS = {"player": "master:effort=0", "checker": None, "budget": 50_000}
 VARIANTS = {
     "a.toml": 'name = "gift"\n[rules]\nstarting_points = [0, 0, 8, 0, 0]\n',
     "b.toml": 'name = "brief"\n[rules]\nvisits = 9\n',
@@ -26,17 +28,13 @@ def compared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compared")
     for name, text in VARIANTS.items():
         (folder / name).write_text(text)
-    with standing_in():
-        files = [folder / name for name in VARIANTS]
-        return played(folder, {"budget": 300_000, "checker": None}, variant=files)
+    return played(folder, {"budget": 300_000}, variant=[folder / name for name in VARIANTS])
 
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    with standing_in():
-        keys = {"budget": 60_000, "checker": None}
-        return played(folder, keys, set=HEAD_START, run=folder / "run")
+    return played(folder, MASTERS, set=HEAD_START, run=folder / "run")
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +48,7 @@ def test_a_fair_game_is_called_fair_and_gets_no_fix(compared):
     assert "fix" not in compared.subjects
 
 
+@pytest.mark.slow
 def test_a_planted_head_start_is_found_firm_and_undone(planted):
     seats, (fix, *_) = answer(planted, "seats"), recommended(planted)
     assert (seats.verdict, seats.standing) == ("The seats are not fair", "Firm.")
@@ -63,9 +62,8 @@ def test_a_planted_head_start_is_found_firm_and_undone(planted):
 
 @pytest.mark.slow
 def test_unfair_seats_with_another_number_of_players_are_checked_and_mended(tmp_path):
-    keys = {"budget": 150_000, "checker": None, "players": [4, 3]}
-    with standing_in():
-        run = played(tmp_path, keys, set=["players.3.rules.starting_points=[0,6,0]"])
+    keys = MASTERS | {"budget": 30_000, "players": [4, 3]}
+    run = played(tmp_path, keys, set=["players.3.rules.starting_points=[0,15,0]"])
     assert headline(run, "seats_3")["firm"]
     fix = next(each for each in recommended(run) if each.topic == "fix_3")
     assert fix.verdict.startswith("With three players, ")
@@ -75,6 +73,30 @@ def test_unfair_seats_with_another_number_of_players_are_checked_and_mended(tmp_
     assert study_document(run).sections
 
 
+@pytest.mark.slow
+def test_a_fault_of_the_player_and_not_of_the_game_is_contradicted_by_the_twin(tmp_path):
+    script = 'format = 1\nextends = "master:effort=0"\n[[rules]]\nwhen = "seat = 1"\ndo = "pass"\n'
+    (tmp_path / "sulky.toml").write_text(script)
+    run = played(tmp_path, MASTERS | {"player": "sulky.toml", "budget": 60_000})
+    said = run.checks.query("topic == 'seats'").set_index("role")["result"]
+    assert (headline(run, "seats")["verdict"], said["twin"]) == ("present", "contradicts")
+    assert not headline(run, "seats")["firm"]
+    assert "fix" not in run.subjects
+
+
+@pytest.mark.slow
+def test_nothing_is_firm_or_recommended_if_the_player_is_unfit(tmp_path, monkeypatch):
+    monkeypatch.setattr("tajsim.analyses.adapting.courses.cache_root", lambda: tmp_path)
+    monkeypatch.setattr("tajsim.analyses.adapting.exams._FIT_MARGIN", -1)
+    keys = MASTERS | {"player": "master:effort=0,adapt=0.01"}
+    run = played(tmp_path, keys, set=[*HEAD_START, "rules.visits=6"])
+    seats = headline(run, "seats")
+    assert (seats["search"], seats["robustness"], seats["firm"]) == ("confirms", "confirms", False)
+    assert "is not fit for rules.visits=6" in study_document(run).front[0].text
+    assert "fix" not in [each.topic for each in recommended(run)]
+
+
+@pytest.mark.slow
 def test_a_verdict_that_a_check_contradicts_is_not_told_as_a_fact(planted, monkeypatch):
     checks = planted.checks.copy()
     checks.loc[(checks["topic"] == "seats") & (checks["role"] == "twin"), "result"] = "contradicts"
@@ -111,6 +133,7 @@ def test_another_player_can_contradict_a_finding(unchecked):
         ("fix", {"robustness": "contradicts"}),
     ],
 )
+@pytest.mark.slow
 def test_only_a_change_that_helped_and_is_needed_is_recommended(
     planted, monkeypatch, topic, changed
 ):
@@ -154,23 +177,29 @@ def test_each_answer_has_a_short_verdict_a_picture_and_an_interval(compared, pla
         assert float(low.replace("−", "-")) <= float(value) <= float(high)
 
 
+@pytest.mark.slow
 def test_a_far_better_strategy_dominates(planted):
     plans = answer(planted, "plans")
     assert (plans.verdict, "greedy" in plans.evidence) == ("One plan dominates", True)
     assert not plans.firm
 
 
+@pytest.mark.slow
 def test_the_ladder_shows_each_finding_for_each_player(planted):
     seats = planted.ladder.query("topic == 'seats'").set_index("player")
-    assert list(seats.index) == planted.rungs == ["random", "greedy", "expert", "deeper"]
-    assert seats.loc["random", "estimate"] == headline(planted, "seats")["estimate"]
+    assert (
+        list(seats.index)
+        == planted.rungs
+        == ["greedy", "expert", "master:effort=0", "master:effort=4"]
+    )
+    assert seats.loc["master:effort=0", "estimate"] == headline(planted, "seats")["estimate"]
     totals = planted.rates.query("topic in ('seats', 'cards')").groupby(["topic", "player"])
     assert totals["estimate"].sum().to_numpy() == pytest.approx(1)
 
 
 @pytest.mark.slow
-def test_a_finding_is_firm_only_if_both_masters_and_the_versions_agree(compared, planted):
-    for run in (compared, planted):
+def test_a_finding_is_firm_only_if_both_masters_and_the_versions_agree(unchecked, planted):
+    for run in (unchecked, planted):
         for row in run.headlines.query("topic != 'variant'").itertuples():
             own = run.checks[run.checks["topic"] == row.topic]
             agreed = (
@@ -216,6 +245,7 @@ def test_setting_the_pages_leaves_the_runs_tables_as_they_were(compared):
     assert parts_of(compared)["worth"].components is compared.worth_components
 
 
+@pytest.mark.slow
 def test_no_check_or_remedy_shares_deals_with_the_findings_or_another_check(planted):
     ranges = {}
     for label, outcome in planted._outcomes.items():
@@ -228,6 +258,7 @@ def test_no_check_or_remedy_shares_deals_with_the_findings_or_another_check(plan
         assert all(b <= c or d <= a for a, b in mine for c, d in theirs)
 
 
+@pytest.mark.slow
 def test_the_course_of_a_game_adds_up(planted):
     early = planted.province_early
     assert early.groupby("province")["win_rate"].sum().to_numpy() == pytest.approx(1)
@@ -248,6 +279,7 @@ def test_a_shorter_game_has_its_own_course(tmp_path):
     assert len(run.province_connections) == 12
 
 
+@pytest.mark.slow
 def test_a_stored_study_is_analysed_and_resumed_to_the_same_result(planted):
     (folder,) = planted.folders
     assert tajsim.analyse(folder).to_json() == planted.to_json()

@@ -5,6 +5,7 @@ import pytest
 from studies import study_file
 
 from tajsim import InputError
+from tajsim.analyses.lab.seating import is_master
 from tajsim.analyses.request import Request
 from tajsim.analyses.study import play_study
 from tajsim.analyses.study.file import read_study
@@ -64,7 +65,7 @@ def test_the_command_line_overrides_the_file(tmp_path, plan):
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [({"quick": True}, 220), ({}, 1100), ({"thorough": True}, 10_800)]
+    ("options", "seconds"), [({"quick": True}, 200), ({}, 1390), ({"thorough": True}, 12_200)]
 )
 def test_a_budget_is_shared_out_in_full(plan, options, seconds):
     study = plan(**options)
@@ -104,3 +105,18 @@ def test_retuning_needs_a_variant(plan):
 )
 def test_the_examples_and_the_first_format_can_be_played(plan, path):
     assert plan(study=path).players == read_study(path).players[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "survey"),
+    [
+        ({"quick": True}, set()),
+        ({}, {"field_4", "tournament", "fairness", "worth"}),
+        ({"thorough": True}, {"field_4", "tournament", "fairness", "worth", "whatif"}),
+    ],
+)
+def test_masters_play_the_survey_or_it_is_left_out(plan, options, survey):
+    study = plan(**options)
+    assert {name for name in study.parts if not name.startswith("equals")} == survey
+    for part in study.parts.values():
+        assert all(map(is_master, part.arm.lineup if hasattr(part, "arm") else part.lineup))

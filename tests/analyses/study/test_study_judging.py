@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from scipy.linalg import block_diag
 
+from tajsim.analyses.lab.checks import Checks
+from tajsim.analyses.lab.judging import ENOUGH_GAMES, Finding, overall, trend
+from tajsim.analyses.lab.questions import QUESTIONS
+from tajsim.analyses.lab.remedies import Remedy, for_plans
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint
-from tajsim.analyses.study.checks import Checks
-from tajsim.analyses.study.editions import ranking, with_clear_gaps
-from tajsim.analyses.study.judging import ENOUGH_GAMES, Finding, overall, trend
-from tajsim.analyses.study.questions import QUESTIONS
-from tajsim.analyses.study.remedies import Remedy, for_plans
+from tajsim.analyses.study.ranking import ranking, with_clear_gaps
 from tajsim.simcore.edition import load_edition
 
 FAIR, UNFAIR = (0.25, 0.25, 0.25, 0.25), (0.29, 0.25, 0.25, 0.21)
@@ -169,7 +169,9 @@ def test_no_variant_that_spoils_the_seats_is_tried_on_a_plan():
     ]
     effects = pd.DataFrame(rows, columns=["variant", "metric", "baseline", "value", "low", "high"])
     variants = [Variant(name=name, edition=load_edition()) for name in outcomes]
-    tried = [each.subject[1] for each in for_plans("greedy", variants, effects)]
+    tried = [
+        each.subject[1] for each in for_plans("greedy", variants, effects, "plan_greedy_win_rate")
+    ]
     assert tried == ["crowns another", "best", "mild"]
 
 

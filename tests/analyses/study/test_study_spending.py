@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tajsim.analyses.lab.lineups import built_in
-from tajsim.analyses.study.budget import SHARES, cost_of
-from tajsim.analyses.study.spending import Inquiry, Need, settle
+from tajsim.analyses.lab.budget import Need, OpenQuestion, cost_of, settle
+from tajsim.analyses.lab.seating import built_in
+from tajsim.analyses.study.sizing import SHARES
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.trial import Outcome, Trial
@@ -26,12 +26,12 @@ def deals_after(work, wanted, stored=()):
         return [Outcome(each.arms, (), deals[each.label], {}) for each in trials]
 
     def inquiry(name, need, enough):
-        return Inquiry(
+        return OpenQuestion(
             [table(name, player)], lambda seen: need if seen[name].deals < enough else Need.NONE
         )
 
-    inquiries = [inquiry(name, *each) for name, each in wanted.items()]
-    assert settle(SimpleNamespace(play=play), inquiries, lambda _: work) == sum(deals.values())
+    questions = [inquiry(name, *each) for name, each in wanted.items()]
+    assert settle(SimpleNamespace(play=play), questions, lambda _: work) == sum(deals.values())
     return list(deals.values())
 
 

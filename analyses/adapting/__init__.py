@@ -1,0 +1,1 @@
+"""The one step that teaches a master an edition. Every command's games go through it."""
