@@ -1,5 +1,7 @@
 """Which player a group's games are like, and in what they differ from each."""
 
+import re
+
 from tajsim.analyses.playtests.fit import MOST_MORE_GAMES
 from tajsim.analyses.playtests.verdict import DIFFERS, FITS, FURTHER, NONE_FITS
 from tajsim.analyses.run import Run
@@ -88,11 +90,12 @@ def _left_out(run: Run) -> Grid:
             (_some(list(own["where"])), _some(list(own["what"].unique())), str(why))
             for why, own in table.groupby("why", sort=False)
         ]
-    note = f'To put one back: --keep "{table["where"].iloc[-1]}".' if len(table) else ""
+    places = [each for each in table["where"] if re.match(r"(row|play|cell|column) ", each)]
+    note = f'To put one back: --keep "{places[0]}".' if places else ""
     if len(table) > _MOST_LINES:
         note += f" --json lists all {len(table):,}."
     headers = ("Where", "What", "Why")
-    return Grid("Left out", headers, rows[: 2 * _MOST_LINES], note, labels=3, name="left_out")
+    return Grid("Left out", headers, rows[: 2 * _MOST_LINES], note.strip(), labels=3, name="left_out")
 
 
 def _some(words: list[str]) -> str:
