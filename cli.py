@@ -110,6 +110,13 @@ _retune = _all(
     _flag("--retune", "Tune players other than masters for each edition too."),
     _games("The games of tuning, or of a master's practice, for each edition.", "--retune-games"),
 )
+_score_sheet = _all(
+    _value("--sheet", "NAME", "The workbook's sheet, where several hold scores."),
+    _value(
+        "--ignore", "WHERE", "Leave out a heading, 'column E' or 'row 5'; repeat it.", multiple=True
+    ),
+    _value("--keep", "WHERE", "Put back what was left out; repeat it.", multiple=True),
+)
 _trust = _flag("--trust-code", "Execute the run's own copy of a plug-in whose file is gone.")
 _jobs = _value("--jobs", "N", "Cores to use [default: all].", type=int)
 _seed = _value("--seed", "N", "Makes the games repeatable [default: picked and printed].", type=int)
@@ -600,16 +607,15 @@ def rebalance(strategies: tuple[str, ...], **options: Any) -> None:
 @click.argument("file", metavar="FILE")
 @_lineup
 @_games("Simulated, for each strategy [default: 3,000].")
-@_value("--sheet", "NAME", "The workbook's sheet, where several hold scores.")
-@_value("--ignore", "COLUMN", "Leave out this column; repeat it.", multiple=True)
+@_score_sheet
 @_playing
 @_tables()
 def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
     """Do these programs play like my group?
 
     FILE is a score sheet, as CSV or Excel. It has a row for each game, under `seat 1`, `seat 2` and
-    so on or the players' names; or a row for each player, under `game` and `score`. The strategies
-    default to random, greedy, expert and master.
+    so on or the players' names; or a row for each player, under `game` and `score`. Or it is a log
+    from BG Stats or BoardGameGeek. The strategies default to random, greedy, expert and master.
 
     \b
     Examples:
@@ -629,6 +635,7 @@ def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
 @_value(
     "--playtests", "FILE", "Add a section that sets these score sheets against simulated games."
 )
+@_score_sheet
 @_value("--out", "FILE.pdf", "[default: report.pdf]")
 @_players
 @_playing

@@ -95,7 +95,9 @@ def _left_out(run: Run) -> Grid:
     if len(table) > _MOST_LINES:
         note += f" --json lists all {len(table):,}."
     headers = ("Where", "What", "Why")
-    return Grid("Left out", headers, rows[: 2 * _MOST_LINES], note.strip(), labels=3, name="left_out")
+    return Grid(
+        "Left out", headers, rows[: 2 * _MOST_LINES], note.strip(), labels=3, name="left_out"
+    )
 
 
 def _some(words: list[str]) -> str:

@@ -1,6 +1,5 @@
 """`calibrate` finds the players who made a sheet, and says when it cannot."""
 
-import json
 import re
 from functools import cache
 from pathlib import Path
@@ -93,7 +92,7 @@ def test_what_is_left_out_is_told_and_put_back(command):
     found = command(*playing, "--json").json
     assert [list(each.values())[:2] for each in found["left_out"]] == [["row 4", "6 Feb"]]
     assert found["measures"][0]["real"] == pytest.approx(310 / 6)
-    found = json.loads(calibrate("s.csv", "greedy", keep="row 4").to_json())
+    found = command(*playing, "--keep", "row 4", "--json").json
     assert (found["left_out"], found["real_games"], found["people"][0]["wins"]) == ([], 3, 2)
 
 
@@ -188,7 +187,9 @@ def test_a_report_of_a_run_gains_the_playtests_under_its_edition(command, monkey
     (sheet_of("greedy", 60) + 30).assign(Pizzas=3).to_csv("s.csv", index=False)
     gift = ("--set", "rules.starting_points=[30,30,30,30,30]")
     command("calibrate", PUBLISHED, "random", "--games", 30, *gift, "--run", "r")
-    found = tajsim.report("r", playtests="s.csv", ignore="row 2").playtests
+    assert "--playtests FILE" in command("report", "r", "--ignore", "row 2").refusal()
+    reporting = ("report", "r", "--playtests", "s.csv", "--ignore", "row 2", "--json")
+    found = command(*reporting).json["playtests"]
     assert (found["closest"], found["verdict"], found["real_games"]) == ("greedy", "fits", 59)
     assert [each["where"] for each in found["left_out"]] == ["column F", "row 2"]
     text = " ".join(" ".join(page.extract_text() for page in PdfReader("report.pdf").pages).split())
