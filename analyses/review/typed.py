@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from tajsim.simcore.edition import parse_card
-from tajsim.simcore.edition.cards import bonus_tile
+from tajsim.simcore.edition.cards import DECK_GROUPS, bonus_tile
 from tajsim.simcore.edition.fields import (
     Courtier,
     Flag,
@@ -93,7 +93,17 @@ def read_position(given: Mapping[str, Any], where: str) -> TypedPosition:
     for seat in (typed.seat, *typed.seats):
         if seat > typed.players:
             raise InputError(f"{where}: there is no seat {seat} among {typed.players} players")
-    return typed
+    return typed.model_copy(update={"then": tuple(map(_move, typed.then))})
+
+
+def _move(text: str) -> str:
+    """Also as `advise` prints it: "play red monk+elephant with white mogul", "build on C1"."""
+    if found := re.fullmatch(r"(?is)\s*(build|choose)\s+(?:on\s+|option\s+)?(.*)", text):
+        return " ".join(found.groups())
+    text = re.sub(
+        r"(?i)(?:with\s+)?the special card\s+[“\"']?(.+?)[”\"']?\s*$", r"special:\1", text
+    )
+    return re.sub(rf"(?i)(?:with\s+)?\b({'|'.join(DECK_GROUPS)})(?::|\s+)", r"\1:", text)
 
 
 def _without_zeros(key: str) -> str:

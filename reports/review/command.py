@@ -14,6 +14,7 @@ from tajsim.analyses.replay import game_range
 from tajsim.analyses.review.game import decision_seed, rate_game
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import box_of, checked_record, is_json, pick_record
+from tajsim.analyses.review.real_cards import with_real_cards
 from tajsim.analyses.review.recalling import guessed_positions
 from tajsim.analyses.review.reenacting import Decision, decisions_of
 from tajsim.analyses.review.typed import read_position
@@ -121,13 +122,17 @@ def advise(
         decision = _decision_at(given, where, at)
         seed = _announced(seed)
         positions, playouts = [decision.position], decision_seed(seed, decision)
+        in_force = decision.position.box.edition
     else:
         typed = read_position(given, where)
         if edition is None and typed.edition is not None:
             edition = _beside(source, typed.edition)
         playouts = seed = _announced(seed)
-        positions, assumed = guessed_positions(typed, load_edition(edition, set), seed, where)
-    rater.learn(positions[0].box.edition, positions[0].box.players, jobs)
+        in_force = load_edition(edition, set)
+        on_the_table, swaps = with_real_cards(in_force, typed, where)
+        positions, assumed = guessed_positions(typed, on_the_table, seed, where)
+        assumed = swaps + assumed
+    rater.learn(in_force, positions[0].box.players, jobs)
     with ThreadPoolExecutor(jobs) as pool:
         rated = rater.rate_moves(positions, playouts, ADVICE_CARE, pool.map)
     return advice_of(Outlook(positions[0]), rated, rater.name, seed, assumed)
