@@ -83,7 +83,7 @@ def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
 
 
 def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
-    options = ("greedy", "--players", 2, "--set", MERCY)
+    options = ("greedy", "--players", 2, "--set", MERCY, "--judge", "master@1")
     with serving(tmp_path, *options, "--seed", 1) as (url, process):
         page.goto(url)
         opening = page.inner_html("main")
@@ -118,7 +118,7 @@ def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     assert "does not answer" in press(page, "1").inner_text("#notice")
-    advice = tajsim.advise(tmp_path / "game-1.json", effort=0.1, seed=1, jobs=1)
+    advice = tajsim.advise(tmp_path / "game-1.json", judge="master@1", effort=0.1, seed=1, jobs=1)
     assert len(advice.moves) == page.locator(".option").count()
 
     with serving(tmp_path, *options, port=urlsplit(url).port):
