@@ -29,10 +29,10 @@ def house_rule_tables(outcomes: Outcomes) -> dict[str, pd.DataFrame]:
     rows = []
     for number, arm, sums in reported or arms:
         who = number, arm.name, arm.players, ", ".join(each.name for each in arm.lineup)
-        for place, rule in enumerate(arm.edition.house_rules):
+        for place, text in enumerate(arm.edition.rule_sentences):
             times, at_all = sums[place]
             mean, low, high = map(float, mean_interval(times))
-            text, share = rule.text_with(arm.edition.parameters), rate_interval(at_all)
+            share = rate_interval(at_all)
             counts = int(times[2]), int(times[1]), mean, max(low, 0.0), high
             rows.append((*who, place + 1, text, *counts, *map(float, share)))
     return {"house_rules": pd.DataFrame(rows, columns=_COLUMNS)} if rows else {}

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from tajsim.analyses import migrations
 from tajsim.analyses.experiment import Experiment
@@ -29,6 +30,10 @@ _EXPERIMENTS = {
 
 def load_manifest(folder: Path) -> Manifest:
     return read_manifest(folder, migrations.upgraded_run)
+
+
+def upgraded_record(record: dict[str, Any]) -> dict[str, Any]:
+    return migrations.with_old_readings(record)
 
 
 def stored_experiment(manifest: Manifest) -> Experiment:

@@ -5,7 +5,6 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, model_validator
 
-from tajsim.analyses.recorded import Record
 from tajsim.simcore.box import open_box
 from tajsim.simcore.edition import Edition, Setup, load_edition
 from tajsim.simcore.edition.fields import Seat, between
@@ -18,8 +17,8 @@ from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import decode, encode, read_move
 from tajsim.simcore.numbers import MAX_SEED
 from tajsim.simcore.position import Position
+from tajsim.simcore.recorder import Record, Recorder
 from tajsim.simcore.records import let_decide
-from tajsim.simcore.scribe import Scribe
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.loading import check_stored, load
 
@@ -48,7 +47,7 @@ class SavedMatch(BaseModel):
 
 
 class _Checkpoint(NamedTuple):
-    scribe: Scribe
+    recorder: Recorder
     minds: list[bytes]
     moves: int
 
@@ -78,7 +77,7 @@ class Match:
         names = [rival.name for rival in rivals]
         names.insert(seat - 1, PERSON)
         scripted = [index + 1 for index, rival in self._seated.items() if rival.rules]
-        self._scribe = Scribe(position, names, scripted)
+        self._recorder = Recorder(position, names, scripted)
         self.moves: list[str] = []
         self._history: list[_Checkpoint] = []
         for move in moves:
@@ -105,7 +104,7 @@ class Match:
 
     @property
     def position(self) -> Position:
-        return self._scribe.position
+        return self._recorder.position
 
     @property
     def over(self) -> bool:
@@ -146,14 +145,13 @@ class Match:
             lineup=tuple(rival.name for rival in self.rivals),
             moves=self.moves,
         )
-        record = self._scribe.record() | {"play": saved.model_dump(mode="json")}
+        record = self._recorder.record() | {"play": saved.model_dump(mode="json")}
         del record["game"]
         return record
 
-    def record_so_far(self) -> Record:
+    def so_far(self) -> Recorder:
         """With the person's withdrawal, if it is under way."""
-        record = self.record()
-        return record | {"events": record["events"] + self._scribe.unfinished}
+        return self._recorder.so_far()
 
     def _make(self, text: str | None) -> None:
         """A rival is asked even for a move that is given, so that it remembers the same game."""
@@ -167,11 +165,11 @@ class Match:
             code = encode(box, table, read_move(text))
         if index in self._seated:
             rival = self._seated[index], self._brains[index], self._minds[index]
-            code = let_decide(self._scribe, *rival, len(self.moves) + 1, code)
+            code = let_decide(self._recorder, *rival, len(self.moves) + 1, code)
         else:
             assert code is not None
             self._history.append(self._checkpoint())
-            self._scribe.make(code)
+            self._recorder.make(code)
         self.moves.append(str(decode(box, before.table, code)))
 
     def _let_rivals_move(self) -> None:
@@ -180,17 +178,17 @@ class Match:
 
     def _checkpoint(self) -> _Checkpoint:
         minds = [bytes(mind.data) for mind in self._minds.values()]
-        return _Checkpoint(self._scribe.copy(), minds, len(self.moves))
+        return _Checkpoint(self._recorder.copy(), minds, len(self.moves))
 
     def _restore(self, checkpoint: _Checkpoint) -> None:
-        self._scribe = checkpoint.scribe
+        self._recorder = checkpoint.recorder
         for mind, saved in zip(self._minds.values(), checkpoint.minds, strict=True):
             mind.data[:] = saved
         del self.moves[checkpoint.moves :]
 
 
 def _turns(record: Record) -> list[object]:
-    return [{key: event[key] for key in event.keys() - {"why"}} for event in record["events"]]
+    return [each | {"why": [], "drawn": sorted(each.get("drawn", ()))} for each in record["events"]]
 
 
 def position_saved(record: Record, where: str) -> Position:

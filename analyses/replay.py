@@ -15,10 +15,10 @@ from tajsim.simcore.files import FilePath
 from tajsim.simcore.runs.games import Games, play_games
 from tajsim.simcore.runs.manifest import Manifest
 from tajsim.simcore.runs.store import Contents, Span, Store, read_games
-from tajsim.simcore.words import SOURCES
+from tajsim.simcore.words import ALL_SOURCES
 from tajsim.strategies.loading import check_stored, load
 
-_POINTS = [f"points_{source}" for source in SOURCES]
+_POINTS = [f"points_{source}" for source in ALL_SOURCES]
 _CHANGED = "the rules or a strategy have changed, or a strategy depends on more than the game"
 # How much `check_unchanged` plays again: so many arms, each for so many deals or microseconds.
 _ARMS, _DEALS, _WORK = 12, 200, 50_000
@@ -52,7 +52,11 @@ def replay_each(
         if rows is None or each not in rows.index:
             raise InputError(f"game {each} is missing or damaged. {store.how_to_go_on}")
         record = record_game(played, each, manifest.seed, load)
-        _check(each, [list(seat.values()) for seat in record["points"]], rows.loc[[each]])
+        _check(
+            each,
+            [[seat.get(s, 0) for s in ALL_SOURCES] for seat in record["points"]],
+            rows.loc[[each]],
+        )
         named = {"arm_name": played.name} if len(manifest.arms) > 1 else {}
         yield {"arm": number, **named, **record}
 
@@ -91,7 +95,7 @@ def check_unchanged(manifest: Manifest, contents: Contents) -> None:
         games = play_games(Games(arm, span.start, span.start + deals), manifest.seed, load)
         points = np.stack([games[column] for column in _POINTS], axis=-1)
         rows = read_games(contents.files[span]["games"], number)
-        stored = None if rows is None else rows[_POINTS].head(games.seating.size)
+        stored = None if rows is None else _points(rows).head(games.seating.size)
         if stored is not None and not np.array_equal(stored, points.reshape(-1, len(_POINTS))):
             raise InputError(
                 f"cannot resume: the games of arm {number} ({arm.name}) do not replay as they "
@@ -109,8 +113,12 @@ def _arms_with_new_strategies(manifest: Manifest, contents: Contents) -> Iterato
                 yield number, span
 
 
+def _points(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.reindex(columns=_POINTS, fill_value=0)  # stored rows may lack `points_house`
+
+
 def _check(game: int, points: list[list[int]], rows: pd.DataFrame) -> None:
-    if rows[_POINTS].to_numpy().tolist() != points:
+    if _points(rows).to_numpy().tolist() != points:
         raise InputError(
             f"game {game} does not replay as it was stored (scores {list(map(sum, points))} now, "
             f"{rows['score'].tolist()} then): {_CHANGED}"

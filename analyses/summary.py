@@ -14,7 +14,7 @@ from tajsim.simcore.engine.tally import GAME_TALLIES
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import Games
 from tajsim.simcore.runs.sums import Sums
-from tajsim.simcore.words import SOURCES
+from tajsim.simcore.words import ALL_SOURCES
 
 _HAND_FACTORS = {
     "white_cards": "start_white",
@@ -22,11 +22,12 @@ _HAND_FACTORS = {
     "elephants": "start_elephants",
 }
 _MOST_IN_HAND = 3 * MAX_DECK
-_POINTS = tuple(f"points_{source}" for source in SOURCES)
+*_POINTS, _HOUSE = (f"points_{source}" for source in ALL_SOURCES)
 _SIGNED_SOURCES = ("start", "house")  # handicaps and house rules can take points away
 _STYLE = ("passes", "cards_played", "tokens", "palaces", "province_tiles")
-# The order of the stored sums, which must not follow changes to GAME_TALLIES.
-_MEASURES = ("score", "win", *_POINTS, *_STYLE)
+# The order of the stored sums, which must not follow changes to GAME_TALLIES. The last is
+# stored only for an edition whose house rules give points.
+_MEASURES = ("score", "win", *_POINTS, *_STYLE, _HOUSE)
 _COLUMNS = [GAME_TALLIES.index(name) for name in _MEASURES]
 
 
@@ -38,10 +39,11 @@ def summarise(played: Sequence[Games]) -> dict[str, Array]:
     win = np.ascontiguousarray(games["win"])
     seats = np.arange(players, dtype=np.int32)
     by_neighbours = (seats[:, None] + games.neighbours * np.int32(players)).T
+    columns = _COLUMNS if "house" in arm.edition.sources else _COLUMNS[:-1]
     return {
-        "strategies": group_sums(games, games.tallies, seating, strategies)[:, _COLUMNS],
-        "winners": group_sums(games, games.tallies, 0, 1, win)[0, _COLUMNS],
-        "others": group_sums(games, games.tallies, 0, 1, WHOLE_WIN - win)[0, _COLUMNS],
+        "strategies": group_sums(games, games.tallies, seating, strategies)[:, columns],
+        "winners": group_sums(games, games.tallies, 0, 1, win)[0, columns],
+        "others": group_sums(games, games.tallies, 0, 1, WHOLE_WIN - win)[0, columns],
         "seats": group_sums(games, win, seats, players),
         "neighbours": group_sums(games, win, by_neighbours, visits * players),
         **{
@@ -89,6 +91,10 @@ def _measures(sums: Array, names: Sequence[str]) -> Array:
     return sums[..., [_MEASURES.index(name) for name in names], :]
 
 
+def _by_source(arm: Arm, sums: Array) -> Array:
+    return _measures(sums, [f"points_{source}" for source in arm.edition.sources])
+
+
 def _rates(axes: Mapping[str, Any], sums: Array) -> pd.DataFrame:
     table = interval_table(axes, rate_interval(sums, scale=WHOLE_WIN), "win_rate")
     return table.assign(seats_taken=sums[..., 2].ravel().astype(np.int64))
@@ -132,9 +138,9 @@ def _setup_fairness(arm: Arm, sums: Sums, seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def _scoring(arm: Arm, sums: Sums) -> pd.DataFrame:
-    axes = {"strategy": _names(arm), "source": SOURCES}
-    table = _means(axes, _measures(sums["strategies"], _POINTS))
-    if "points" in arm.edition.house_effects:
+    axes = {"strategy": _names(arm), "source": arm.edition.sources}
+    table = _means(axes, _by_source(arm, sums["strategies"]))
+    if arm.edition.rules.house_points_as_start:
         return table
     # Every deal gives a strategy the same seats, and so the same starting points.
     return _exact(table, table["source"] == "start", "mean")
@@ -142,9 +148,9 @@ def _scoring(arm: Arm, sums: Sums) -> pd.DataFrame:
 
 def _winners(arm: Arm, sums: Sums) -> pd.DataFrame:
     """A tied winner counts as its share of a winner, and the remainder as one of the others."""
-    both = _measures(np.stack([sums["winners"], sums["others"]]), _POINTS)
-    table = _means({"group": ("winners", "others"), "source": SOURCES}, both)
-    if "points" in arm.edition.house_effects:
+    both = _by_source(arm, np.stack([sums["winners"], sums["others"]]))
+    table = _means({"group": ("winners", "others"), "source": arm.edition.sources}, both)
+    if arm.edition.rules.house_points_as_start:
         return table
     rules = arm.edition.rules_for(arm.players)
     starts = list(rules.starting_points[: arm.players])
@@ -154,7 +160,7 @@ def _winners(arm: Arm, sums: Sums) -> pd.DataFrame:
     start = table["source"] == "start"
     if len(set(starts)) == 1:
         return _exact(table, start, "mean")
-    found = mean_interval(both[:, -1], bounds=(min(starts), max(starts)))
+    found = mean_interval(both[:, ALL_SOURCES.index("start")], bounds=(min(starts), max(starts)))
     table.loc[start, ["mean", "low", "high"]] = np.column_stack(found)
     return table
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tajsim.reports.rule_words import added_and_dropped, arrow, house_rule, rule_in_words
+from tajsim.reports.rule_words import added_and_dropped, arrow, rule_in_words
 from tajsim.reports.special_cards import describe_special
 from tajsim.reports.wording import counted, listed
 from tajsim.simcore.edition import Edition
@@ -12,7 +12,17 @@ from tajsim.simcore.words import PLAYER_COUNTS
 
 _LABELS = ("format", "name", "version", "provenance")
 _LONGEST = 90
-_WORDED = ("rules", "players", "specials", "deck", "tiles", "board", "house_rules", "parameters")
+_WORDED = (
+    "rules",
+    "players",
+    "specials",
+    "deck",
+    "tiles",
+    "board",
+    "house_rules",
+    "parameters",
+    "counters",
+)
 # Each takes the card's name and "old → new".
 _OF_A_SPECIAL = {
     "points": "the {} card scores {}",
@@ -72,12 +82,18 @@ def _in_play(edition: Edition, players: int) -> dict[str, Any]:
 
 
 def _house_rules(before: Edition, after: Edition) -> Iterator[str]:
-    old, new = ([dict(rule) for rule in each.house_rules] for each in (before, after))
-    numbers = before.parameters | after.parameters
-    yield from added_and_dropped(old, new, lambda rule: house_rule(rule, numbers))
+    """A rule whose numbers alone have changed is given by those numbers."""
+    revalued = before.model_copy(update={"parameters": before.parameters | after.parameters})
+    old, new = (
+        [*map(each.wording.setting_up, each.counters), *each.rule_sentences]
+        if each.house_rules
+        else []
+        for each in (revalued, after)
+    )
+    yield from added_and_dropped(old, new, lambda sentence: sentence.removesuffix("."))
     for name, value in before.parameters.items():
-        if numbers[name] != value:
-            yield f"{name.replace('_', ' ')}: {arrow(value, numbers[name])}"
+        if after.parameters.get(name, value) != value:
+            yield f"{name.replace('_', ' ')}: {arrow(value, after.parameters[name])}"
 
 
 def _specials(before: Edition, after: Edition) -> Iterator[str]:

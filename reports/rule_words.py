@@ -1,6 +1,5 @@
-"""Each key of `rules`, and each house rule, as a designer would say it."""
+"""Each key of `rules`, as a designer would say it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -40,6 +39,18 @@ _CHOICES: dict[str, Mapping[Any, str]] = {
         True: "a special card's holder hands in tokens",
         False: "a special card's holder keeps the tokens",
     },
+    "buyer_hands_in_all": {
+        True: "a special card's buyer hands in every set of its tokens",
+        False: "a special card's buyer hands in one set of its tokens",
+    },
+    "house_rules_in_turn": {
+        True: "house rules are read for one seat after another",
+        False: "house rules are read for all seats at once",
+    },
+    "house_points_as_start": {
+        True: "house rules' points count as starting points",
+        False: "house rules' points are counted apart",
+    },
     "end_tied_colours": {
         True: "every colour tied for longest scores",
         False: "only one longest colour scores",
@@ -54,13 +65,6 @@ _BANS = {
     "white": "play white cards",
     "special": "play special cards",
     "pass": "pass",
-}
-_EVENTS = {
-    "visit_opens": "as a visit opens",
-    "play": "after playing",
-    "withdraw": "on withdrawing",
-    "visit_ends": "as a visit ends",
-    "game_ends": "as the game ends",
 }
 
 
@@ -92,16 +96,6 @@ def added_and_dropped(old: Any, new: Any, word: Callable[[Any], str]) -> list[st
     was, now = (Counter(map(word, entries or ())) for entries in (old, new))
     added = [text + f" ({count} times)" * (count > 1) for text, count in (now - was).items()]
     return added + [f"no longer: {text}" for text in was - now]
-
-
-def house_rule(rule: Mapping[str, Any], parameters: Mapping[str, float] = {}) -> str:
-    """With each named number in place of its name."""
-    when = f" if {rule['when']}" if rule.get("when") else ""
-    text = f"{rule['do']} {_EVENTS.get(rule['on'], rule['on'])}{when}"
-    numbers = {name.lower(): f"{value:g}" for name, value in parameters.items()}
-    text = re.sub(r"\w+", lambda word: numbers.get(word[0].lower(), word[0]), text)
-    text = text.replace("_", " ").replace(">=", "≥").replace("<=", "≤")
-    return f"“{rule['why']}” ({text})" if rule.get("why") else text
 
 
 def _by_seat(amounts: Sequence[int], noun: str, verb: str, otherwise: str) -> str:

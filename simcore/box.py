@@ -51,6 +51,7 @@ class Box:
         self.provinces = sorted(edition.board.provinces)
         self.cities = sorted(edition.board.cities)
         self.fortresses = sorted(set(edition.board.fortresses) - {edition.board.capital})
+        self.sources = edition.sources
         self.cards: dict[int, str] = {}
         self.rules = Rules.new()
         self._fill_cards()
@@ -165,7 +166,7 @@ class Box:
             if key not in _TRANSLATED:
                 # A record refuses a name that it lacks, so no key can be left behind.
                 setattr(rules, key, CHOICES[key].index(value) if key in CHOICES else value)
-        altered = rules.hand_limit, rules.blind_draft, rules.turn_order, self.edition.house_rules
+        altered = rules.hand_limit, rules.blind_draft, rules.turn_order
         rules.players, rules.altered_turns = self.players, any(altered)
         rules.display_size = given.display_size(self.players)
         for favour, seat in enumerate(reversed(given.tie_break), 1):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_FAIR_GUESS, _GOOD_GUESS, _MOST_LISTED = 0.6, 0.75, 32
+
 
 class TajsimError(Exception):
     """A failure whose message says all that a user needs. The command exits with 1."""
@@ -17,11 +19,14 @@ class StrategyError(TajsimError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is no known `kind`, and offer the nearest match or else the choices."""
-    names = {option.casefold(): option for option in known}
-    nearest = get_close_matches(name.casefold(), names, n=1, cutoff=0.5)
-    if not nearest and len(names) > 12:
-        nearest = get_close_matches(name.casefold(), names, n=1, cutoff=0)
-    if nearest:
-        return f"unknown {kind} {name!r}; did you mean {names[nearest[0]]!r}?"
-    return f"unknown {kind} {name!r}; the choices are: {', '.join(names.values()) or 'none'}"
+    """Say that `name` is no known `kind`, and offer the nearest match, the choices, or both."""
+    names, typed = {option.casefold(): option for option in known}, name.casefold()
+    is_short = len(names) <= _MOST_LISTED
+    nearest = get_close_matches(typed, names, n=1, cutoff=_FAIR_GUESS if is_short else 0)
+    opening, choices = f"unknown {kind} {name!r};", ", ".join(names.values()) or "none"
+    if not nearest:
+        return f"{opening} the choices are: {choices}"
+    guess = f"{opening} did you mean {names[nearest[0]]!r}?"
+    if is_short and len(names) > 1 and not get_close_matches(typed, nearest, cutoff=_GOOD_GUESS):
+        return f"{guess} The choices are: {choices}"
+    return guess

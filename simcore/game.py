@@ -62,7 +62,7 @@ class Game:
 
     @property
     def decision(self) -> str | None:
-        """`turn`, `build` or `draft`; None once the game is over."""
+        """`turn`, `build`, `draft` or `choose`; None once the game is over."""
         return None if self.over else DECISIONS[self._position.table.phase]
 
     @property

@@ -9,9 +9,9 @@ from tajsim.simcore.engine.state import DRAFT, GAME_OVER, Mind, Table
 from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import DECISIONS, describe_illegal
 from tajsim.simcore.position import Position
+from tajsim.simcore.recorder import Recorder
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.games import blame, seat_minds
-from tajsim.simcore.scribe import Scribe
 from tajsim.simcore.strategy import Brain, Loader, Strategy
 
 
@@ -27,17 +27,17 @@ def record_game(arm: Arm, game: int, seed: int, load: Loader) -> dict[str, Any]:
         steps.take_seat(mind, seat, position.deal)
     seated = [arm.lineup[taker] for taker in seating]
     scripted = [seat for seat, strategy in enumerate(seated, 1) if strategy.rules]
-    scribe = Scribe(position, [strategy.name for strategy in seated], scripted, game)
+    recorder = Recorder(position, [strategy.name for strategy in seated], scripted, game)
 
     moves = 0
     while position.table.phase != GAME_OVER:
         seat, moves = position.table.seat, moves + 1
-        let_decide(scribe, seated[seat], brains[seating[seat]], minds[seat], moves)
-    return scribe.record()
+        let_decide(recorder, seated[seat], brains[seating[seat]], minds[seat], moves)
+    return recorder.record()
 
 
 def let_decide(
-    scribe: Scribe,
+    recorder: Recorder,
     strategy: Strategy,
     brain: Brain,
     mind: Mind,
@@ -45,18 +45,18 @@ def let_decide(
     instead: int | None = None,
 ) -> int:
     """Ask a strategy for the game's move of this number, and make it, or else `instead`."""
-    table, game = scribe.table, scribe.opening["game"]
+    table, game = recorder.table, recorder.opening["game"]
     fired = mind.fired.copy() if strategy.rules else None
     try:
-        code = steps.ask(*scribe.position.records, mind)
+        code = steps.ask(*recorder.position.records, mind)
     except Exception as error:
         raise blame(strategy, game, move, table, error) from error
     decided = [] if fired is None else np.flatnonzero(mind.fired != fired).tolist()
     why = [{"decision": DECISIONS[table.phase], "rule": strategy.rules[n]} for n in decided]
     if instead is not None and not _are_alike(table, code, instead):
         code = instead
-    if not scribe.make(code, why):
-        cause = brain.failure() or describe_illegal(scribe.box, table, code)
+    if not recorder.make(code, why):
+        cause = brain.failure() or describe_illegal(recorder.box, table, code)
         raise blame(strategy, game, move, table, cause)
     return int(code)
 

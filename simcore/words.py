@@ -6,9 +6,13 @@ COLOURS = ("red", "yellow", "green", "violet")
 GROUPS = (*COLOURS, "white", "special")
 GOODS = ("rice", "tea", "spice", "jewel")
 SOURCES = ("goods", "palaces", "connections", "bonus", "special", "hand", "start")
+ALL_SOURCES = (*SOURCES, "house")  # the published game has no house rules
 START_PLAYERS = ("rotate", "trailing", "leading")
 TURN_ORDERS = ("clockwise", "trailing", "leading")
-EVENTS = ("visit_opens", "play", "withdraw", "visit_ends", "game_ends")
+EVENTS = (
+    *("game_starts", "visit_opens", "play", "build"),
+    *("withdraw", "draft", "visit_ends", "game_ends"),
+)
 BANS = (*COURTIERS, "crown", "elephant", "white", "special", "pass")
 
 MAX_SEATS = 5
@@ -22,5 +26,9 @@ MAX_GROUP_CARDS = 32
 MAX_DISPLAY = 40
 MAX_GIFTS = 32
 MAX_HOUSE_RULES = 16
+MAX_ACTIONS = 48  # in all of an edition's house rules
+MAX_OPTIONS = 6
+MAX_COUNTERS = 8
+MAX_DEALT = 24  # values that a counter is dealt from
 MAX_TILE_GOODS = 8
 MAX_POINTS = 1000

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from tajsim.simcore.engine.state import Mind
+from tajsim.simcore.engine.steps import usual_option
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
 from tajsim.strategies.master.weights import WEIGHTS as MASTER_WEIGHTS
@@ -25,7 +26,7 @@ class BuiltIn(NamedTuple):
     name: str
     version: int
     summary: str
-    module: str  # which has the entries `turn`, `build` and `draft`
+    module: str  # which has the entries `turn`, `build` and `draft`, and may have `choose`
     cost: float  # see `Strategy.cost`
     weights: tuple[Weight, ...] = ()  # in the order of `Mind.weights`
     budget: str | None = None  # a weight with which the cost grows
@@ -48,7 +49,7 @@ class BuiltIn(NamedTuple):
         """A mind that plays this strategy, with `weights` in place of the defaults."""
         module, mind = import_module(self.module), Mind.new()
         mind.decisions[:] = mind.fallbacks[:] = [
-            getattr(module, name).address for name in DECISIONS
+            getattr(module, name, usual_option).address for name in DECISIONS
         ]
         mind.weights[: len(self.weights)] = [
             weights.get(weight.name, weight.default(players)) for weight in self.weights

@@ -69,7 +69,7 @@ class Minds:
             code = steps.ask(*position.records, mind)
         except Exception as error:
             raise failure(f"raised {type(error).__name__}: {error}") from error
-        if not _is_legal(position, code):
+        if not steps.is_allowed(*position.records, code):
             raise failure(describe_illegal(position.box, table, code))
         self._after[key] = np.array(mind._whole[_CARRIED])
         return decode(position.box, table, code)
@@ -82,7 +82,3 @@ class Minds:
         if key.__hash__ is None or key not in self._strategies:
             self._strategies[key] = resolve([spec])[0]
         return self._strategies[key]
-
-
-def _is_legal(position: Position, code: int) -> bool:
-    return steps.try_move(*position.copy().records, code)

@@ -4,17 +4,19 @@ Values are in half points, so that they are whole numbers and ties are exact.
 """
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import coloured_slots, group_of, group_size
+from tajsim.simcore.engine.cards import group_of, group_size
 from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
     Moves,
     legal_cities,
+    legal_drafts,
     legal_extras,
     may_withdraw,
     most_shown_by_rivals,
     play_of,
+    playable_slots,
     prize_to_build,
     prizes_open_to,
     required_colour,
@@ -69,8 +71,9 @@ def _worth(won: int, tile: int) -> int:
 
 
 @kernel
-def _gather(rules: Rules, hand: Cards, colour: int, playable: _Playable) -> None:
-    low, high = coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour)
+def _gather(rules: Rules, table: Table, hand: Cards, extra: int, playable: _Playable) -> None:
+    low = playable_slots(rules, table, hand, extra, 0)
+    high = playable_slots(rules, table, hand, extra, 1)
     playable.count = bits.count(low) + bits.count(high)
     for number in range(playable.count):
         slot = bits.first_of_pair(low, high)
@@ -93,9 +96,9 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         extras = bits.without_first(extras)
         gain = _POINT * rules.card_points[extra] - _CARD - _CARD * (extra < FIRST_SPECIAL)
         shown = table.shown[seat] + rules.symbols[extra]
-        if required_colour(rules, table, extra) != gathered:
+        if (required_colour(rules, table, extra) != gathered) | rules.restricts_turns:
             gathered = required_colour(rules, table, extra)
-            _gather(rules, hand, gathered, playable)
+            _gather(rules, table, hand, extra, playable)
         for number in range(playable.count):
             won = marks_where_ahead(shown + playable.symbols[number], rivals) & prizes
             value = _worth(won, tile) + gain
@@ -131,5 +134,6 @@ def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     for position in range(table.display_count):
         group = group_of(table.display[position])
         value = bits.either(group == WHITE_GROUP, _WHITE, group_size(hand, group))
+        value = bits.either(legal_drafts(table) >> position & 1 != 0, value, -1)
         count, best = _consider(tied, count, best, position, value)
     return tied.moves[below(mind.stream, count)]

@@ -3,20 +3,34 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import coloured_slots
 from tajsim.simcore.engine.chance import any_of, below
-from tajsim.simcore.engine.jit import entry
+from tajsim.simcore.engine.jit import entry, kernel, subroutine
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
+    Moves,
+    is_legal_turn,
     legal_cities,
+    legal_drafts,
     legal_extras,
+    list_moves,
     may_withdraw,
     play_of,
     required_colour,
 )
+from tajsim.simcore.engine.pointers import on_stack
 from tajsim.simcore.engine.state import FIRST_WHITE, Cards, Mind, Rules, Table
 
+_new_moves = on_stack(Moves)
 
-@entry
-def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+
+@subroutine
+def any_move(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    found = _new_moves()
+    list_moves(rules, table, hand, found)
+    return found.moves[below(mind.stream, found.count)]
+
+
+@kernel
+def _usual_turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     if below(mind.stream, 4) == 0 and may_withdraw(rules, table, hand):
         return WITHDRAW
     extra = rules.card_at[FIRST_WHITE + any_of(mind.stream, legal_extras(rules, table, hand))]
@@ -31,10 +45,23 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
 
 
 @entry
+def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    move = _usual_turn(rules, table, hand, mind)
+    if rules.restricts_turns and not is_legal_turn(rules, table, hand, move):
+        return any_move(rules, table, hand, mind)
+    return move
+
+
+@entry
 def build(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     return any_of(mind.stream, legal_cities(rules, table))
 
 
 @entry
 def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
-    return below(mind.stream, table.display_count)
+    return any_of(mind.stream, legal_drafts(table))
+
+
+@entry
+def choose(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    return any_of(mind.stream, table.options)

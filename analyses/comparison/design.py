@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from tajsim.analyses.comparison.options import affordable
-from tajsim.analyses.comparison.pairs import MEASURES, Pair, as_floats, pair_sums
+from tajsim.analyses.comparison.pairs import Pair, as_floats, pair_sums
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.intervals import Estimate
@@ -90,7 +90,7 @@ class Comparison(Experiment):
         outcome, arm = outcomes[_LABEL], self.arms[0]
         pair, names = Pair(outcome), [each.lineup[0].name for each in self.arms]
         level = self._level(outcome.deals)
-        gaps = {measure: pair.difference(measure, level) for measure in MEASURES}
+        gaps = {measure: pair.difference(measure, level) for measure in pair.measures}
         gaps["win_rate"] = self._difference(outcome)
         factor = pair.pairing_factor
         facts = {

@@ -16,6 +16,7 @@ from tajsim.analyses.lab.cards import holders_win
 from tajsim.analyses.lab.careless import wins_thrown_away
 from tajsim.analyses.lab.readings import Reading
 from tajsim.analyses.stats.moments import Joint, moment_sums, ratios
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.errors import InputError
@@ -125,6 +126,7 @@ MEASURES = {
         _points("special", "points for special cards"),
         _points("hand", "points for the last hand"),
         _points("start", "starting points"),
+        _points("house", "points from house rules"),
         Measure(
             Metric("winning_margin", POINTS, "winning margin", "the winning margin"),
             readings.winning_margin,
@@ -230,9 +232,10 @@ BASIC = (
 )
 
 
-def all_measures() -> tuple[str, ...]:
-    """Those that a new run takes."""
-    return tuple(key for key, measure in MEASURES.items() if measure.table)
+def all_measures(*editions: Edition) -> tuple[str, ...]:
+    """Those that a new run of these editions takes."""
+    idle = () if any("house" in each.sources for each in editions) else ("points_house",)
+    return tuple(key for key, measure in MEASURES.items() if measure.table and key not in idle)
 
 
 def _known(keys: tuple[str, ...]) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ class Rebalance(Experiment):
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
-        sides = {"skill": skill_for(lineup), "measures": all_measures()}
+        sides = {"skill": skill_for(lineup), "measures": all_measures(edition)}
         return cls(lineup=lineup, edition=edition, games=games).model_copy(update=sides)
 
     def design(self, runner: Runner) -> None:

@@ -27,8 +27,8 @@ RETUNED, UNADAPTED = "retuned", "unadapted"
 _MOST_GAMES, _FEWEST_GAMES = 500_000, 2_000
 # What `expert` and the weaker players never read, and so cannot plan for however they are tuned.
 _UNSEEN = re.compile(
-    r"house_rules|parameters\.\w+|rules\.(start_player\w*|turn_order|blind_draft|crown_first"
-    r"|display_shortfall|holder_hands_in|end_tied_colours)"
+    r"house_rules|(parameters|counters)\..+|rules\.(start_player\w*|turn_order|blind_draft|crown_first"
+    r"|display_shortfall|holder_hands_in|buyer_hands_in_all|house_rules_in_turn|end_tied_colours)"
 )
 
 

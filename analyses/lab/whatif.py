@@ -52,7 +52,7 @@ class WhatIf(Experiment):
             games=games,
             plans=plans_for(lineup),
             skill=skill_for(lineup),
-            measures=all_measures(),
+            measures=all_measures(edition, *(variant.edition for variant in variants)),
         )
 
     def sweep(self) -> Sweep:

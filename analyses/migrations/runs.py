@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.migrations.rules import with_old_readings
 from tajsim.simcore.runs.manifest import Manifest
 
 Json = dict[str, Any]
@@ -13,7 +14,7 @@ def upgraded_run(run: Json) -> Json:
     """The contents of `run.json`, as today's models read them. `format` is left as it was."""
     if run["format"] == 1 and isinstance(options := run.get("options"), dict):
         options["tuning_version"] = run.get("tuning_version", 1)
-    return run
+    return with_old_readings(run)
 
 
 def retired_design(manifest: Manifest) -> type[Experiment] | None:

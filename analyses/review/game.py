@@ -4,9 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from math import hypot
 from typing import NamedTuple
 
-from tajsim.analyses.recorded import Record
+from tajsim.analyses.review.from_record import Decision, PlayedRecord
 from tajsim.analyses.review.rating import Estimate, Judge, RatedMove, above_zero, stream
-from tajsim.analyses.review.reenacting import Decision, decisions_of
 from tajsim.simcore.moves import Move
 from tajsim.simcore.progress import watcher
 
@@ -44,11 +43,11 @@ def decision_seed(seed: int, decision: Decision) -> int:
 
 
 def rate_game(
-    record: Record, where: str, seat: int | None, seed: int, judge: Judge, jobs: int
+    game: PlayedRecord, seat: int | None, seed: int, judge: Judge, jobs: int
 ) -> RatedGame:
-    everyone = decisions_of(record, where)
+    everyone = game.decisions
     chosen = [each for each in everyone if each.move and seat in (None, each.seat)]
-    turns = [each for each in everyone if each.part == 0]
+    turns = [each for each in everyone if each.is_turn]
 
     def rate(decision: Decision) -> RatedDecision:
         moves = judge.rate_moves([decision.position], decision_seed(seed, decision))

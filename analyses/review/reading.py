@@ -1,23 +1,23 @@
-"""Read a game record that a user brings. Whether it obeys the rules is for `reenacting` to say."""
+"""Read a game record that a user brings. Whether it obeys the rules is for `from_record` to say."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from tajsim.analyses.recorded import Record, read_card
+from tajsim.analyses.loading import upgraded_record
 from tajsim.simcore.box import Box, open_box
-from tajsim.simcore.edition import load_edition, load_setup
+from tajsim.simcore.edition import load_edition, load_setup, parse_card
 from tajsim.simcore.edition.fields import Courtier, Good, Seat, Symbol, between
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.faults import validated
 from tajsim.simcore.files import check_format, plain
-from tajsim.simcore.scribe import RECORD_FORMAT
-from tajsim.simcore.words import MAX_PROVINCES
+from tajsim.simcore.recorder import RECORD_FORMAT, Record
+from tajsim.simcore.words import MAX_OPTIONS, MAX_PROVINCES
 
-Card = Annotated[str, BeforeValidator(read_card)]
+Card = Annotated[str, BeforeValidator(lambda text: ":".join(parse_card(text)))]
 Score = Annotated[int, between(-(10**9), 10**9)]
 
 _NEEDS = {
@@ -27,6 +27,8 @@ _NEEDS = {
     "special": ("seat", "card"),
     "gift": ("seat", "score"),
     "house_rule": ("seat", "rule", "score"),
+    "choice": ("seat", "rule", "option"),
+    "draft": ("seat", "drafted"),
 }
 
 
@@ -42,14 +44,15 @@ class _Why(_Open):
 
 
 class _Event(_Open):
-    type: Literal["visit", "play", "withdraw", "special", "gift", "house_rule"]
+    type: Literal["visit", "play", "withdraw", "special", "gift", "house_rule", "choice", "draft"]
     seat: Seat = 1
     number: Annotated[int, between(1, MAX_PROVINCES)] = 1
     rule: Annotated[int, between(1, 1000)] = 1
+    option: Annotated[int, between(1, MAX_OPTIONS)] = 1
     score: Score = 0
     points: Score = 0
     card: Card | None = None
-    good: Good = "rice"
+    good: Good | None = None
     token: Courtier | None = None
     display: list[Card] = []
     cards: list[Card] = []
@@ -57,6 +60,8 @@ class _Event(_Open):
     drafted: list[Card] = []
     discarded: list[Card] = []
     taken_back: list[Card] = []
+    given: list[Card] = []
+    taken: list[Card] = []
     prizes: list[Symbol] = []
     palaces: dict[Symbol, str] = {}
     province_tile: bool = False
@@ -70,12 +75,19 @@ class _Event(_Open):
         return self
 
 
+class _Counters(_Open):
+    table: dict[str, int | str] = {}
+    seats: list[dict[str, int | str]] = []
+
+
 class _Record(_Open):
     players: Seat
     edition: dict[str, Any]
     setup: dict[str, Any]
     hands: list[list[Card]]
     events: list[_Event]
+    counters: _Counters = Field(default_factory=_Counters)
+    rolls: list[Annotated[float, Field(ge=0, lt=1)]] = []
     strategies: list[str] = []
     scripted: list[Seat] = []
     scores: list[Score] = []
@@ -88,6 +100,10 @@ class _Record(_Open):
             count = len(getattr(self, key))
             if count != self.players and (count or key != "strategies"):
                 raise InputError(f"{key} has {count} entries, for {self.players} players")
+        if "counters" in self.model_fields_set and len(self.counters.seats) != self.players:
+            raise InputError(
+                f"counters.seats must have an entry for each of {self.players} players"
+            )
         for number, event in enumerate(self.events, 1):
             if event.seat > self.players:
                 raise InputError(f"event {number}: there is no seat {event.seat}")
@@ -130,7 +146,7 @@ def checked_record(given: object, where: str) -> Record:
     if not isinstance(given, Mapping) or "events" not in given:
         raise InputError(f"{where}: not a game record, such as replay --json or play writes")
     check_format(given.get("format", 1), where, RECORD_FORMAT)
-    record = validated(_Record, plain(given), where).model_dump(exclude_unset=True)
+    record = upgraded_record(validated(_Record, plain(given), where).model_dump(exclude_unset=True))
     try:
         setup = load_setup(record["setup"], load_edition(record["edition"]))
         if setup.province_order is None or setup.bonus_tiles is None:

@@ -23,7 +23,7 @@ from tajsim.simcore.edition.fields import (
 from tajsim.simcore.engine.state import MAX_DECK
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.faults import validated
-from tajsim.simcore.files import check_format, normalise_keys, plain
+from tajsim.simcore.files import check_format, normalise, normalise_keys, plain
 from tajsim.simcore.words import MAX_PROVINCES, PLAYER_COUNTS
 
 
@@ -38,11 +38,18 @@ def _tile(tile: object) -> str:
     return "none" if isinstance(tile, str) and tile.strip().lower() == "none" else bonus_tile(tile)
 
 
+def _word(value: object) -> object:
+    return normalise(value).replace(" ", "_") if isinstance(value, str) else value
+
+
 def _seat_number(key: str) -> int | str:
     return int(key) if re.fullmatch(r"[0-9]{1,4}", key) else key
 
 
 Cards = tuple[Annotated[str, BeforeValidator(_card)], ...]
+Counters = dict[
+    Annotated[str, BeforeValidator(_word)], Annotated[int | str, BeforeValidator(_word)]
+]
 
 
 class TypedSeat(Part):
@@ -58,6 +65,7 @@ class TypedSeat(Part):
     crowns: tuple[Name, ...] = ()
     goods: tuple[Good, ...] = ()
     tokens: tuple[Courtier, ...] = ()
+    counters: Counters = {}  # noqa: RUF012
 
     @property
     def is_out(self) -> bool:
@@ -74,6 +82,7 @@ class TypedPosition(Part):
     bonus_tiles: dict[Name, Annotated[str, BeforeValidator(_tile)]] = {}  # noqa: RUF012
     display: Cards | None = None
     discards: Cards = ()
+    counters: Counters = {}  # noqa: RUF012
     then: tuple[str, ...] = ()
     seats: dict[Annotated[Seat, BeforeValidator(_seat_number)], TypedSeat] = {}  # noqa: RUF012
 

@@ -8,7 +8,9 @@ def turn(view):
         return WITHDRAW
     extra = view.any_of(view.extras)
     cards = view.playable(extra)
-    return view.play(view.any_of(cards), extra) if cards else WITHDRAW
+    if cards:
+        return view.play(view.any_of(cards), extra)
+    return WITHDRAW if view.may_withdraw else view.any_of(view.plays)
 
 
 def build(view):

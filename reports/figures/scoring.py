@@ -16,6 +16,7 @@ GROUP_COLOURS = {"winners": INK, "others": "#a59fab"}
 _MOST_BARS = 4
 _SHAPES = ("circles", "squares", "triangles")
 _SOURCES = {"bonus": "bonus tiles", "special": "special cards", "hand": "last hand"}
+_SOURCES["house"] = "house rules"
 
 
 def scoring(runs: Runs) -> Chart:

@@ -15,8 +15,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from tajsim.analyses.adapting.teacher import adapted
+from tajsim.analyses.loading import upgraded_record
 from tajsim.analyses.match import Match, SavedMatch
-from tajsim.analyses.recorded import Record
 from tajsim.analyses.request import DEFAULT_STRATEGY, Request
 from tajsim.analyses.review.rating import Judge
 from tajsim.analyses.review.reading import pick_record
@@ -30,6 +30,7 @@ from tajsim.simcore.guard import may_overwrite, real_path
 from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.outputs import check_writable
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.recorder import Record
 from tajsim.simcore.runs.workers import Threads
 from tajsim.simcore.shell import command_line
 from tajsim.simcore.words import MAX_SEATS
@@ -170,10 +171,14 @@ def _differences(record: Record, asked: dict[str, Any]) -> list[str]:
         ]
         for side in (saved.rivals, asked["rivals"] or ())
     )
+    edition = load_edition(record["edition"])
+    if asked["edition"] is not None:  # an earlier release's game keeps that release's readings
+        older = upgraded_record({"rules_version": 1, "edition": asked["edition"].difference()})
+        edition = asked["edition"] if load_edition(older["edition"]) == edition else edition
     found = {
         "number of players": record["players"],
         "seat": saved.seat,
-        "edition": load_edition(record["edition"]),
+        "edition": edition,
         "seed": saved.seed,
     }
     other_rivals = wanted and rivals not in (wanted, wanted * len(rivals))

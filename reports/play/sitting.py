@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from tajsim.analyses.match import Match
+from tajsim.analyses.review.from_record import play_record
 from tajsim.analyses.review.game import rate_game
 from tajsim.analyses.review.rating import Judge, stream
 from tajsim.reports.replay.edition import edition_data
@@ -51,7 +52,7 @@ class Sitting:
 
     def game(self) -> Data:
         match = self.match
-        data = game_data(match.record_so_far(), match.edition, match.seat)
+        data = game_data(match.record(), match.so_far(), match.seat)
         data["title"] = f"You against {who_played([rival.name for rival in match.rivals])}"
         live = {"at": _fingerprint(data), "canUndo": match.can_undo, "file": str(self.out)}
         # What the page was built with. If a restart changes it, the page loads itself again.
@@ -96,9 +97,9 @@ class Sitting:
         if not match.over:
             raise InputError("the review comes when the game is over")
         if game["review"] is None:
-            record = match.record()
-            rated = rate_game(record, "the game", match.seat, match.seed, self.judge, self.jobs)
-            self._reviews = {game["live"]["at"]: review_data(record, rated, match.seat)}
+            played = play_record(match.record())
+            rated = rate_game(played, match.seat, match.seed, self.judge, self.jobs)
+            self._reviews = {game["live"]["at"]: review_data(played, rated, match.seat)}
         return self.game()
 
 

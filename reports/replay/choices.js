@@ -67,7 +67,7 @@ function drawOption(option, index) {
   const rank = offer.ratings?.findIndex(({ move }) => move === option.move);
   const rating = offer.ratings?.[rank];
   const marks = [rank === 0 && "best", offer.marks[option.move]].filter(Boolean);
-  const label = option.city ?? (option.cards.length === 0 && "Withdraw");
+  const label = option.city ?? (option.option ? `Option ${option.option}` : option.cards.length === 0 && "Withdraw");
   const element = button(
     { class: `option ${rank === 0 ? "best" : ""}`, value: index, "data-key": option.move, title: sentence(option.name) },
     // A double click's second half would land on the next decision's list.

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from tajsim.analyses.recorded import Record
 from tajsim.analyses.replay import game_range, replay_each
 from tajsim.analyses.run import Run
 from tajsim.reports.replay.page import replay_page
@@ -16,6 +15,7 @@ from tajsim.simcore.files import FilePath
 from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.outputs import check_writable, save
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.recorder import Record
 
 MOST_GAMES_ON_A_PAGE = 100  # about 17 MB
 

@@ -67,7 +67,7 @@ function drawTable(step, viewer) {
   const { game, edition } = shown;
   byId("tip").hidden = true;
   drawBoard(game, edition, step);
-  drawCourt(game, edition, step);
+  drawCourt(game, edition, step, viewer);
   drawSeats(game, edition, step, viewer);
 }
 

@@ -6,12 +6,22 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from tajsim.analyses.recorded import Record, RecordedTable
+from tajsim.analyses.review.from_record import play_record
 from tajsim.reports.replay.edition import edition_data
-from tajsim.reports.replay.story import Line, game_title, in_hand_order, score_table, steps
-from tajsim.simcore.edition import Edition, load_edition
+from tajsim.reports.replay.story import (
+    Line,
+    bonus_tiles,
+    counters_named,
+    game_title,
+    in_hand_order,
+    score_table,
+    steps,
+)
+from tajsim.simcore.edition import load_edition
 from tajsim.simcore.errors import InputError
-from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
+from tajsim.simcore.position import Position
+from tajsim.simcore.recorder import Record, Recorder, Snapshot
+from tajsim.simcore.words import GOODS, SYMBOLS
 
 Data = dict[str, Any]
 
@@ -29,7 +39,7 @@ def replay_page(records: list[Record], viewer: int | None = None) -> str:
     keys = [(json.dumps(record["edition"]), record["players"]) for record in records]
     editions = {key: load_edition(json.loads(key[0])) for key in dict.fromkeys(keys)}
     games = [
-        game_data(record, editions[key], viewer) | {"edition": list(editions).index(key)}
+        game_data(record, play_record(record), viewer) | {"edition": list(editions).index(key)}
         for key, record in zip(keys, records, strict=True)
     ]
     boxes = [edition_data(edition, players) for (_, players), edition in editions.items()]
@@ -59,27 +69,26 @@ def _read(name: str) -> str:
     return files("tajsim.reports.replay").joinpath(name).read_text(encoding="utf-8")
 
 
-def game_data(record: Record, edition: Edition, viewer: int | None) -> Data:
-    """All that the page shows of one game."""
-    table = RecordedTable(record, edition)
+def game_data(record: Record, game: Recorder, viewer: int | None) -> Data:
+    """All that the page shows of one game. `game` is the record as the engine played it."""
     return {
         "edition": 0,
         "number": record.get("game"),
         "title": game_title(record),
         "players": record["players"],
         "strategies": record.get("strategies", []),
-        "order": table.provinces,
-        "provinceTiles": table.province_tiles,
-        "scoreTable": score_table(record) if "scores" in record else None,
-        "steps": list(_steps(record, edition, viewer)),
+        "order": game.position.province_order(),
+        "provinceTiles": game.box.province_tiles,
+        "scoreTable": score_table(game) if "scores" in record else None,
+        "steps": list(_steps(record, game, viewer)),
     }
 
 
-def _steps(record: Record, edition: Edition, viewer: int | None) -> Iterator[Data]:
+def _steps(record: Record, game: Recorder, viewer: int | None) -> Iterator[Data]:
     before: Data = {}
-    for whole, table in steps(record, edition):
+    for whole, table in steps(record, game):
         step = whole.seen_by(viewer)
-        after = snapshot(table, viewer, step.seat if step.kind == "withdraw" else None)
+        after = drawn(table, viewer, step.seat if step.kind == "withdraw" else None)
         yield {
             "kind": step.kind,
             "seat": step.seat,
@@ -100,25 +109,35 @@ def changed(before: Data, after: Data) -> Data:
     return {key: value for key, value in after.items() if value != before.get(key)}
 
 
-def snapshot(table: RecordedTable, viewer: int | None, leaving: int | None = None) -> Data:
+def drawn(table: Snapshot, viewer: int | None, leaving: int | None = None) -> Data:
     """The table as the page draws it. The seat that is `leaving` the visit still shows its bid."""
+    view, position = table.public, table.position
     shown: Data = {
-        "visit": table.visit,
-        "display": list(table.display),
-        "winners": dict(table.prize_winners),
-        "palaces": list(table.palaces),
-        "tiles": list(table.bonus_tiles.items()),
+        "visit": view["visit"],
+        "display": view["display"],
+        "winners": table.prize_winners,
+        "palaces": table.palaces,
+        "tiles": list(bonus_tiles(table).items()),
+        "counters": _counters(position, None, viewer is None),
     }
-    for number, seat in enumerate(table.seats, 1):
-        bidding = not seat.withdrawn or number == leaving
+    for number, seat in enumerate(view["seats"], 1):
+        bidding, is_seen = position.has_cards_down(number - 1), viewer in (None, number)
+        plays = [cards for player, cards in table.plays if player == number]
+        hand = position.hand(number - 1)
         shown[f"seat{number}"] = {
-            "score": seat.score,
-            "withdrawn": seat.withdrawn,
-            "handSize": seat.hand.total(),
-            "hand": in_hand_order(seat.hand if viewer in (None, number) else seat.known),
-            "known": in_hand_order(seat.known),
-            "played": [list(cards) for cards in seat.played if cards and bidding],
-            "tokens": [[name, seat.tokens[name]] for name in COURTIERS if seat.tokens[name]],
-            "goods": [[name, seat.goods[name]] for name in GOODS if seat.goods[name]],
+            "score": table.scores[number - 1],
+            "withdrawn": view["visit"] > 0 and not bidding,
+            "handSize": len(hand),
+            "hand": in_hand_order(hand if is_seen else seat["known_cards"]),
+            "known": in_hand_order(seat["known_cards"]),
+            "played": plays if bidding or number == leaving else [],
+            "tokens": [each for each in seat["tokens"].items() if each[1]],
+            "goods": [each for each in seat["goods"].items() if each[1]],
+            "counters": _counters(position, number - 1, is_seen),
         }
     return shown
+
+
+def _counters(position: Position, seat: int | None, is_seen: bool) -> list[list[str]]:
+    """Those that all know, and those that a viewer who is let into the secrets knows."""
+    return [counters_named(position.counters(seat, secret=each)) for each in (False, is_seen)]

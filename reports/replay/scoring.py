@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tajsim.analyses.recorded import TAJ_MAHAL, Event, RecordedTable
 from tajsim.simcore.edition import Board, Rules
-from tajsim.simcore.words import GOODS
 
 Bids = Mapping[int, Mapping[str, int]]
 """The symbols that each seat still in the visit has played."""
@@ -59,26 +57,3 @@ def chain_from(board: Board, province: str, palaces: Iterable[str]) -> Chain:
 def goods_points(held: Mapping[str, int], gained: Sequence[str]) -> int:
     """Each good scores 1, and 1 for each of its kind already held."""
     return sum(n * held.get(good, 0) + n * (n + 1) // 2 for good, n in Counter(gained).items())
-
-
-def withdrawal_chain(event: Event, before: RecordedTable) -> Chain:
-    if not event["palaces"]:
-        return Chain([], [])
-    palaces = [*before.cities_of(event["seat"]), *event["palaces"].values()]
-    return chain_from(before.edition.board, before.province, palaces)
-
-
-def withdrawal_points(event: Event, before: RecordedTable) -> dict[str, int]:
-    """The points of a withdrawal, by what scores them."""
-    rules = before.rules
-    sites = [city for prize, city in event["palaces"].items() if prize != "mogul"]
-    tiles = [before.bonus_tiles[city] for city in sites if city in before.bonus_tiles]
-    goods = [tile for tile in tiles if tile in GOODS]
-    goods += before.province_tile if event["province_tile"] else []
-    return {
-        "palace": rules.palace_points * bool(event["palaces"]),
-        "connections": rules.connection_points * len(withdrawal_chain(event, before).provinces),
-        "bonus tiles": sum(int(tile) for tile in tiles if tile.startswith("+")),
-        TAJ_MAHAL: rules.taj_mahal_points * (TAJ_MAHAL in tiles),
-        "goods": goods_points(before.seats[event["seat"] - 1].goods, goods),
-    }

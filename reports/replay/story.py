@@ -1,29 +1,16 @@
 """What happens at each step of a game, in the game's words. The text and the page share it."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from tajsim.analyses.recorded import (
-    TAJ_MAHAL,
-    TURNS,
-    Event,
-    Record,
-    RecordedTable,
-    is_special,
-    prizes_won,
-    read_card,
-    read_cards,
-)
-from tajsim.reports.replay.scoring import (
-    banned_prizes,
-    contest,
-    withdrawal_chain,
-    withdrawal_points,
-)
+from tajsim.reports.replay.scoring import Chain, banned_prizes, chain_from, contest
 from tajsim.reports.wording import listed
-from tajsim.simcore.edition import Edition
-from tajsim.simcore.words import GROUPS, SOURCES, SYMBOLS
+from tajsim.simcore.edition import Rules, is_special
+from tajsim.simcore.recorder import TURNS, Event, Record, Recorder, Snapshot
+from tajsim.simcore.words import GROUPS, SYMBOLS
+
+TAJ_MAHAL = "Taj Mahal"
 
 
 @dataclass(frozen=True)
@@ -54,26 +41,33 @@ class StoryStep:
         return replace(self, headline=headline, details=details, reasons=[])
 
 
-def steps(record: Record, edition: Edition) -> Iterator[tuple[StoryStep, RecordedTable]]:
-    """Each step with the table after it: one object, which the next step changes.
+def steps(record: Record, game: Recorder) -> Iterator[tuple[StoryStep, Snapshot]]:
+    """Each step with the table after it. `game` is the record as the engine played it.
 
     Step K tells event K. A game that is over has one more, for its final scores.
     """
-    table = RecordedTable(record, edition)
-    order = Line(f"Order of visits: {', '.join(table.provinces)}.")
-    yield StoryStep("deal", None, Line("The cards are dealt."), [order]), table
-    for event in record["events"]:
+    dealt = game.snapshots[0]
+    order = Line(f"Order of visits: {', '.join(dealt.public['province_order'])}.")
+    yield StoryStep("deal", None, Line("The cards are dealt."), [order]), dealt
+    for event, (before, after) in zip(game.events, pairwise(game.snapshots), strict=True):
         kind, seat = event["type"], event.get("seat")
-        headline, *details = _TELLERS[kind](event, table)
-        chain = withdrawal_chain(event, table).roads if kind == "withdraw" else []
-        table.follow(event)
-        yield StoryStep(kind, seat, headline, details, _reasons(event, record), chain), table
+        headline, *details = _TELLERS[kind](event, before, after)
+        roads = _chain(event, after).roads if kind == "withdraw" else []
+        yield StoryStep(kind, seat, headline, details, _reasons(event, record), roads), after
     if "scores" in record:
-        end = _end(record, table)
-        for each, score in zip(table.seats, record["scores"], strict=True):
-            each.score = score
-        table.display = []
-        yield end, table
+        yield (
+            _end(game),
+            replace(game.snapshots[-1], position=game.position, scores=record["scores"]),
+        )
+
+
+def bonus_tiles(table: Snapshot) -> dict[str, str]:
+    tiles, capital = table.public["bonus_tiles"], table.position.box.edition.board.capital
+    return {city: TAJ_MAHAL if city == capital else tile for city, tile in tiles.items()}
+
+
+def counters_named(counters: Mapping[str, int | str]) -> list[str]:
+    return [f"{name}: {value}".replace("_", " ") for name, value in counters.items()]
 
 
 def game_title(record: Record, viewer: int | None = None) -> str:
@@ -96,18 +90,19 @@ def card_names(cards: Iterable[str]) -> str:
     return ", ".join(map(card_name, cards)) or "no cards"
 
 
-def in_hand_order(cards: Counter[str]) -> list[str]:
-    return sorted(cards.elements(), key=lambda card: (GROUPS.index(card.partition(":")[0]), card))
+def in_hand_order(cards: Iterable[str]) -> list[str]:
+    return sorted(cards, key=lambda card: (GROUPS.index(card.partition(":")[0]), card))
 
 
-def score_table(record: Record) -> list[list[str]]:
-    """The final scores under a heading row, by source where the record has them."""
-    by_source = record.get("points", [{}] * record["players"])
+def score_table(game: Recorder) -> list[list[str]]:
+    """The final scores by source, under a heading row."""
+    results = game.record()
+    by_source = results["points"]
     # Starting points are rare, and a column of zeros would only puzzle.
-    sources = [s for s in SOURCES if any(s in p and (p[s] or s != "start") for p in by_source)]
+    sources = [s for s in game.box.sources if s != "start" or any(each[s] for each in by_source)]
     rows = [["seat", *sources, "score"]]
-    for seat, (points, score) in enumerate(zip(by_source, record["scores"], strict=True), 1):
-        rows.append([str(seat), *(str(points.get(source, 0)) for source in sources), str(score)])
+    for seat, (points, score) in enumerate(zip(by_source, results["scores"], strict=True), 1):
+        rows.append([str(seat), *(str(points[source]) for source in sources), str(score)])
     return rows
 
 
@@ -123,113 +118,110 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if abs(number) == 1 else 's'}"
 
 
-def _scoring(event: Event, before: RecordedTable) -> Iterator[Line]:
-    gained = before.score_after(event) - before.seats[event["seat"] - 1].score
-    if gained:
-        verb, sources = "Scores" if gained > 0 else "Loses", _sources(event, before)
-        points = _count(abs(gained), "point") + (f" ({sources})" if sources else "")
-        yield Line(f"{verb} {points}, and now has {before.score_after(event)}.")
+def _rules(table: Snapshot) -> Rules:
+    return table.position.box.edition.rules_for(table.position.box.players)
 
 
-def _sources(event: Event, before: RecordedTable) -> str:
-    if event["type"] != "withdraw" or event.get("unfinished") == "build":
-        return ""
-    points = withdrawal_points(event, before)
-    return ", ".join(f"{source} {number}" for source, number in points.items() if number)
+def _scoring(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    if gained := sum(after.gained.values()):
+        verb, points = "Scores" if gained > 0 else "Loses", _count(abs(gained), "point")
+        if event["type"] == "withdraw":
+            sources = (f"{_SOURCES.get(name, name)} {n}" for name, n in after.gained.items() if n)
+            points += f" ({', '.join(sources)})"
+        yield Line(f"{verb} {points}, and now has {after.scores[event['seat'] - 1]}.")
 
 
 def _drawing(event: Event) -> Iterator[Line]:
-    if drawn := read_cards(event, "drawn"):
+    if drawn := event.get("drawn"):
         secret = f"Draws {_count(len(drawn), 'card')} from the deck."
         yield Line(f"Draws {card_names(drawn)} from the deck.", secret)
 
 
-def _visit(event: Event, before: RecordedTable) -> Iterator[Line]:
-    number = event["number"]
-    goods = before.province_tiles[number - 1] or ["no goods"]
-    province = before.provinces[number - 1]
-    yield Line(f"Visit {number}: province {province}, whose tile shows {listed(goods)}.")
-    if before.rules.turn_order != "clockwise":
-        yield Line(f"Order of turns: {seats_named(_order_by_score(number, before))}.")
+def _visit(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    view = after.public
+    goods = listed(view["province_tile"] or ["no goods"])
+    yield Line(f"Visit {event['number']}: province {view['province']}, whose tile shows {goods}.")
+    if _rules(after).turn_order != "clockwise":
+        yield Line(f"Order of turns: {seats_named(view['turn_order'])}.")
     if event["display"]:
-        yield Line(f"Display: {card_names(read_cards(event, 'display'))}.")
+        yield Line(f"Display: {card_names(event['display'])}.")
 
 
-def _order_by_score(visit: int, before: RecordedTable) -> list[int]:
-    players, rules = len(before.seats), before.rules
-    first = (visit - 1) * rules.start_player_step
-    clockwise = [(first + step) % players + 1 for step in range(players)]
-    sign = 1 if rules.turn_order == "trailing" else -1
-    return sorted(
-        clockwise, key=lambda n: (n != before.next_starter, sign * before.seats[n - 1].score)
-    )
-
-
-def _play(event: Event, before: RecordedTable) -> Iterator[Line]:
-    cards = " with ".join(map(card_name, read_cards(event, "cards")))
-    yield Line(f"Seat {event['seat']} plays {cards}.")
+def _play(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    yield Line(f"Seat {event['seat']} plays {' with '.join(map(card_name, event['cards']))}.")
     yield from _drawing(event)
-    yield from _scoring(event, before)
+    yield from _scoring(event, before, after)
 
 
-def _withdraw(event: Event, before: RecordedTable) -> Iterator[Line]:
-    prizes = prizes_won(event)
+def _withdraw(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    prizes, seat, rules = event["prizes"], event["seat"], _rules(after)
     if prizes:
         outcome = f"and wins the {listed(prizes)}"
-    elif before.seats[event["seat"] - 1].played:
-        outcome = "and wins nothing"
     else:
-        outcome = "without playing"
-    yield Line(f"Seat {event['seat']} withdraws {outcome}.")
-    yield from _prizes_missed(event, before)
+        outcome = (
+            "and wins nothing" if before.public["seats"][seat - 1]["played"] else "without playing"
+        )
+    yield Line(f"Seat {seat} withdraws {outcome}.")
+    yield from _contests(event, before)
     for prize, city in event["palaces"].items():
-        yield Line(_palace(prize, city, before.bonus_tiles.get(city)))
+        yield Line(_palace(prize, city, bonus_tiles(before).get(city)))
     if event.get("unfinished") != "build":
-        yield from _after_building(event, before)
+        yield from _after_building(event, after)
     yield from _drawing(event)
-    yield from _scoring(event, before)
-    if drafted := read_cards(event, "drafted"):
-        secret = None if before.rules.remember_drafts else f"Drafts {_count(len(drafted), 'card')}."
-        yield Line(f"Drafts {card_names(drafted)}.", secret)
-    yield from _at_the_limit(event, before)
-    lapsed = [each for each in SYMBOLS if each not in (*before.prize_winners, *prizes)]
-    if lapsed and len(before.bids()) == 1:
+    yield from _scoring(event, before, after)
+    if event["drafted"]:
+        yield _drafting("Drafts", event, after)
+    if 0 < rules.hand_limit <= after.public["seats"][seat - 1]["hand_size"]:
+        yield Line(f"Its hand is at the limit of {_count(rules.hand_limit, 'card')}.")
+    if (lapsed := after.public["open_prizes"]) and not after.position.table.staying:
         lapse = "it lapses" if len(lapsed) == 1 else "they lapse"
-        tile = ", with the province tile" * ("elephant" in lapsed)
+        tile = ", with the province tile" if "elephant" in lapsed else ""
         yield Line(f"Nobody has won the {listed(lapsed)}: {lapse}{tile}.")
 
 
-def _at_the_limit(event: Event, before: RecordedTable) -> Iterator[Line]:
-    hand = before.seats[event["seat"] - 1].hand
-    size = sum(not is_special(card) for card in hand.elements())
-    if 0 < before.rules.hand_limit <= size + len(event.get("drawn", ())) + len(event["drafted"]):
-        yield Line(f"Its hand is at the limit of {_count(before.rules.hand_limit, 'card')}.")
+def _drafting(opening: str, event: Event, table: Snapshot) -> Line:
+    unnamed = f"{opening} {_count(len(event['drafted']), 'card')}."
+    secret = None if _rules(table).remember_drafts else unnamed
+    return Line(f"{opening} {card_names(event['drafted'])}.", secret)
 
 
-def _prizes_missed(event: Event, before: RecordedTable) -> Iterator[Line]:
-    """Why each symbol that was played wins nothing."""
-    seat, bids = event["seat"], before.bids()
+def _draft(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    yield _drafting(f"Seat {event['seat']} drafts", event, after)
+
+
+def _contests(event: Event, before: Snapshot) -> Iterator[Line]:
+    """Why a symbol that was played wins nothing, and each prize that only a house rule gives."""
+    seat, seats = event["seat"], enumerate(before.public["seats"], 1)
+    bids = {number: each["symbols"] for number, each in seats if each["staying"]}
     for symbol in SYMBOLS:
-        own, most, rivals = contest(bids, seat, symbol)
-        if not own or symbol in prizes_won(event):
+        (own, most, rivals), prize = contest(bids, seat, symbol), symbol.capitalize()
+        if symbol in event["prizes"]:
+            if own <= most:
+                yield Line(f"{prize} {own}–{most}: a house rule gives it to seat {seat}.")
+        elif not own:
             continue
-        prize = symbol.capitalize()
-        if symbol in before.prize_winners:
+        elif symbol in before.prize_winners:
             yield Line(f"{prize}: already won by seat {before.prize_winners[symbol]}.")
-        elif symbol in banned_prizes(before.rules, seat):
+        elif own > most or symbol in banned_prizes(_rules(before), seat):
             yield Line(f"{prize}: this edition does not let seat {seat} win it.")
         elif own == most:
             yield Line(f"{prize} {own}–{most} with {seats_named(rivals)}; a tie wins nothing.")
-        elif own < most:
+        else:
             yield Line(f"{prize} {own}–{most}, behind {seats_named(rivals)}.")
 
 
-def _after_building(event: Event, before: RecordedTable) -> Iterator[Line]:
-    if reached := withdrawal_chain(event, before).provinces:
+def _chain(event: Event, after: Snapshot) -> Chain:
+    palaces = after.public["seats"][event["seat"] - 1]["palaces"]
+    return chain_from(after.position.box.edition.board, after.public["province"], palaces)
+
+
+def _after_building(event: Event, after: Snapshot) -> Iterator[Line]:
+    if reached := _chain(event, after).provinces:
         yield Line(f"Its roads reach province{'s' * (len(reached) > 1)} {listed(reached)}.")
-    for prize in prizes_won(event):
+    for prize in event["prizes"]:
         if prize == "elephant":
-            yield Line(f"Takes the province tile: {listed(before.province_tile or ['no goods'])}.")
+            goods = listed(after.public["province_tile"] or ["no goods"])
+            yield Line(f"Takes the province tile: {goods}.")
         elif prize not in event["palaces"]:
             yield Line(f"Has no palace to build for the {prize}.")
 
@@ -245,21 +237,23 @@ def _palace(prize: str, city: str, tile: str | None) -> str:
     return f"{built} and takes its {tile} tile."
 
 
-def _from_holder(event: Event, before: RecordedTable) -> str:
-    holder = before.holder(event["card"])
-    if holder == event["seat"]:
-        return ", which it holds already"
-    return f", taken from seat {holder}" if holder else ""
+def _from_holder(event: Event, before: Snapshot) -> str:
+    for seat, facts in enumerate(before.public["seats"], 1):
+        if event["card"] in facts["special_cards"]:
+            return (
+                ", which it holds already" if seat == event["seat"] else f", taken from seat {seat}"
+            )
+    return ""
 
 
-def _special(event: Event, before: RecordedTable) -> Iterator[Line]:
-    special = before.edition.specials[event["card"].removeprefix("special:")]
+def _special(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    special = before.position.box.edition.specials[event["card"].removeprefix("special:")]
     tokens = _count(special.tokens, f"{special.won_with} token")
     card = card_name(event["card"]) + _from_holder(event, before)
     yield Line(f"Seat {event['seat']} hands in {tokens} for {card}.")
 
 
-def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
+def _gift(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
     given = f"Seat {event['seat']} is given"
     if "good" in event:
         yield Line(f"{given} a good: {event['good']}.")
@@ -268,56 +262,84 @@ def _gift(event: Event, before: RecordedTable) -> Iterator[Line]:
     elif "points" in event:
         yield Line(f"{given} {_count(event['points'], 'point')}.")
     elif event["card"] is None:
-        full = "its hand is full, or " * bool(before.rules.hand_limit)
+        full = "its hand is full, or " if _rules(before).hand_limit else ""
         yield Line(f"{given} nothing: {full}the deck has no card of the kind promised.")
     elif is_special(event["card"]):
         yield Line(f"{given} {card_name(event['card'])}{_from_holder(event, before)}.")
     else:
-        card = card_name(read_card(event["card"]))
-        secret = None if before.rules.remember_drafts else f"{given} a card from the deck."
-        yield Line(f"{given} {card} from the deck.", secret)
-    yield from _scoring(event, before)
+        secret = None if _rules(before).remember_drafts else f"{given} a card from the deck."
+        yield Line(f"{given} {card_name(event['card'])} from the deck.", secret)
+    yield from _scoring(event, before, after)
 
 
-def _house_rule(event: Event, before: RecordedTable) -> Iterator[Line]:
-    rule = before.edition.house_rules[event["rule"] - 1]
-    opening = f"House rule {event['rule']}: seat {event['seat']}"
-    secret = None
-    if "drawn" in event:
-        secret = f"{opening} draws {_count(len(event['drawn']), 'card')}."
-    yield Line(f"{opening} {_house_effect(event)}.", secret)
-    yield from _scoring(event, before)
-    yield Line(f"The rule: {rule.text_with(before.edition.parameters)}.")
+def _choice(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    edition = after.position.box.edition
+    option = edition.parsed_rules[event["rule"] - 1].options[event["option"] - 1]
+    chosen = f"seat {event['seat']} chooses “{edition.wording.deeds(option)}”"
+    yield Line(f"House rule {event['rule']}: {chosen}.")
 
 
-def _house_effect(event: Event) -> str:
-    for key, verb in (("drawn", "draws"), ("taken_back", "takes back"), ("discarded", "discards")):
+def _house_rule(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
+    effect, secret = _house_effect(event, after)
+    opening = f"House rule {event['rule']}: "
+    yield Line(f"{opening}{effect}.", secret and f"{opening}{secret}.")
+    if event.get("good"):
+        yield from _scoring(event, before, after)
+    yield Line(after.position.box.edition.rule_sentences[event["rule"] - 1])
+
+
+def _house_effect(event: Event, after: Snapshot) -> tuple[str, str | None]:
+    """What happened, and what the other seats learn of it where that is less."""
+    seat, rival = f"seat {event['seat']}", f"seat {event.get('rival')}"
+    for key, (words, is_hidden) in _MOVES_OF_CARDS.items():
         if key in event:
-            return f"{verb} {card_names(read_cards(event, key))}"
-    if "good" in event:
-        return f"gains a good: {event['good']}" if event["good"] else "has no room for a good"
-    if "token" in event:
-        return f"gains a {event['token']} token" if event["token"] else "has no room for a token"
+            told = f"{seat} {words.format(card_names(event[key]), rival)}"
+            unnamed = f"{seat} {words.format(_count(len(event[key]), 'card'), rival)}"
+            return told, unnamed if is_hidden else None
     if "points" in event:
-        verb = "loses" if event["points"] < 0 else "scores"
-        return f"{verb} {_count(abs(event['points']), 'point')}"
-    return "will start the next visit"
+        verbs = (f"takes {{}} from {rival}", f"pays {{}} to {rival}")
+        gain, loss = verbs if "rival" in event else ("scores {}", "loses {}")
+        deed = (loss if event["points"] < 0 else gain).format(_count(abs(event["points"]), "point"))
+        return f"{seat} {deed}, and now has {after.scores[event['seat'] - 1]}", None
+    if "counter" in event:
+        is_shared = after.position.box.edition.counters[event["counter"]].of == "table"
+        owner = "the" if is_shared else f"{seat}'s"
+        return f"{owner} {event['counter']} is now {event['value']}".replace("_", " "), None
+    if "drafts" in event:
+        return f"{seat} is to draft {_count(event['drafts'], 'extra card')}", None
+    for key, (done, undone) in _PIECES.items():
+        if key in event:
+            return f"{seat} {done.format(event[key]) if event[key] else undone}", None
+    return f"{seat} will start the next visit", None
 
 
-def _end(record: Record, before: RecordedTable) -> StoryStep:
-    scores = record["scores"]
-    leaders = [n for n, score in enumerate(scores, 1) if score == max(scores)]
-    winners = [n for n, share in enumerate(record.get("wins", ()), 1) if share] or leaders
+def _end(game: Recorder) -> StoryStep:
+    results = game.record()
+    scores = results["scores"]
+    winners = [seat for seat, share in enumerate(results["wins"], 1) if share]
     points = _count(max(scores), "point")
     if len(winners) > 1:
         result = f"Seats {listed([str(seat) for seat in winners])} tie with {points}."
     else:
-        tie_break = ", on the tie-break" if len(leaders) > 1 else ""
+        tie_break = ", on the tie-break" if scores.count(max(scores)) > 1 else ""
         result = f"Seat {winners[0]} wins with {points}{tie_break}."
-    hands = [f"seat {n} scores {scores[n - 1] - s.score}" for n, s in enumerate(before.seats, 1)]
+    hands = [f"seat {n} scores {each['hand']}" for n, each in enumerate(results["points"], 1)]
     return StoryStep("end", None, Line(result), [Line(f"For the cards in hand, {listed(hands)}.")])
 
 
+_SOURCES = {"palaces": "palace", "bonus": "bonus tiles"}
+_MOVES_OF_CARDS = {
+    "drawn": ("draws {}", True),
+    "taken_back": ("takes back {}", False),
+    "discarded": ("discards {}", False),
+    "given": ("gives {} to {}", True),
+    "taken": ("takes {} from {}", True),
+}
+_PIECES = {
+    "good": ("gains a good: {}", "has no room for a good"),
+    "token": ("gains a {} token", "has no room for a token"),
+    "token_lost": ("loses a {} token", "has no such token to lose"),
+}
 _TELLERS = {
     "visit": _visit,
     "play": _play,
@@ -325,4 +347,6 @@ _TELLERS = {
     "special": _special,
     "gift": _gift,
     "house_rule": _house_rule,
+    "choice": _choice,
+    "draft": _draft,
 }

@@ -2,12 +2,16 @@
 
 const seesCardsOf = (viewer, seat) => viewer === 0 || viewer === seat;
 
-function drawCourt(game, edition, { position, kind }) {
+// Counters come as two lists: those that all know, and those with the secret ones too.
+const drawCounters = (counters, withSecrets) =>
+  counters[Number(withSecrets)].map((text) => html("span", { class: "counter" }, text));
+
+function drawCourt(game, edition, { position, kind }, viewer) {
   const { visit, winners } = position;
   let heading = `Visit ${visit} of ${game.order.length}: province ${game.order[visit - 1]}`;
   if (visit === 0) heading = "Before the first visit";
   if (kind === "end") heading = "After the last visit";
-  fill(byId("visit"), heading);
+  fill(byId("visit"), heading, drawCounters(position.counters, viewer === 0));
 
   const prizes = DATA.symbols.map((symbol) =>
     html(
@@ -48,6 +52,7 @@ function drawSeat(game, edition, step, viewer, seat) {
       html(
         "span",
         { class: "holdings" },
+        drawCounters(player.counters, seesCardsOf(viewer, seat)),
         player.tokens.map(([courtier, number]) => count(courtier, number, `${courtier} tokens`)),
         player.goods.map(([good, number]) => count(good, number, good)),
       ),

@@ -3,18 +3,20 @@
 import re
 import textwrap
 
-from tajsim.analyses.recorded import Record, RecordedTable
+from tajsim.analyses.review.from_record import play_record
 from tajsim.reports.replay.edition import edition_changes, edition_title
 from tajsim.reports.replay.story import (
     StoryStep,
+    bonus_tiles,
     card_names,
+    counters_named,
     game_title,
     in_hand_order,
     score_table,
     steps,
 )
 from tajsim.reports.wording import counted
-from tajsim.simcore.edition import load_edition
+from tajsim.simcore.recorder import Record, Recorder, Snapshot
 
 WIDTH = 100
 
@@ -22,12 +24,13 @@ WIDTH = 100
 def tell_game(record: Record, viewer: int | None = None) -> str:
     """Tell a game record move by move, with every card face up or as one seat sees it."""
     lines = [game_title(record, viewer)]
-    edition = load_edition(record["edition"])
+    game = play_record(record)
+    edition = game.box.edition
     if changes := edition_changes(edition, record["players"]):
         lines += _wrap(f"{edition_title(edition)}:", 2)
         lines += [line for change in changes for line in _wrap(change, 4)]
     between_visits = False
-    for step, table in steps(record, edition):
+    for step, table in steps(record, game):
         opens_visit = step.kind in ("gift", "visit")
         if step.kind == "end" or (opens_visit and not between_visits):
             lines.append("")
@@ -36,7 +39,7 @@ def tell_game(record: Record, viewer: int | None = None) -> str:
             case "deal":
                 lines += _deal(record, step, table, viewer)
             case "end":
-                lines += _end(record, step)
+                lines += _end(record, game, step)
             case _:
                 lines += _move(step.seen_by(viewer), indent=0 if opens_visit else 2)
     return "\n".join(lines)
@@ -65,20 +68,23 @@ def _move(step: StoryStep, indent: int) -> list[str]:
     return lines
 
 
-def _deal(record: Record, step: StoryStep, table: RecordedTable, viewer: int | None) -> list[str]:
-    tiles = ", ".join(f"{city} {tile}" for city, tile in table.bonus_tiles.items())
+def _deal(record: Record, step: StoryStep, table: Snapshot, viewer: int | None) -> list[str]:
+    tiles = ", ".join(f"{city} {tile}" for city, tile in bonus_tiles(table).items())
     lines = _wrap(step.details[0].text, 2) + _wrap(f"Bonus tiles: {tiles}.", 2)
-    for number, seat in enumerate(table.seats, 1):
+    if shared := counters_named(table.position.counters(None, secret=viewer is None)):
+        lines += _wrap(f"The table's {', '.join(shared)}.", 2)
+    for number, score in enumerate(table.scores, 1):
         name = f" ({record['strategies'][number - 1]})" if record.get("strategies") else ""
-        start = f"starts on {seat.score} and " if seat.score else ""
-        cards = in_hand_order(seat.hand)
-        hand = card_names(cards) if viewer in (None, number) else counted(len(cards), "card")
-        lines += _wrap(f"Seat {number}{name} {start}is dealt {hand}.", 2)
+        start = f"starts on {score} and " if score else ""
+        cards, is_seen = in_hand_order(table.position.hand(number - 1)), viewer in (None, number)
+        hand = card_names(cards) if is_seen else counted(len(cards), "card")
+        own = ", ".join(counters_named(table.position.counters(number - 1, secret=is_seen)))
+        lines += _wrap(f"Seat {number}{name} {start}is dealt {hand}.{own and f' Its {own}.'}", 2)
     return lines
 
 
-def _end(record: Record, step: StoryStep) -> list[str]:
-    rows = score_table(record)
+def _end(record: Record, game: Recorder, step: StoryStep) -> list[str]:
+    rows = score_table(game)
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
     table = ["".join(map(str.rjust, row, widths)) for row in rows]
     if record.get("strategies"):

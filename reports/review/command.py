@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from tajsim.analyses.match import position_saved
-from tajsim.analyses.recorded import Record
 from tajsim.analyses.replay import game_range
+from tajsim.analyses.review.from_file import guessed_positions
+from tajsim.analyses.review.from_record import Decision, play_record
 from tajsim.analyses.review.game import decision_seed, rate_game
 from tajsim.analyses.review.rating import Judge
-from tajsim.analyses.review.reading import box_of, checked_record, is_json, pick_record
+from tajsim.analyses.review.reading import checked_record, is_json, pick_record
 from tajsim.analyses.review.real_cards import with_real_cards
-from tajsim.analyses.review.recalling import guessed_positions
-from tajsim.analyses.review.reenacting import Decision, decisions_of
 from tajsim.analyses.review.typed import read_position
 from tajsim.analyses.run import Run
 from tajsim.reports.replay.command import check_page, replay
@@ -31,6 +30,7 @@ from tajsim.simcore.guard import real_path
 from tajsim.simcore.numbers import choose_seed, whole_number
 from tajsim.simcore.outputs import save
 from tajsim.simcore.progress import watcher
+from tajsim.simcore.recorder import Record
 from tajsim.simcore.runs.workers import Threads
 
 ADVICE_CARE = 8  # one position can have many more playouts than each of a game's
@@ -79,10 +79,11 @@ def review(
     if seat is not None:
         seat = whole_number("seat", seat, 1, record["players"])
     seed = _announced(seed)
-    rater.learn(box_of(record).edition, record["players"], jobs)
-    rated = rate_game(record, where, seat, seed, rater, jobs)
+    played = play_record(record, where)
+    rater.learn(played.box.edition, played.box.players, jobs)
+    rated = rate_game(played, seat, seed, rater, jobs)
     if html is not None:
-        watcher().note(f"Wrote {save(html, review_page(record, rated, seat))}.")
+        watcher().note(f"Wrote {save(html, review_page(played, rated, seat))}.")
     return review_of(record, rated, seed)
 
 
@@ -150,7 +151,7 @@ def _position_or_record(source: object, game: int | None) -> tuple[dict[str, Any
 
 
 def _decision_at(record: Record, where: str, at: int | str | None) -> Decision:
-    decisions = decisions_of(record, where)
+    decisions = play_record(record, where).decisions
     if at is None:
         if not decisions or decisions[-1].move is not None:
             raise InputError(f"{where}: the game is over; choose one of its events with --at")
@@ -161,10 +162,12 @@ def _decision_at(record: Record, where: str, at: int | str | None) -> Decision:
         text.isascii() and text.isdigit() and len(text) < 10 for text in (event, part or "0")
     ):
         raise InputError(f"--at is an event's number, such as 40 or 40.1, not {shown(at)}")
-    number = whole_number("the event", int(event), 1, decisions[-1].event if decisions else 0)
+    number = whole_number(
+        "the event", int(event), 1, max((each.event for each in decisions), default=0)
+    )
     # An event that is nobody's decision, such as a visit's opening, stands for the next turn.
-    parts = [each for each in decisions if each.event >= number]
-    parts = [each for each in parts if each.event == parts[0].event]
+    nearest = min(each.event for each in decisions if each.event >= number)
+    parts = [each for each in decisions if each.event == nearest]
     if int(part or 0) >= len(parts):
         count = len(parts) - 1
         raise InputError(f"there is no {at}: event {parts[0].event} has {count} palaces and drafts")

@@ -3,10 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from tajsim.analyses.recorded import is_special, symbols_on
 from tajsim.reports.replay.scoring import banned_prizes, chain_from, contest, goods_points
 from tajsim.reports.replay.story import card_name
 from tajsim.reports.wording import counted, listed
+from tajsim.simcore.box import members
+from tajsim.simcore.edition import is_special
+from tajsim.simcore.engine import steps
+from tajsim.simcore.engine.symbols import pack
 from tajsim.simcore.moves import Move
 from tajsim.simcore.position import Position, view_of
 from tajsim.simcore.words import GOODS, SYMBOLS
@@ -16,6 +19,8 @@ def move_name(move: Move) -> str:
     """Such as "play red monk+elephant with white mogul"."""
     if move.action == "build":
         return f"build on {move.city}"
+    if move.action == "choose":
+        return f"choose option {move.option}"
     return f"{move.action} {' with '.join(map(card_name, move.cards))}".strip()
 
 
@@ -23,7 +28,7 @@ class Outlook:
     """It reads the seat's view alone, so no word of it can rest on a hidden card."""
 
     def __init__(self, position: Position) -> None:
-        self.seat = int(position.table.seat) + 1
+        self.seat, self._position = int(position.table.seat) + 1, position
         self.view, self.edition = view_of(position, self.seat - 1), position.box.edition
         self.rules = self.edition.rules_for(position.box.players)
         self.seats = dict(enumerate(self.view["seats"], 1))
@@ -35,16 +40,17 @@ class Outlook:
         self.prizes = [prize for prize in self.view["open_prizes"] if prize not in barred]
 
     def symbols(self, cards: list[str] | tuple[str, ...]) -> Counter[str]:
-        return Counter(symbol for card in cards for symbol in symbols_on(card, self.edition))
+        return Counter(symbol for card in cards for symbol in self.edition.symbols_on(card))
 
     def bids_after(self, move: Move) -> dict[int, Counter[str]]:
         return self.bids | {self.seat: self.bids[self.seat] + self.symbols(move.cards)}
 
     def leads(self, move: Move) -> list[str]:
         """The prizes that the seat would win if it withdrew with this move's cards on the table."""
-        bids = self.bids_after(move)
-        contests = {prize: contest(bids, self.seat, prize) for prize in self.prizes}
-        return [prize for prize, each in contests.items() if each.own > each.most]
+        after = self._position.copy()
+        after.table.shown[self.seat - 1] += pack(self.symbols(move.cards).elements())
+        steps.give_turn(*after.records, self.seat - 1)
+        return [SYMBOLS[prize] for prize in members(steps.prizes_led(after.rules, after.table))]
 
     def prize_names(self, prizes: list[str]) -> str:
         points = goods_points(self.own["goods"], self.view["province_tile"])
@@ -57,6 +63,8 @@ class Outlook:
         """What the move would win, in a few words."""
         if move.action == "build":
             return self._building(move)
+        if move.option:
+            return str(self.view["options"][move.option - 1])
         if move.action == "draft":
             group = move.cards[0].partition(":")[0]
             return f"makes {counted(self.held(group) + 1, f'{group} card')}"
@@ -78,6 +86,7 @@ class Outlook:
         bids, leads = self.bids_after(move), self.leads(move)
         contests = {prize: contest(bids, self.seat, prize) for prize in self.prizes}
         tied = [prize for prize, each in contests.items() if each.own == each.most > 0]
+        tied = [prize for prize in tied if prize not in leads]
         parts = [f"leads for {self.prize_names(leads)}"] if leads else []
         parts += [f"ties for the {listed(tied)}"] if tied else []
         parts = parts or ["leads for nothing"]
@@ -111,6 +120,8 @@ class Outlook:
         if view["decision"] == "build":
             whose = "crown" if view["building"] == "mogul" else f"{view['building']}'s"
             return f"build the {whose} palace"
+        if view["decision"] == "choose":
+            return f"choose, by house rule {view['choosing']}"
         if view["decision"] == "draft":
             return f"draft {counted(view['to_draft'], 'card')}"
         return "play or withdraw"
@@ -122,6 +133,7 @@ class Outlook:
             "action": move.action,
             "cards": move.cards,
             "city": move.city,
+            "option": move.option,
             "name": move_name(move),
             "note": self.note(move),
         }

@@ -5,11 +5,11 @@ The playouts give the verdict. A reason gives the facts of the table that most p
 
 from collections.abc import Iterator
 
-from tajsim.analyses.recorded import is_special
 from tajsim.reports.replay.scoring import contest
 from tajsim.reports.replay.story import card_name, seats_named
 from tajsim.reports.review.options import Outlook
 from tajsim.reports.wording import counted, listed
+from tajsim.simcore.edition import is_special
 from tajsim.simcore.moves import Move
 from tajsim.simcore.words import COLOURS
 
@@ -24,6 +24,7 @@ def reason(outlook: Outlook, made: Move, best: Move) -> str:
         ("play", "play"): _other_cards,
         ("build", "build"): _other_city,
         ("draft", "draft"): _other_draft,
+        ("choose", "choose"): _other_option,
     }[made.action, best.action]
     facts = list(tell(outlook, made, best))[:_MOST_FACTS]
     if len(facts) > 1 and facts[0].startswith(_SUBJECT):
@@ -188,6 +189,10 @@ def _roads_ahead(outlook: Outlook, city: str) -> str:
     ahead = list(enumerate(view["province_order"], 1))[view["visit"] :]
     reached = [f"{province} (visit {visit})" for visit, province in ahead if province in near]
     return f"has a road to {listed(reached) or 'no province still to be visited'}"
+
+
+def _other_option(outlook: Outlook, made: Move, best: Move) -> Iterator[str]:
+    yield f"here “{outlook.note(best)}” is worth more than “{outlook.note(made)}”"
 
 
 def _other_draft(outlook: Outlook, made: Move, best: Move) -> Iterator[str]:

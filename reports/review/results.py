@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.recorded import Record
 from tajsim.analyses.review.game import RatedDecision, RatedGame
 from tajsim.analyses.review.rating import RatedMove
 from tajsim.reports.blocks import Grid, Text
@@ -17,6 +16,7 @@ from tajsim.reports.review.options import Outlook, move_name
 from tajsim.reports.review.reasons import reason
 from tajsim.reports.wording import counted
 from tajsim.simcore.moves import read_move
+from tajsim.simcore.recorder import Record
 
 _LISTED = 10
 _MOVES = "visit seat move best loss low high mistake chance event decision reason"
@@ -120,7 +120,7 @@ def review_of(record: Record, game: RatedGame, seed: int) -> Review:
 
 def _row(rated: RatedDecision) -> tuple[Any, ...]:
     decision, made = rated.decision, rated.made
-    kind = "turn" if decision.part == 0 else made.move.action
+    kind = "turn" if decision.is_turn else made.move.action
     verdict = (str(made.move), str(rated.best), *made.loss, rated.is_mistake, made.chance.value)
     return decision.visit, decision.seat, *verdict, decision.event, kind, reason_for(rated)
 

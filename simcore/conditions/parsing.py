@@ -1,64 +1,91 @@
 """The parser of conditions and numbers. It makes steps for `evaluation`, and runs nothing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from tajsim.simcore.conditions import steps as op
 from tajsim.simcore.conditions.steps import MAX_STEPS
+from tajsim.simcore.edition.house_rules import Counter
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.facts.kinds import SPECIAL, Kind
-from tajsim.simcore.facts.listing import FACTS
+from tajsim.simcore.facts.kinds import SPECIAL, SYMBOL, Kind
+from tajsim.simcore.facts.listing import ALL_FACTS, FACTS
 from tajsim.simcore.files import normalise, shown
 from tajsim.simcore.numbers import MAX_NUMBER
 
 MAX_LENGTH, MAX_DEPTH = 1000, 16
-WOULD_WITHDRAW = "would_withdraw"
+WOULD_WITHDRAW, PRIZE = "would_withdraw", "prize"
 SPECIAL_CARDS = ("mogul", "elephant", "colour", "points")
 
 _COMPARISONS = {"<": op.LESS, "<=": op.AT_MOST, ">": op.MORE, ">=": op.AT_LEAST}
 _COMPARISONS |= {"=": op.EQUAL, "==": op.EQUAL, "!=": op.UNEQUAL, "<>": op.UNEQUAL}
 _FUNCTIONS = {"min": op.MIN, "max": op.MAX, "abs": op.ABS}
+ROUNDS = {"most": op.MAX, "least": op.MIN, "total": op.ADD}  # of the table
 _TRUTHS = {"true": 1.0, "always": 1.0, "false": 0.0}
 _JOINERS = ("and", "or", "not", "unless")
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*"}
 _TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[^\W\d]\w*|[<>=!]=|<>|\S")
-# Scripts that are older than these facts may have parameters of the same names, which come first.
-_YOUNGER_FACTS = {"won", "prizes_won"}
+# Users' files may have parameters of these names, which then come before the facts.
+_FREE_NAMES = {"won", "prizes_won", "bid", "rival_bid", "played", "colours_played", "choosing"}
+_FREE_NAMES |= {"rivals_in_colour", "withdrawal_order", "largest_network", "provinces_built"}
+_FREE_NAMES |= {"palaces_here"}
 _ALSO_CALLED = {"crown": "mogul", "purple": "violet", "princesses": "princess"}
 
 
 class Step(NamedTuple):
     operation: int
     number: float = 0
-    name: str = ""  # of a fact, or of the parameter that gives the number
-    word: str = ""  # a fact's argument
+    name: str = ""  # of a fact or a counter, or of the parameter that gives the number
+    word: str = ""  # a fact's argument, or the dealt name that a number stands for
     skip: int = 0
 
 
 Steps = tuple[Step, ...]
+# A house rule is read with its edition's counters. A script has None, as it may meet any edition.
+Counters = tuple[tuple[str, Counter], ...]
 
 
 @lru_cache(maxsize=1024)
-def parse_condition(text: str, parameters: tuple[str, ...]) -> Steps:
+def parse_condition(
+    text: str, parameters: tuple[str, ...], counters: Counters | None = None
+) -> Steps:
     """No text means always."""
     if not text.strip():
         return (Step(op.NUMBER, 1),)
-    parser = _Parser(text, parameters)
+    parser = _Parser(text, parameters, counters)
     return parser.whole(parser.condition)
 
 
-def parse_number(text: str, parameters: tuple[str, ...]) -> Steps:
-    parser = _Parser(text, parameters)
+def parse_number(text: str, parameters: tuple[str, ...], counters: Counters | None = None) -> Steps:
+    parser = _Parser(text, parameters, counters)
     return parser.whole(parser.sum)
 
 
 def check_parameter_name(name: str) -> None:
     if not re.fullmatch(r"[^\W\d]\w{0,79}", name):
         raise InputError(f"a name must be like keep_cards, not {shown(name)}")
-    if name in {*FACTS, WOULD_WITHDRAW, *_FUNCTIONS, *_TRUTHS, *_JOINERS} - _YOUNGER_FACTS:
+    if name in {*FACTS, WOULD_WITHDRAW, *_FUNCTIONS, *_TRUTHS, *_JOINERS} - _FREE_NAMES:
         raise InputError(f"{name} already means something in a condition; choose another name")
+
+
+def check_counter_name(name: str) -> None:
+    check_parameter_name(name)
+    if name in {*ALL_FACTS, *ROUNDS, PRIZE, "my"}:
+        raise InputError(f"{name} already means something in a condition; choose another name")
+
+
+def check_public(steps: Steps, counters: Mapping[str, Counter]) -> None:
+    """Refuse steps that are read for other seats, if they would need those seats' secrets."""
+    is_mine = False
+    for step in steps:
+        is_mine ^= step.operation in (op.MY_SEAT, op.THEIR_SEAT)
+        name = step.word if step.operation == op.ARGUMENT else step.name
+        is_secret = step.operation == op.FACT and "hand" in ALL_FACTS[name].records
+        is_secret |= name in counters and counters[name].secret and counters[name].of == "seat"
+        if (is_secret or step.operation == op.WOULD_WITHDRAW) and not is_mine:
+            what = name or WOULD_WITHDRAW
+            raise InputError(f"only its own seat knows {what}, so it cannot be read for others")
 
 
 def known_word(typed: str, words: tuple[str, ...]) -> str | None:
@@ -93,8 +120,9 @@ def _tokens(text: str) -> list[str]:
 class _Parser:
     """Recursive descent, with one method for each level from the loosest binding."""
 
-    def __init__(self, text: str, parameters: tuple[str, ...]) -> None:
+    def __init__(self, text: str, parameters: tuple[str, ...], counters: Counters | None) -> None:
         self.text, self.parameters = text, parameters
+        self.is_script, self.counters = counters is None, dict(counters or ())
         self.waiting = _tokens(text)[::-1]
         self.depth = -1  # the whole text is not nested in anything
 
@@ -193,27 +221,75 @@ class _Parser:
         return self.named(self.waiting.pop())
 
     def named(self, name: str) -> Steps:
-        if name in self.parameters and not (name in FACTS and self.waiting[-1:] == ["("]):
+        is_called, facts = self.waiting[-1:] == ["("], FACTS if self.is_script else ALL_FACTS
+        if name in self.parameters and not is_called:
             return (Step(op.NUMBER, name=name),)
+        if name in self.counters:
+            return self.counter(name)
         if name in _TRUTHS:
             return (Step(op.NUMBER, 1 - _TRUTHS[name]), Step(op.NOT))
         if name in _FUNCTIONS:
             return self.function(_FUNCTIONS[name])
+        if name in (*ROUNDS, "my") and is_called:
+            return self.for_other_seats(name)
+        if name == WOULD_WITHDRAW and not self.is_script:
+            raise InputError(f"{WOULD_WITHDRAW} asks a strategy, which only a script can do")
         if name == WOULD_WITHDRAW:
             return (Step(op.WOULD_WITHDRAW),)
-        if name not in FACTS:
-            raise InputError(unknown("fact", name[:80], [*FACTS, WOULD_WITHDRAW, *self.parameters]))
-        if not FACTS[name].kinds:
+        if name in ("counter", "dealt") and self.is_script:
+            own = self.bracketed(name, "name", "pot" if name == "counter" else "builder")
+            self.demand(")")
+            return (Step(op.COUNTER, name=own) if name == "counter" else Step(op.DEALT, word=own),)
+        if name not in facts:
+            known = [*facts, *ROUNDS, WOULD_WITHDRAW, *self.parameters, *self.counters]
+            raise InputError(unknown("fact", name[:80], known))
+        if not facts[name].kinds:
             return (Step(op.FACT, name=name),)
-        (kind,) = FACTS[name].kinds
+        (kind,) = facts[name].kinds
         words = words_for(kind)
-        if not (self.take("(") and self.waiting):
-            raise InputError(f"{name} needs a {kind.name} in brackets, as in {name}({words[-1]})")
-        typed = self.waiting.pop()
-        if (word := known_word(typed, words)) is None:
-            raise InputError(f"{name}: {unknown(kind.name, typed[:80], words)}")
+        typed = self.bracketed(name, kind.name, words[-1])
+        steps: Steps = (Step(op.ARGUMENT, name=name, word=typed), Step(op.FACT, name=name))
+        if typed in self.counters:
+            if not set(self.counters[typed].names or [""]) <= set(words):
+                raise InputError(f"{name}: {typed} must be dealt from among {', '.join(words)}")
+        elif self.is_script or (typed, kind) != (PRIZE, SYMBOL):
+            if (word := known_word(typed, words)) is None:
+                raise InputError(f"{name}: {unknown(kind.name, typed[:80], words)}")
+            steps = (Step(op.FACT, name=name, word=word),)
         self.demand(")")
-        return (Step(op.FACT, name=name, word=word),)
+        return steps
+
+    def bracketed(self, name: str, kind: str, example: str) -> str:
+        if not (self.take("(") and self.waiting):
+            raise InputError(f"{name} needs a {kind} in brackets, as in {name}({example})")
+        return self.waiting.pop()
+
+    def counter(self, name: str) -> Steps:
+        """One that holds a name can only be compared with a name."""
+        counter, steps = self.counters[name], (Step(op.COUNTER, name=name),)
+        if not counter.names:
+            return steps
+        sign = self.take("=", "==", "!=", "<>")
+        if not (sign and self.waiting):
+            raise InputError(f"{name} holds a name, so write `{name} = {counter.names[0]}`")
+        if (word := self.waiting.pop()) not in counter.names:
+            raise InputError(unknown(name, word[:80], counter.names))
+        value = Step(op.NUMBER, counter.number_of(word), word=word)
+        return (*steps, value, Step(_COMPARISONS[sign]))
+
+    def for_other_seats(self, name: str) -> Steps:
+        self.demand("(")
+        steps = self.nested(self.condition)
+        self.demand(")")
+        inner = {step.operation for step in steps}
+        if op.EACH_SEAT in inner or (name == "my" and op.MY_SEAT in inner):
+            raise InputError(f"{name}() cannot hold most(), least() or total(), nor itself")
+        if name == "my":
+            return (Step(op.MY_SEAT), *steps, Step(op.THEIR_SEAT))
+        check_public(steps, self.counters)
+        varies = op.MY_SEAT in inner or Step(op.FACT, name="chance") in steps
+        last = Step(op.NEXT_SEAT, float(not varies), word=name, skip=len(steps) + 1)
+        return (Step(op.EACH_SEAT, skip=last.skip), *steps, last)
 
     def function(self, operation: int) -> Steps:
         self.demand("(")

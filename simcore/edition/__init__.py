@@ -1,7 +1,13 @@
 """Editions and setups: every number and component of the game, checked before any is played."""
 
 from tajsim.simcore.edition.builtin import BUILT_IN
-from tajsim.simcore.edition.cards import canonical_face, card_name, is_of_kind, parse_card
+from tajsim.simcore.edition.cards import (
+    canonical_face,
+    card_name,
+    is_of_kind,
+    is_special,
+    parse_card,
+)
 from tajsim.simcore.edition.components import Board, Provenance, Special, Tiles
 from tajsim.simcore.edition.house_rules import HouseRule
 from tajsim.simcore.edition.layers import Settings
@@ -31,6 +37,7 @@ __all__ = [
     "card_name",
     "edition_toml",
     "is_of_kind",
+    "is_special",
     "load_edition",
     "load_setup",
     "parse_card",

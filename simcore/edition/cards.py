@@ -49,6 +49,10 @@ def card_kind(kind: object) -> str:
     return f"{group}:{face}"
 
 
+def is_special(card: str) -> bool:
+    return card.startswith("special:")
+
+
 def is_of_kind(group: str, face: str, kind: str) -> bool:
     """Whether a card of the deck answers a gift's `kind`."""
     return kind in ("any", group, f"{group}:{face}", *face.split("+"))

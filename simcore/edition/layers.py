@@ -19,7 +19,7 @@ MAX_REPLACED = 32
 KEYS = (
     *("format", "name", "version", "extends", "replace"),
     *("provenance", "rules", "players", "specials", "deck", "tiles", "board"),
-    *("parameters", "house_rules"),
+    *("parameters", "counters", "house_rules"),
 )
 
 _AS_IN_SCRIPTS = {"if": "when", "then": "do"}
@@ -91,7 +91,7 @@ def _speller(path: tuple[str, ...]) -> Callable[[str], str]:
             return proper_name
         case ("players",):
             return lambda key: pick("number of players", key, [str(n) for n in PLAYER_COUNTS])
-        case ("parameters",):
+        case ("parameters",) | ("counters",):
             return lambda key: normalise(key).replace(" ", "_")
         case ("house_rules",):
             return lambda key: _AS_IN_SCRIPTS.get(normalise(key), normalise(key))

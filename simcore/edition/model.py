@@ -1,7 +1,7 @@
 """A whole edition, and the checks that span its tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
@@ -11,10 +11,12 @@ from tajsim.simcore.edition.components import Board, Deck, Provenance, Specials,
 from tajsim.simcore.edition.difference import difference
 from tajsim.simcore.edition.fields import Name, Part, between
 from tajsim.simcore.edition.house_rules import (
+    Counters,
     HouseRules,
     Parameters,
-    check_parameter_names,
-    used_parameters,
+    check_names,
+    fault_in,
+    parsed_rules,
 )
 from tajsim.simcore.edition.layers import (
     FORMAT,
@@ -26,9 +28,20 @@ from tajsim.simcore.edition.layers import (
 )
 from tajsim.simcore.edition.rules import Gift, PlayerRules, Rules
 from tajsim.simcore.errors import InputError, unknown
-from tajsim.simcore.faults import first_fault, refusal
+from tajsim.simcore.faults import KeyFault, first_fault, refusal
 from tajsim.simcore.files import plain, shown
-from tajsim.simcore.words import MAX_DISPLAY, PLAYER_COUNTS, PLAYER_RANGE, PUBLISHED_COUNTS
+from tajsim.simcore.words import (
+    ALL_SOURCES,
+    MAX_DISPLAY,
+    PLAYER_COUNTS,
+    PLAYER_RANGE,
+    PUBLISHED_COUNTS,
+    SOURCES,
+)
+
+if TYPE_CHECKING:
+    from tajsim.simcore.house.reading import ParsedRule
+    from tajsim.simcore.house.wording import Wording
 
 
 class Edition(Part):
@@ -45,6 +58,7 @@ class Edition(Part):
     tiles: Tiles
     board: Board
     parameters: Parameters = {}  # noqa: RUF012
+    counters: Counters = {}  # noqa: RUF012
     house_rules: HouseRules = ()
 
     def __hash__(self) -> int:
@@ -61,9 +75,38 @@ class Edition(Part):
         return {name: card.won_with for name, card in self.specials.items()}
 
     @property
+    def parsed_rules(self) -> tuple["ParsedRule", ...]:
+        return parsed_rules(self.house_rules, self.parameters, self.counters)
+
+    @property
+    def wording(self) -> "Wording":
+        from tajsim.simcore.house.wording import Wording
+
+        return Wording(self.parameters, self.counters)
+
+    @property
+    def rule_sentences(self) -> list[str]:
+        """Each house rule, as it is shown everywhere."""
+        sentences = (self.wording.sentence(rule) for rule in self.parsed_rules)
+        return [
+            f"“{rule.why}”: {sentence}" if rule.why else sentence
+            for rule, sentence in zip(self.house_rules, sentences, strict=True)
+        ]
+
+    @property
     def house_effects(self) -> set[str]:
         """What its house rules can do, by the keys that a record has for that."""
-        return {rule.parsed(self.parameters).effect for rule in self.house_rules}
+        return {action.effect for rule in self.parsed_rules for action in rule.actions}
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The sources of points, with `house` only if its house rules give any."""
+        has_house = "points" in self.house_effects and not self.rules.house_points_as_start
+        return ALL_SOURCES if has_house else SOURCES
+
+    def symbols_on(self, card: str) -> Sequence[str]:
+        group, _, face = card.partition(":")
+        return self.specials[face].symbols if group == "special" else face.split("+")
 
     def rules_for(self, players: int) -> Rules:
         """The rules in a game of that many players."""
@@ -85,6 +128,14 @@ class Edition(Part):
     def check_players(self, players: int) -> None:
         """Refuse a number of players that this edition cannot deal to."""
         self._check_rules(players)
+        for name, counter in self.counters.items():
+            if counter.of == "seat" and 0 < len(counter.deal) < players:
+                raise InputError(
+                    f"counters.{name}.deal: {len(counter.deal)} values cannot be dealt to "
+                    f"{players} players; list a value twice if two may have it"
+                )
+        if "drafts" in self.house_effects and self.rules_for(players).blind_draft:
+            raise InputError("with rules.blind_draft there is no display to `draft` from; `draw`")
         dealt = sum(self.rules_for(players).dealt(players))
         cards = sum(sum(faces.values()) for faces in self.deck.values())
         if dealt > cards:
@@ -144,10 +195,21 @@ class Edition(Part):
 
     @model_validator(mode="after")
     def _house_rules_make_sense(self) -> Self:
-        check_parameter_names(self.parameters)
-        # The numbers of rules that were replaced go with them.
-        for name in self.parameters.keys() - used_parameters(self.house_rules, self.parameters):
-            del self.parameters[name]
+        check_names(self.parameters, self.counters)
+        used: set[str] = set()
+        for rule in self.parsed_rules:
+            changed = (action.thing for action in rule.actions if action.effect == "value")
+            used |= rule.names | {list(self.counters)[number] for number in changed}
+        # The numbers and counters of rules that were replaced go with them.
+        for named in (self.parameters, self.counters):
+            for name in named.keys() - used:
+                del named[name]
+        # Stored games have the other reading, and may hold such rules.
+        if self.house_rules and not self.rules.house_rules_in_turn:
+            from tajsim.simcore.house.reading import idle_ending
+
+            if idle := idle_ending(self.parsed_rules):
+                raise fault_in(self.house_rules, idle[0], KeyFault(["do"], idle[1]))
         return self
 
     def _check_rules(self, players: int) -> None:
@@ -184,7 +246,7 @@ class Edition(Part):
 def from_layers(layers: Sequence[Layer]) -> Edition:
     """Merge the layers, lowest first, and validate the result once."""
     try:
-        return _with_every_parameter(Edition.model_validate(flattened(layers)), layers)
+        return _with_every_name(Edition.model_validate(flattened(layers)), layers)
     except ValidationError as error:
         key, cause = first_fault(error, Edition)
     suspects = [layer for layer in layers if not layer.sound]
@@ -193,13 +255,14 @@ def from_layers(layers: Sequence[Layer]) -> Edition:
     raise refusal(where, key, cause)
 
 
-def _with_every_parameter(edition: Edition, layers: Sequence[Layer]) -> Edition:
-    """Refuse a parameter that the rules in force at its layer, or above, have no use for."""
+def _with_every_name(edition: Edition, layers: Sequence[Layer]) -> Edition:
+    """Refuse a parameter or counter that the rules in force at its layer, or above, do not use."""
     for layer in reversed(layers):
-        for name in () if layer.sound else layer.table.get("parameters", ()):
-            if name not in edition.parameters:
-                guess = unknown("parameter", name[:80], edition.parameters)
-                raise refusal(layer.origin, ["parameters"], f"{guess} (no house rule uses it)")
+        for key, used in (("parameters", edition.parameters), ("counters", edition.counters)):
+            for name in () if layer.sound else layer.table.get(key, ()):
+                if name not in used:
+                    guess = unknown(key[:-1], name[:80], used)
+                    raise refusal(layer.origin, [key], f"{guess} (no house rule uses it)")
         if "house_rules" in layer.table:
             break
     return edition

@@ -91,12 +91,15 @@ class Rules(Part):
     extra_cards: tuple[HandCards, ...] = (0,) * MAX_SEATS
     crown_first: Flag = False
     holder_hands_in: Flag = True
+    buyer_hands_in_all: Flag = False
     end_tied_colours: Flag = False
     remember_drafts: Flag = True
     visits: Annotated[int, between(0, MAX_PROVINCES)] = 0  # 0: one for each province
     hand_limit: HandCards = 0
     turn_order: Annotated[str, one_of("turn order", TURN_ORDERS)] = "clockwise"
     blind_draft: Flag = False
+    house_rules_in_turn: Flag = False
+    house_points_as_start: Flag = False
     gifts: Annotated[tuple[Gift, ...], Field(max_length=MAX_GIFTS)] = ()
     bans: Annotated[tuple[Ban, ...], Field(max_length=MAX_SEATS * len(BANS))] = ()
 

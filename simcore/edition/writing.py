@@ -15,7 +15,7 @@ def edition_toml(edition: Edition, whole: bool = True) -> str:
     for name, card in edition.specials.items():
         effects = card.model_dump(mode="json", exclude_defaults=True)
         table["specials"][name] = {"won_with": card.won_with, "tokens": card.tokens, **effects}
-    for key in ("players", "parameters", "house_rules"):
+    for key in ("players", "parameters", "counters", "house_rules"):
         if not table[key]:
             del table[key]
     return _document(table)

@@ -12,7 +12,6 @@ from tajsim.simcore.engine.pointers import address_of, at_address, call_decision
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
-    DRAFT,
     GAME_OVER,
     TURN,
     Mind,
@@ -61,7 +60,7 @@ def _play_visit(rules: Rules, batch: Batch) -> bool:
         elif table.phase == BUILD:
             move = call_decision(mind.decisions[BUILD], rules, table, hand, mind)
         else:
-            move = call_decision(mind.decisions[DRAFT], rules, table, hand, mind)
+            move = call_decision(mind.decisions[table.phase], rules, table, hand, mind)
         if not is_legal(rules, table, hand, move):
             batch.move = move
             return False

@@ -6,6 +6,7 @@ from tajsim.simcore.engine.state import Stream
 
 STREAMS = ("province_order", "bonus_tiles", "hands", "draws", "decisions")
 ORDER_STREAM, TILES_STREAM, HANDS_STREAM, DRAWS_STREAM, DECISIONS_STREAM = range(5)
+COUNTERS_STREAM = -1  # it has the index of the hands
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_FACTOR = 0xBF58476D1CE4E5B9 - 2**64

@@ -4,7 +4,7 @@ from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import add_card, holds, remove_card
 from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import kernel, subroutine
-from tajsim.simcore.engine.journal import DREW, note
+from tajsim.simcore.engine.log import log_at, note_card, stack_deck
 from tajsim.simcore.engine.state import (
     FIRST_SPECIAL,
     MAX_DECK,
@@ -65,6 +65,8 @@ def top_card(rules: Rules, table: Table, secrets: Secrets) -> int:
         if table.discard_count == 0:
             return NO_CARD
         reshuffle(rules, table, secrets)
+    if rules.log:
+        stack_deck(rules, table, secrets, table.deck_count - 1, log_at(rules.log).owner)
     table.deck_count -= 1
     return rules.card_at[secrets.deck[table.deck_count]]
 
@@ -109,7 +111,7 @@ def draw(rules: Rules, table: Table, secrets: Secrets, seat: int, count: int) ->
         card = top_card(rules, table, secrets)
         if card != NO_CARD:
             take_hidden(rules, table, secrets, seat, card)
-            note(rules, DREW, seat, card, 0)
+            note_card(rules, card)
 
 
 @kernel

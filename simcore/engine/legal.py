@@ -1,17 +1,19 @@
 """Moves, and which of them are legal.
 
-A move is one integer: WITHDRAW or `play_of(card, extra)` on a turn, a city when building, and a
-position in the display when drafting.
+A move is one integer: WITHDRAW or `play_of(card, extra)` on a turn, a city when building, a
+position in the display when drafting, and an option's number when choosing.
 """
 
 from numpy import int32
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import EXTRAS, coloured_slots, group_of, holds
+from tajsim.simcore.engine.house import ABOUT_PLAY, house_rules_forbid
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.state import (
     ANY_COLOUR,
     BUILD,
+    DRAFT,
     FIRST_WHITE,
     MOGUL,
     NO_EXTRA,
@@ -57,13 +59,46 @@ def legal_extras(rules: Rules, table: Table, hand: Cards) -> int:
 
 @kernel
 def required_colour(rules: Rules, table: Table, extra: int) -> int:
-    return bits.either(rules.frees_colour[extra] != 0, ANY_COLOUR, table.colour[table.seat])
+    """House rules may narrow it: see `is_forbidden`."""
+    is_free = rules.frees_colour[extra] | table.open_colours != 0
+    return bits.either(is_free, ANY_COLOUR, table.colour[table.seat])
+
+
+@kernel
+def is_forbidden(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
+    """Whether house rules forbid a turn's move that is otherwise legal."""
+    may_forbid = rules.house_requests >> ABOUT_PLAY | table.open_colours
+    if may_forbid and move != WITHDRAW and move != table.allowed_play:
+        return house_rules_forbid(rules, table, hand, move)
+    return False
+
+
+@subroutine
+def _unforbidden(rules: Rules, table: Table, hand: Cards, extra: int, word: int, slots: int) -> int:
+    faces = slots & rules.faces.words[word]
+    while faces:
+        card = 64 * word + bits.first(faces)
+        faces = bits.without_first(faces)
+        if is_forbidden(rules, table, hand, play_of(card, extra)):
+            slots &= ~rules.slots_of[card]
+    return slots
+
+
+@kernel
+def playable_slots(rules: Rules, table: Table, hand: Cards, extra: int, word: int) -> int:
+    """The coloured cards of word 0 or 1 that may be played with this extra."""
+    slots = coloured_slots(hand, word, required_colour(rules, table, extra))
+    if rules.restricts_turns:
+        return _unforbidden(rules, table, hand, extra, word, slots)
+    return slots
 
 
 @kernel
 def may_withdraw(rules: Rules, table: Table, hand: Cards) -> bool:
     """A ban on passing yields when there is no coloured card to play."""
     seat = table.seat
+    if rules.restricts_turns:
+        return table.must_play == 0
     if rules.may_pass[seat]:
         return True
     return table.plays[seat] > 0 or hand.words[0] | hand.words[1] == 0
@@ -94,7 +129,7 @@ def prizes_in_hand(rules: Rules, table: Table, seat: int) -> int:
     ahead = -1
     for number in range(MAX_SEATS - 1):
         ahead &= marks_where_ahead(table.shown[seat], _shown_by_rival(table, seat, number))
-    return marked(ahead) & prizes_open_to(rules, table, seat)
+    return marked(ahead) & prizes_open_to(rules, table, seat) ^ table.prize_exceptions[seat]
 
 
 @kernel
@@ -108,7 +143,13 @@ def prize_to_build(rules: Rules, table: Table) -> int:
 def legal_cities(rules: Rules, table: Table) -> int:
     """The crown palace may share a city. A courtier's may share one only with the crown's."""
     taken = bits.either(prize_to_build(rules, table) == MOGUL, 0, table.occupied)
-    return rules.cities_of[table.province] & ~taken
+    return rules.cities_of[table.province] & ~taken ^ table.exceptions
+
+
+@kernel
+def legal_drafts(table: Table) -> int:
+    """A set of positions in the display."""
+    return (1 << table.display_count) - 1 ^ table.exceptions
 
 
 @kernel
@@ -124,7 +165,7 @@ def is_legal_turn(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
         & holds(hand, card)
         & (legal_extras(rules, table, hand) >> (extra - FIRST_WHITE) & 1 != 0)
         & ((colour == ANY_COLOUR) | (colour == group_of(card)))
-    )
+    ) and not is_forbidden(rules, table, hand, move)
 
 
 @kernel
@@ -133,7 +174,8 @@ def is_legal(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
         return is_legal_turn(rules, table, hand, move)
     if table.phase == BUILD:
         return 0 <= move < MAX_CITIES and legal_cities(rules, table) >> move & 1 != 0
-    return 0 <= move < table.display_count
+    options = legal_drafts(table) if table.phase == DRAFT else table.options
+    return 0 <= move < 64 and options >> move & 1 != 0
 
 
 @kernel
@@ -149,9 +191,8 @@ def list_plays(rules: Rules, table: Table, hand: Cards, found: Moves) -> None:
     while extras:
         extra = FIRST_WHITE + bits.first(extras)
         extras = bits.without_first(extras)
-        colour = required_colour(rules, table, extra)
         for word in range(EXTRAS):
-            cards = coloured_slots(hand, word, colour) & rules.faces.words[word]
+            cards = playable_slots(rules, table, hand, extra, word) & rules.faces.words[word]
             while cards:
                 add_move(found, play_of(64 * word + bits.first(cards), extra))
                 cards = bits.without_first(cards)
@@ -165,15 +206,15 @@ def list_moves(rules: Rules, table: Table, hand: Cards, found: Moves) -> None:
         if may_withdraw(rules, table, hand):
             add_move(found, WITHDRAW)
         list_plays(rules, table, hand, found)
-    elif table.phase == BUILD:
-        cities = legal_cities(rules, table)
-        while cities:
-            add_move(found, bits.first(cities))
-            cities = bits.without_first(cities)
+    elif table.phase != DRAFT:
+        options = legal_cities(rules, table) if table.phase == BUILD else table.options
+        while options:
+            add_move(found, bits.first(options))
+            options = bits.without_first(options)
     else:
         for position in range(table.display_count):
             earlier = 0
             while table.display[earlier] != table.display[position]:
                 earlier += 1
-            if earlier == position:
+            if earlier == position and legal_drafts(table) >> position & 1:
                 add_move(found, position)

@@ -5,6 +5,7 @@ one. Between visits nobody decides, and the driver calls `go_on`.
 """
 
 from tajsim.simcore.engine.chance import (
+    COUNTERS_STREAM,
     DECISIONS_STREAM,
     DRAWS_STREAM,
     HANDS_STREAM,
@@ -13,17 +14,17 @@ from tajsim.simcore.engine.chance import (
     TILES_STREAM,
     start_stream,
 )
+from tajsim.simcore.engine.counters import deal_counters
 from tajsim.simcore.engine.deal import clear_table, deal_hands, lay_bonus_tiles, lay_province_tiles
-from tajsim.simcore.engine.house import house_rules
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.legal import WITHDRAW, card_of, extra_of
+from tajsim.simcore.engine.log import VISIT_OPENED, note
 from tajsim.simcore.engine.order import next_clockwise, next_seat
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.scoring import end_game
+from tajsim.simcore.engine.stages import apply_in_stages, begin_visit
 from tajsim.simcore.engine.state import (
     BUILD,
-    ON_PLAY,
-    ON_WITHDRAW,
     TURN,
     Mind,
     Rules,
@@ -64,6 +65,9 @@ def set_up(rules: Rules, table: Table, secrets: Secrets, deal: Deal) -> None:
     start_stream(stream, deal.seed, HANDS_STREAM, deal.indices[HANDS_STREAM])
     start_stream(secrets.shuffles, deal.seed, DRAWS_STREAM, deal.indices[DRAWS_STREAM])
     deal_hands(rules, table, secrets, stream, _new_secrets())
+    if rules.counter_count:
+        start_stream(stream, deal.seed, COUNTERS_STREAM, deal.indices[HANDS_STREAM])
+        deal_counters(rules, table, secrets, stream)
 
 
 @kernel
@@ -76,26 +80,16 @@ def take_seat(mind: Mind, seat: int, deal: Deal) -> None:
 
 
 @kernel
-def _end_altered_play(rules: Rules, table: Table, secrets: Secrets) -> None:
-    house_rules(rules, table, secrets, ON_PLAY)
-    table.seat = next_seat(rules, table, table.seat)
-
-
-@kernel
-def _clear_altered_cards(rules: Rules, table: Table, secrets: Secrets) -> None:
-    taken_back = house_rules(rules, table, secrets, ON_WITHDRAW)
-    clear_cards(rules, table, secrets, taken_back)
-    alter_draft(rules, table, secrets)
-
-
-@kernel
 def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
     """Make a legal move, and carry on to the next decision or the end of the visit."""
+    if rules.in_stages:
+        apply_in_stages(rules, table, secrets, move)
+        return
     if table.phase == TURN:
         if move != WITHDRAW:
             play(rules, table, secrets, card_of(move), extra_of(move))
             if rules.altered_turns:
-                _end_altered_play(rules, table, secrets)
+                table.seat = next_seat(rules, table, table.seat)
             else:
                 table.seat = next_clockwise(table, table.seat)
             return
@@ -109,10 +103,9 @@ def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
         if palace_is_due(rules, table):
             return
         score_withdrawal(rules, table)
+        clear_cards(rules, table, secrets, 0)
         if rules.altered_turns:
-            _clear_altered_cards(rules, table, secrets)
-        else:
-            clear_cards(rules, table, secrets, 0)
+            alter_draft(rules, table, secrets)
     if table.to_draft:
         return
     if table.staying:
@@ -126,5 +119,8 @@ def go_on(rules: Rules, table: Table, secrets: Secrets) -> None:
     """Open the next visit, or end the game after the last."""
     if table.visit + 1 < rules.visits:
         open_visit(rules, table, secrets)
+        if rules.in_stages:
+            note(rules, table, secrets, VISIT_OPENED, table.seat, 0)
+            begin_visit(rules, table, secrets)
     else:
         end_game(rules, table, secrets)

@@ -3,6 +3,7 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import EXTRAS, WHOLE_GROUP, add_card, copies_held
 from tajsim.simcore.engine.chance import below, random_bits
+from tajsim.simcore.engine.counters import imagine_counters
 from tajsim.simcore.engine.deck import shuffle, swap_in_deck
 from tajsim.simcore.engine.jit import kernel, subroutine
 from tajsim.simcore.engine.pointers import copy_record, on_stack
@@ -57,3 +58,5 @@ def imagine(
             held -= 1
             add_card(rules, secrets.hands[rival], rules.card_at[in_hands.deck[held]])
     secrets.shuffles.state = random_bits(stream)
+    if rules.counter_count:
+        imagine_counters(rules, seat, stream, secrets)

@@ -117,7 +117,7 @@ def _standing(rules: Rules, table: Table, seat: int) -> int:
 def end_game(rules: Rules, table: Table, secrets: Secrets) -> None:
     for seat in range(rules.players):
         award(table, seat, HAND, hand_points(rules, secrets.hands[seat]))
-    house_rules(rules, table, secrets, GAME_ENDS)
+    house_rules(rules, table, secrets, GAME_ENDS, 0)
     best = _standing(rules, table, 0)
     for seat in range(rules.players):
         best = max(best, _standing(rules, table, seat))

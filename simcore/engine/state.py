@@ -3,11 +3,15 @@
 A strategy is handed `Rules`, `Table`, its own hand and its own `Mind`. It never gets `Secrets`.
 """
 
+from typing import Annotated
+
 from numpy import int8, int16, int32
 
 from tajsim.simcore.engine.jit import Array, Record, array
 from tajsim.simcore.words import (
     MAX_CITIES,
+    MAX_COUNTERS,
+    MAX_DEALT,
     MAX_DISPLAY,
     MAX_GIFTS,
     MAX_GROUP_CARDS,
@@ -17,18 +21,18 @@ from tajsim.simcore.words import (
 )
 
 # Rises whenever the same seed and arm could give another game.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
-# Phases. The first three are the decisions.
-TURN, BUILD, DRAFT, BETWEEN_VISITS, GAME_OVER = range(5)
+# Phases. The first four are the decisions. Only a house rule offers a choice.
+TURN, BUILD, DRAFT, CHOOSE, BETWEEN_VISITS, GAME_OVER = range(6)
 
 # These follow the orders in `words`.
 VIZIER, GENERAL, MONK, PRINCESS, MOGUL, ELEPHANT = range(6)
-GOODS, PALACES, CONNECTIONS, BONUS, SPECIAL, HAND, START = range(7)
+GOODS, PALACES, CONNECTIONS, BONUS, SPECIAL, HAND, START, HOUSE = range(8)
 ROTATE, TRAILING, LEADING = range(3)
 CLOCKWISE = ROTATE
-VISIT_OPENS, ON_PLAY, ON_WITHDRAW, VISIT_ENDS, GAME_ENDS = range(5)
-COURTIER_COUNT, SYMBOL_COUNT, COLOUR_COUNT, GOOD_COUNT, SOURCE_COUNT = 4, 6, 4, 4, 7
+GAME_STARTS, VISIT_OPENS, ON_PLAY, ON_BUILD, ON_WITHDRAW, ON_DRAFT, VISIT_ENDS, GAME_ENDS = range(8)
+COURTIER_COUNT, SYMBOL_COUNT, COLOUR_COUNT, GOOD_COUNT, SOURCE_COUNT = 4, 6, 4, 4, 8
 COURTIER_PRIZES, PALACE_PRIZES, ALL_PRIZES = 0b1111, 0b11111, 0b111111
 
 # A card's number is 32 times its group plus a slot. See `cards`.
@@ -44,14 +48,19 @@ NO_TILE, CARD_TILE, GOOD_TILE, POINTS_TILE = 0, 1, 2, 2 + GOOD_COUNT
 GIFT_SPECIAL, GIFT_CARD, GIFT_GOOD, GIFT_TOKEN, GIFT_POINTS = range(5)
 
 NOBODY = NO_CARD = ANY_COLOUR = -1
+THE_TABLE = MAX_SEATS  # the row of the counters that are no seat's
 WHOLE_WIN = 60  # any tie of up to five splits it evenly
 
 MAX_WEIGHTS, MAX_PARAMETERS, MAX_SCRIPT_RULES = 192, 256, 128
 MEMORY_CELLS = NOTE_CELLS = 128
 
 
+Short = Annotated[int, int16]
+
+
 class Cards(Record):
     words: Array = array(int, 3)
+    face_down: Array = array(int8, MAX_COUNTERS)  # in a hand, the counters dealt in secret
 
 
 class Stream(Record):
@@ -64,6 +73,14 @@ class Gift(Record):
     kind: int
     value: int
     faces: Cards
+
+
+class Counter(Record):
+    of_table: int
+    secret: int
+    start: int
+    deal_count: int
+    deal: Array = array(int8, MAX_DEALT)
 
 
 class Rules(Record):
@@ -91,11 +108,15 @@ class Rules(Record):
     palace_limit: int
     crown_first: int
     holder_hands_in: int
+    buyer_hands_in_all: int
+    house_rules_in_turn: int
+    house_points_as_start: int
     remember_drafts: int
     hand_limit: int  # 0 for none
     blind_draft: int
     turn_order: int
-    altered_turns: int  # any of those three, or a house rule: the usual game asks only this
+    altered_turns: int  # any of those three: the usual game asks only this
+    in_stages: int  # there are house rules or a log. See `stages`.
     tie_break: Array = array(int, MAX_SEATS)  # higher wins a tie; 0 if not listed
     starting_points: Array = array(int, MAX_SEATS)
     extra_cards: Array = array(int, MAX_SEATS)
@@ -106,10 +127,12 @@ class Rules(Record):
     gift_count: int
     gifts: Array = array(Gift, MAX_GIFTS)
 
-    house_events: int  # the set of events that have a house rule
+    house_requests: int  # the set of those that the interpreter has rules for. See `house`.
+    restricts_turns: int  # house rules forbid or allow some plays, or forbid withdrawing
     house_interpreter: int  # addresses, which mean nothing in another process
     house_program: int
-    journal: int
+    log: int
+    counter_count: int
 
     deck_size: int
     deck: Array = array(int16, MAX_DECK)  # every slot in use, bar the special cards'
@@ -139,6 +162,7 @@ class Rules(Record):
     fortresses: Array = array(int8, MAX_CITIES)
     bonus_tiles: Array = array(int16, MAX_CITIES)  # one for each of `fortresses`
     tiles_pinned: int
+    counters: Array = array(Counter, MAX_COUNTERS)
 
 
 class Table(Record):
@@ -156,7 +180,7 @@ class Table(Record):
     tiles: Array = array(int16, MAX_CITIES)  # those still on the board
 
     score: Array = array(int, MAX_SEATS)
-    points: Array = array(int32, MAX_SEATS, SOURCE_COUNT + 1)
+    points: Array = array(int32, MAX_SEATS, SOURCE_COUNT)
     win: Array = array(int8, MAX_SEATS)
     goods: Array = array(int16, MAX_SEATS, GOOD_COUNT)
     tokens: Array = array(int8, MAX_SEATS, COURTIER_COUNT)
@@ -190,8 +214,31 @@ class Table(Record):
     hidden: Array = array(int8, CARD_SLOTS)  # in the deck, or in a hand and not known
     hidden_symbols: int
     maybe_in_deck: Array = array(int8, CARD_SLOTS)  # shuffled in and not turned up since
-    gifted: Array = array(int16, MAX_GIFTS)  # the card that each gift turned out to be
-    score_after_gift: Array = array(int32, MAX_GIFTS)
+
+    # What house rules change in this decision alone. All are 0 without them.
+    exceptions: int  # the cities or positions whose usual legality is reversed
+    prize_exceptions: Array = array(int8, MAX_SEATS)  # likewise, the prizes that withdrawing wins
+    open_colours: int  # if several colours may be played
+    must_play: int
+    allowed_play: int  # the last that house rules were asked about and did not forbid
+    choosing: int  # the house rule that offers a choice, from 1
+    options: int  # the set of those on offer
+    usual_option: int
+    invoked: int  # the set of house rules that have forbidden or allowed something
+
+    stage: int
+    mover: int
+    choosers: int  # the seats that have any of `choices_due`, which are sets of house rules
+    choices_due: Array = array(int32, MAX_SEATS)
+    drafters: int
+    drafts_due: Array = array(int32, MAX_SEATS)
+    taken_back: int  # of the mover's played cards
+    last_card: Short
+    last_extra: Short
+    last_city: Short
+    last_prize: Short
+    earlier_colours: Array = array(int8, MAX_SEATS)  # a set, for a seat that has changed colour
+    counters: Array = array(int16, MAX_SEATS + 1, MAX_COUNTERS)
     applied: Array = array(int16, MAX_HOUSE_RULES)  # how often each house rule has
 
 
@@ -199,6 +246,7 @@ class Secrets(Record):
     hands: Array = array(Cards, MAX_SEATS)
     deck: Array = array(int16, MAX_DECK)  # slots; the top card is the last
     shuffles: Stream
+    face_down: Array = array(int8, MAX_COUNTERS)  # the table's secret counters
 
 
 class Memory(Record):
@@ -208,8 +256,8 @@ class Memory(Record):
 class Mind(Record):
     """One strategy in one seat."""
 
-    decisions: Array = array(int, 3)  # addresses, by phase
-    fallbacks: Array = array(int, 3)  # those of the built-in that a user's strategy extends
+    decisions: Array = array(int, 4)  # addresses, by phase
+    fallbacks: Array = array(int, 4)  # those of the built-in that a user's strategy extends
     program: int  # the address of a script's rules
     model: int  # the address of a built-in's constant arrays
     salt: int  # not 0 for a decision stream of its own

@@ -18,11 +18,11 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.engine.symbols import count_of
-from tajsim.simcore.words import SOURCES
+from tajsim.simcore.words import ALL_SOURCES
 
 Row = Annotated[Array, array_type(int32, 1)]
 
-_POINTS = tuple(f"points_{source}" for source in SOURCES)
+_POINTS = tuple(f"points_{source}" for source in ALL_SOURCES)
 _HAND = ("start_white", "start_longest_colour", "start_elephants")
 _PLAY = ("passes", "plays", "cards_played", "tokens", "palaces", "province_tiles", "decisions")
 

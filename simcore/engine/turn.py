@@ -60,6 +60,24 @@ def play(rules: Rules, table: Table, secrets: Secrets, card: int, extra: int) ->
 
 
 @kernel
+def symbols_played(rules: Rules, table: Table, seat: int) -> int:
+    """In this visit. Unlike `table.shown`, they outlast a withdrawal."""
+    symbols, specials = 0, table.specials_played[seat] + 0
+    for position in range(table.played_count[seat]):
+        symbols += rules.symbols[table.played[seat, position]]
+    while specials:
+        symbols += rules.symbols[FIRST_SPECIAL + bits.first(specials)]
+        specials = bits.without_first(specials)
+    return symbols
+
+
+@kernel
+def colours_of(table: Table, seat: int) -> int:
+    """The set of colours that a seat has had in this visit."""
+    return table.earlier_colours[seat] | (1 << table.colour[seat] + 1) >> 1
+
+
+@kernel
 def claim_prizes(rules: Rules, table: Table) -> None:
     """Step 1 of withdrawing. A courtier's token is taken at once, palace or none."""
     seat = table.seat

@@ -29,7 +29,7 @@ def _places(names: Iterable[str]) -> dict[str, int]:
     return {name: place for place, name in enumerate(names)}
 
 
-_DECISIONS, _SYMBOLS, _COLOURS, _GOODS = map(_places, (DECISIONS, SYMBOLS, COLOURS, GOODS))
+_SYMBOLS, _COLOURS, _GOODS = map(_places, (SYMBOLS, COLOURS, GOODS))
 
 
 class Encoding:
@@ -43,6 +43,11 @@ class Encoding:
         self._provinces = _places(sorted(edition.board.provinces))
         self._fortresses = sorted(edition.board.fortresses)
         self._by_score = edition.rules_for(len(any_view["seats"])).turn_order != "clockwise"
+        # Choices and counters add to an observation only where an edition has them.
+        choices = [len(rule.choose or ()) for rule in edition.house_rules]
+        self._choosers = [number for number, count in enumerate(choices, 1) if count]
+        self._decisions = _places(DECISIONS if self._choosers else DECISIONS[:-1])
+        self._counters = edition.counters
 
         coloured = [card for card in deck if not card.startswith("white:")]
         extras = [(), *((card,) for card in self.cards if card not in coloured)]
@@ -51,6 +56,7 @@ class Encoding:
             *(Move("play", (card, *extra)) for card in coloured for extra in extras),
             *(Move("build", city=city) for city in self.cities),
             *(Move("draft", (card,)) for card in deck),
+            *(Move("choose", option=number + 1) for number in range(max(choices, default=0))),
         )
         self._actions = {move: action for action, move in enumerate(self.moves)}
 
@@ -61,8 +67,10 @@ class Encoding:
             size += len(values)
         self.low, self.high = np.zeros(size, np.float32), np.full(size, MAX_POINTS, np.float32)
         for name, field in self.fields.items():
-            if name.endswith("score"):
+            if name.endswith("score") and "counters." not in name:
                 self.low[field], self.high[field] = -MOST_SCORE, MOST_SCORE
+            elif "counters." in name:
+                self.low[field] = -MAX_POINTS
 
     def mask(self, legal: Iterable[Move]) -> Array:
         mask = np.zeros(len(self.moves), np.int8)
@@ -78,7 +86,10 @@ class Encoding:
     def _parts(self, view: View) -> Iterator[Part]:
         yield "seat", [view["seat"]]
         yield "visit", [view["visit"]]
-        yield "decision", _counts([view["decision"]], _DECISIONS)
+        yield "decision", _counts([view["decision"]], self._decisions)
+        if self._choosers:
+            yield "choosing", [view["choosing"] == number for number in self._choosers]
+        yield from self._counter_parts(view["counters"])
         yield "building", _counts([view["building"]], _SYMBOLS)
         yield "to_build", _counts(view["to_build"], _SYMBOLS)
         yield "to_draft", [view["to_draft"]]
@@ -118,3 +129,9 @@ class Encoding:
         for pile in ("played", "known_cards"):
             yield pile, _counts(facts[pile], self.cards)
         yield "palaces", _counts(facts["palaces"], self.cities)
+        yield from self._counter_parts(facts["counters"])
+
+    def _counter_parts(self, counters: dict[str, Any]) -> Iterator[Part]:
+        for name, value in counters.items():
+            names = self._counters[name].names
+            yield f"counters.{name}", [value == each for each in names] or [value]

@@ -1,7 +1,7 @@
 """Facts about the fight for this visit's prizes. "I" am the seat that decides."""
 
 from tajsim.simcore.engine import bits, tally
-from tajsim.simcore.engine.cards import EXTRAS, slots_in_group
+from tajsim.simcore.engine.cards import EXTRAS, group_of, slots_in_group
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import (
     most_shown_by_rivals,
@@ -13,12 +13,14 @@ from tajsim.simcore.engine.state import (
     COLOUR_COUNT,
     MAX_DECK,
     NO_EXTRA,
+    SPECIAL_GROUP,
     Cards,
     Rules,
     Table,
 )
 from tajsim.simcore.engine.symbols import ahead_in, count_of
-from tajsim.simcore.facts.kinds import Symbol
+from tajsim.simcore.engine.turn import colours_of, symbols_played
+from tajsim.simcore.facts.kinds import Group, Symbol
 from tajsim.simcore.facts.reach import most_in_colour, most_in_one_play, most_on_one_card
 
 
@@ -31,6 +33,36 @@ def _rivals(table: Table) -> int:
 def cards_played(table: Table) -> int:
     """How many cards I have played in this visit, white and special ones included."""
     return tally.cards_played(table, table.seat)
+
+
+@kernel
+def played(table: Table, group: Group) -> int:
+    """How many cards of this colour, or `white` or `special` ones, I have played in this visit."""
+    count = bits.count(table.specials_played[table.seat]) * (group == SPECIAL_GROUP)
+    for position in range(table.played_count[table.seat]):
+        count += group_of(table.played[table.seat, position]) == group
+    return count
+
+
+@kernel
+def colours_played(table: Table) -> int:
+    """How many colours I have had in this visit. Only a house rule allows more than 1."""
+    return bits.count(colours_of(table, table.seat))
+
+
+@kernel
+def rivals_in_colour(rules: Rules, table: Table) -> int:
+    """How many rivals who are still in have my colour."""
+    count, mine = 0, colours_of(table, table.seat)
+    for rival in range(rules.players):
+        count += _rivals(table) >> rival & (colours_of(table, rival) & mine != 0)
+    return count
+
+
+@kernel
+def withdrawal_order(table: Table) -> int:
+    """1 if I was the first to withdraw from this visit, and so on; 0 until I do."""
+    return table.place[table.seat]
 
 
 @kernel
@@ -76,6 +108,22 @@ def shown(table: Table, symbol: Symbol) -> int:
 def rival_shown(table: Table, symbol: Symbol) -> int:
     """The most of this symbol that a rival has on the table."""
     return count_of(most_shown_by_rivals(table, table.seat), symbol)
+
+
+@kernel
+def bid(rules: Rules, table: Table, symbol: Symbol) -> int:
+    """How many of this symbol I have played in this visit, even if I have since withdrawn."""
+    return count_of(symbols_played(rules, table, table.seat), symbol)
+
+
+@kernel
+def rival_bid(rules: Rules, table: Table, symbol: Symbol) -> int:
+    """The greatest `bid` of a rival, withdrawn or not."""
+    most = 0
+    for rival in range(rules.players):
+        if rival != table.seat:
+            most = max(most, count_of(symbols_played(rules, table, rival), symbol))
+    return most
 
 
 @kernel

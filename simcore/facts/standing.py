@@ -4,8 +4,14 @@ from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import uniform
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.legal import prize_to_build
+from tajsim.simcore.engine.log import logged_roll
 from tajsim.simcore.engine.order import place_in_turn
-from tajsim.simcore.engine.scoring import bonus_tile_points, connections, province_tile_points
+from tajsim.simcore.engine.scoring import (
+    bonus_tile_points,
+    connections,
+    province_tile_points,
+    provinces_of,
+)
 from tajsim.simcore.engine.state import BUILD, Mind, Rules, Table
 from tajsim.simcore.facts.kinds import Courtier, Good, Symbol
 
@@ -47,9 +53,9 @@ def turn_order(rules: Rules, table: Table) -> int:
 
 
 @kernel
-def chance(mind: Mind) -> float:
+def chance(rules: Rules, mind: Mind) -> float:
     """A fresh random number from 0 to 1: `chance < 0.3` holds three times in ten."""
-    return uniform(mind.stream)
+    return logged_roll(rules, uniform(mind.stream))
 
 
 @kernel
@@ -145,6 +151,33 @@ def palaces(table: Table) -> int:
 
 
 @kernel
+def palaces_here(rules: Rules, table: Table) -> int:
+    """How many cities of the visited province have a palace of mine."""
+    return bits.count(table.palaces[table.seat] & rules.cities_of[table.province])
+
+
+@kernel
+def provinces_built(rules: Rules, table: Table) -> int:
+    """How many provinces have a palace of mine."""
+    return bits.count(provinces_of(rules, table.palaces[table.seat]))
+
+
+@kernel
+def largest_network(rules: Rules, table: Table) -> int:
+    """The most provinces that my palaces join, by roads through cities that all have one."""
+    left, most = table.palaces[table.seat] + 0, 0
+    while left:
+        network = waiting = bits.only_first(left)
+        while waiting:
+            waiting = (
+                bits.without_first(waiting) | rules.roads[bits.first(waiting)] & left & ~network
+            )
+            network |= waiting
+        left, most = left & ~network, max(most, bits.count(provinces_of(rules, network)))
+    return most
+
+
+@kernel
 def best_connections(rules: Rules, table: Table) -> int:
     """The most provinces that I would be joined to with one more palace on a free city here."""
     cities, most = rules.cities_of[table.province] & ~table.occupied, 0
@@ -169,3 +202,9 @@ def best_bonus(rules: Rules, table: Table) -> int:
 def building(rules: Rules, table: Table, symbol: Symbol) -> bool:
     """The palace that I am placing was won with this symbol. The mogul's is the crown palace."""
     return table.phase == BUILD and prize_to_build(rules, table) == symbol
+
+
+@kernel
+def choosing(table: Table) -> int:
+    """The number of the house rule whose choice I am making, from 1; otherwise 0."""
+    return table.choosing

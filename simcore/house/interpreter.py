@@ -1,144 +1,109 @@
 """The one compiled function that applies every house rule. Nothing that it does is an event."""
 
-from tajsim.simcore.conditions.evaluation import Scratch, value_of
-from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import EXTRAS, add_card
-from tajsim.simcore.engine.chance import below
-from tajsim.simcore.engine.deck import discard, draw, room_for, show_from_hand, take_hidden
-from tajsim.simcore.engine.jit import Record, entry, kernel, subroutine
-from tajsim.simcore.engine.journal import DISCARDED, RULE_BEGINS, RULE_ENDS, TOOK_BACK, note
+from tajsim.simcore.conditions.evaluation import NO_ROUND, NO_ROUND_YET
+from tajsim.simcore.engine import house
+from tajsim.simcore.engine.jit import entry, kernel, subroutine
 from tajsim.simcore.engine.order import seat_in_turn
-from tajsim.simcore.engine.pointers import at_address, on_stack
-from tajsim.simcore.engine.scoring import award, gain_goods
-from tajsim.simcore.engine.state import (
-    FIRST_SPECIAL,
-    GAME_ENDS,
-    ON_PLAY,
-    ON_WITHDRAW,
-    START,
-    Mind,
-    Rules,
-    Secrets,
-    Table,
+from tajsim.simcore.engine.pointers import address_of, on_stack
+from tajsim.simcore.engine.stages import CLEARING
+from tajsim.simcore.engine.state import GAME_ENDS, ON_DRAFT, ON_PLAY, Rules, Secrets, Table
+from tajsim.simcore.engine.turn import symbols_played
+from tajsim.simcore.house.actions import (
+    Workspace,
+    carry_out,
+    holds_for,
+    offer_options,
+    program_at,
 )
-from tajsim.simcore.house import program as op
-from tajsim.simcore.house.program import MOST_HELD, HouseProgram, PackedRule
-from tajsim.simcore.words import MAX_POINTS
+from tajsim.simcore.house.permissions import forbids_play, rule_on_picks, rule_on_turn
+from tajsim.simcore.house.program import PackedRule
 
-
-class Occasion(Record):
-    scratch: Scratch
-    mind: Mind  # only its stream is used, by the fact `chance`
-    taken_back: int
-
-
-_program_at, _new_occasion = at_address(HouseProgram), on_stack(Occasion)
+_new_workspace = on_stack(Workspace)
 
 
 @kernel
-def _take_back(rules: Rules, table: Table, secrets: Secrets, count: int, before: int) -> int:
-    """The last cards played, but for those taken back before. All see which they are."""
-    seat = table.seat
-    left = table.played_count[seat] - before
-    count = room_for(rules, table, seat, min(count, left))
-    for position in range(left - count, left):
-        card = table.played[seat, position]
-        take_hidden(rules, table, secrets, seat, card)
-        add_card(rules, table.known[seat], card)
-        note(rules, TOOK_BACK, seat, card, 0)
-    return count
+def _consider(
+    rules: Rules, table: Table, secrets: Secrets, work: Workspace, rule: PackedRule, seat: int
+) -> None:
+    work.scratch.me = work.seats[work.count] = seat
+    work.count += holds_for(rules, table, secrets, work, rule, seat)
 
 
 @kernel
-def _discard_at_random(rules: Rules, table: Table, secrets: Secrets, count: int) -> None:
-    """Special cards are safe: they come last in a hand, and `hand_size` leaves them out."""
-    seat = table.seat
-    hand = secrets.hands[seat]
-    for _ in range(min(count, table.hand_size[seat])):
-        word, place = 0, below(secrets.shuffles, table.hand_size[seat])
-        while word < EXTRAS and place >= bits.count(hand.words[word]):
-            place -= bits.count(hand.words[word])
-            word += 1
-        card = rules.card_at[64 * word + bits.nth(hand.words[word], place)]
-        show_from_hand(rules, table, secrets, seat, card)
-        discard(table, card)
-        note(rules, DISCARDED, seat, card, 0)
+def _apply(rules: Rules, table: Table, secrets: Secrets, work: Workspace, rule: PackedRule) -> None:
+    if not work.count:
+        return
+    table.applied[rule.number] += work.count
+    carry_out(rules, table, secrets, work, rule, 0)
+    for place in range(work.count if rule.option_count else 0):
+        table.choices_due[work.seats[place]] |= 1 << rule.number
+        table.choosers |= 1 << work.seats[place]
 
 
 @subroutine
-def _act(
-    rules: Rules, table: Table, secrets: Secrets, rule: PackedRule, now: Occasion, amount: int
-) -> int:
-    """Return the points scored, or how many goods or tokens were gained."""
-    seat, count = table.seat, max(amount, 0)
-    if rule.action == op.SCORE:
-        award(table, seat, START, amount)
-    elif rule.action == op.DRAW:
-        draw(rules, table, secrets, seat, count)
-    elif rule.action == op.TAKE_BACK:
-        now.taken_back += _take_back(rules, table, secrets, count, now.taken_back)
-    elif rule.action == op.DISCARD:
-        _discard_at_random(rules, table, secrets, count)
-    elif rule.action == op.GAIN_GOOD:
-        amount = int(table.goods[seat, rule.thing] < MOST_HELD)
-        gain_goods(table, seat, rule.thing, amount)
-    elif rule.action == op.GAIN_TOKEN:
-        amount = int(table.tokens[seat, rule.thing] < MOST_HELD)
-        table.tokens[seat, rule.thing] += amount
+def _apply_to_all(
+    rules: Rules,
+    table: Table,
+    secrets: Secrets,
+    work: Workspace,
+    event: int,
+    first: int,
+    stop: int,
+) -> None:
+    """Rule by rule, for the seats at these places in the order of turns."""
+    program = program_at(rules.house_program)
+    for number in range(program.starts[event], program.starts[event + 1]):
+        rule, work.count, work.scratch.round_at = program.rules[number], 0, NO_ROUND_YET
+        for place in range(first, 1 if rule.once else stop):
+            seat = place if event == GAME_ENDS else seat_in_turn(rules, table, place)
+            _consider(rules, table, secrets, work, rule, seat)
+        work.scratch.round_at = NO_ROUND
+        _apply(rules, table, secrets, work, rule)
+
+
+@kernel
+def _on_event(rules: Rules, table: Table, secrets: Secrets, work: Workspace, event: int) -> None:
+    program, seat = program_at(rules.house_program), table.seat
+    if ON_PLAY <= event <= ON_DRAFT:
+        for number in range(program.starts[event], program.starts[event + 1]):
+            work.count = 0
+            _consider(rules, table, secrets, work, program.rules[number], seat)
+            _apply(rules, table, secrets, work, program.rules[number])
+    elif rules.house_rules_in_turn:
+        for place in range(rules.players):
+            _apply_to_all(rules, table, secrets, work, event, place, place + 1)
     else:
-        table.next_starter, table.next_starter_visit = seat + 1, table.visit + 1
-    return amount
-
-
-@kernel
-def _value(rules: Rules, table: Table, secrets: Secrets, now: Occasion, at: int) -> float:
-    """Facts are handed what a strategy in this seat would be. Chance is the deck's."""
-    now.mind.stream.state = secrets.shuffles.state
-    value = value_of(rules, table, secrets.hands[table.seat], now.mind, now.scratch, at)
-    secrets.shuffles.state = now.mind.stream.state
-    return value
-
-
-@kernel
-def _apply_to_seat(rules: Rules, table: Table, secrets: Secrets, event: int, now: Occasion) -> None:
-    program, seat = _program_at(rules.house_program), table.seat
-    for place in range(program.starts[event], program.starts[event + 1]):
-        rule = program.rules[place]
-        if not _value(rules, table, secrets, now, rule.when):
-            continue
-        value = _value(rules, table, secrets, now, rule.amount)
-        amount = int(min(max(value, -MAX_POINTS), MAX_POINTS)) if value == value else 0
-        table.applied[rule.number] += 1
-        note(rules, RULE_BEGINS, seat, rule.number, table.score[seat])
-        amount = _act(rules, table, secrets, rule, now, amount)
-        note(rules, RULE_ENDS, seat, amount, table.score[seat])
-
-
-@kernel
-def _symbols_played(rules: Rules, table: Table, seat: int) -> int:
-    symbols, specials = 0, table.specials_played[seat] + 0
-    for position in range(table.played_count[seat]):
-        symbols += rules.symbols[table.played[seat, position]]
-    while specials:
-        symbols += rules.symbols[FIRST_SPECIAL + bits.first(specials)]
-        specials = bits.without_first(specials)
-    return symbols
+        _apply_to_all(rules, table, secrets, work, event, 0, rules.players)
 
 
 @entry
-def apply_rules(rules: Rules, table: Table, secrets: Secrets, event: int) -> int:
-    """Apply the event's rules to each seat that it concerns. Return the cards taken back."""
-    now, player = _new_occasion(), table.seat
-    now.scratch.steps, now.taken_back = _program_at(rules.house_program).steps, 0
-    if event == ON_WITHDRAW:
-        # The cards are still on the table, though they no longer count against anyone.
-        table.shown[player], table.to_build = _symbols_played(rules, table, player), 0
-    is_for_all = event != ON_PLAY and event != ON_WITHDRAW
-    for place in range(rules.players if is_for_all else 1):
-        if is_for_all:
-            table.seat = place if event == GAME_ENDS else seat_in_turn(rules, table, place)
-        _apply_to_seat(rules, table, secrets, event, now)
-    if event == ON_WITHDRAW:
-        table.shown[player] = 0
-    table.seat = player
-    return now.taken_back
+def interpret(rules: Rules, table: Table, secrets: Secrets, asked: int) -> int:
+    """Answer one of the requests of `engine.house`."""
+    request, move = asked & (1 << house.MOVE_SHIFT) - 1, asked >> house.MOVE_SHIFT
+    program, work, seat = program_at(rules.house_program), _new_workspace(), table.seat
+    work.scratch.steps, work.scratch.secrets = program.steps, address_of(secrets)
+    work.scratch.me, work.scratch.round_at = seat, NO_ROUND
+    if request == house.ABOUT_PLAY:
+        return forbids_play(rules, table, secrets, work, move)
+    if house.BEFORE_OPENING <= request <= house.BEFORE_TURN:
+        rule_on_turn(rules, table, secrets, work)
+        return 0
+    # The cards of a player who withdraws are still on the table, though they stop nobody.
+    is_clearing = table.stage == CLEARING
+    if is_clearing:
+        table.shown[table.mover] = symbols_played(rules, table, table.mover)
+    if request <= GAME_ENDS:
+        _on_event(rules, table, secrets, work, request)
+    elif request < house.BEFORE_CHOICE:
+        rule_on_picks(rules, table, secrets, work)
+    else:
+        rule = program.rules[program.places[table.choosing - 1]]
+        work.seats[0], work.count = seat, 1
+        if request == house.CHOSEN:
+            carry_out(rules, table, secrets, work, rule, move)
+        else:
+            offer_options(rules, table, secrets, work, rule)
+    if is_clearing:
+        table.shown[table.mover] = 0
+    table.seat = seat
+    return 0

@@ -17,7 +17,7 @@ from tajsim.simcore.errors import StrategyError
 from tajsim.simcore.moves import describe_illegal
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Brain, Loader, Strategy, is_installed
-from tajsim.simcore.words import SOURCES
+from tajsim.simcore.words import ALL_SOURCES
 
 # Compiled code sees no Ctrl-C, so each call is kept to about this long.
 _CALL_SECONDS = 0.05
@@ -161,6 +161,6 @@ def play_games(games: Games, seed: int, load: Loader, stop: threading.Event | No
 
     most_rules = max(len(strategy.rules) for strategy in arm.lineup)
     games.fired = minds["fired"].sum(axis=0)[:, :most_rules]
-    points = games.details[..., : len(SOURCES)]
+    points = games.details[..., : len(ALL_SOURCES)]
     points[:, :, 1:] = np.diff(points, axis=2)
     return games

@@ -11,10 +11,10 @@ from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.runs.games import Games
-from tajsim.simcore.words import COURTIERS, SOURCES, SYMBOLS
+from tajsim.simcore.words import ALL_SOURCES, COURTIERS, SYMBOLS
 
 _STORED_TALLIES = (
-    *("score", "win", *(f"points_{source}" for source in SOURCES)),
+    *("score", "win", *(f"points_{source}" for source in ALL_SOURCES)),
     *("start_white", "start_longest_colour", "start_elephants"),
 )
 _STREAM_COLUMNS = [f"{stream}_index" for stream in STREAMS]
@@ -99,7 +99,7 @@ def _visit_rows(number: int, games: Games) -> dict[str, object]:
         **{name: column(name) for name in ("hand_size", "cards_played", "withdrew")},
         "prizes": sets("prizes", SYMBOLS),
         **{name: sets(name, specials) for name in ("specials_held", "specials_played")},
-        **{f"points_{source}": column(f"points_{source}") for source in SOURCES},
+        **{f"points_{source}": column(f"points_{source}") for source in ALL_SOURCES},
     }
 
 

@@ -5,7 +5,7 @@ from tajsim.simcore.engine.pointers import on_stack
 from tajsim.simcore.engine.state import Cards, Mind, Rules, Table
 from tajsim.strategies.expert.drafts import rate_drafts
 from tajsim.strategies.expert.meanings import weights_of
-from tajsim.strategies.expert.ratings import Ratings, highest
+from tajsim.strategies.expert.ratings import Ratings, best_allowed, drop_forbidden, highest
 from tajsim.strategies.expert.sites import rate_cities
 from tajsim.strategies.expert.turns import rate_turns
 
@@ -16,6 +16,8 @@ _new_ratings = on_stack(Ratings)
 def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     ratings = _new_ratings()
     rate_turns(rules, table, hand, mind, ratings)
+    if rules.restricts_turns:
+        return best_allowed(rules, table, hand, ratings)
     return ratings.moves[highest(ratings)]
 
 
@@ -32,4 +34,6 @@ def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         return 0
     ratings = _new_ratings()
     rate_drafts(rules, table, hand, weights_of(mind), ratings)
-    return highest(ratings)
+    if table.exceptions:
+        drop_forbidden(rules, table, hand, ratings, 0)
+    return ratings.moves[highest(ratings)]

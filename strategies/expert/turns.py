@@ -97,7 +97,7 @@ def _list_plays_with(
 @kernel
 def _widest_colour(rules: Rules, table: Table, extras: int) -> int:
     """The colour that may be played with the most generous of these extras."""
-    colour = table.colour[table.seat] + 0
+    colour = required_colour(rules, table, NO_EXTRA)
     for extra in range(FIRST_SPECIAL, NO_EXTRA):
         frees = (extras >> (extra - FIRST_WHITE)) & rules.frees_colour[extra] != 0
         colour = bits.either(frees, ANY_COLOUR, colour)
@@ -106,7 +106,7 @@ def _widest_colour(rules: Rules, table: Table, extras: int) -> int:
 
 @subroutine
 def rate_turns(rules: Rules, table: Table, hand: Cards, mind: Mind, ratings: Ratings) -> None:
-    """List the legal moves, each with its worth."""
+    """List the moves, each with its worth. House rules may forbid some of the plays."""
     extras = legal_extras(rules, table, hand) & rules.faces.words[EXTRAS]
     widest = _widest_colour(rules, table, extras)
     low, high = coloured_slots(hand, 0, widest), coloured_slots(hand, 1, widest)

@@ -3,6 +3,7 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import group_of, group_size
 from tajsim.simcore.engine.jit import kernel, subroutine
+from tajsim.simcore.engine.legal import legal_drafts
 from tajsim.simcore.engine.pointers import copy_record, on_stack
 from tajsim.simcore.engine.state import WHITE_GROUP, Cards, Rules, Table
 from tajsim.strategies.master.clock import next_turn, read_clock
@@ -65,7 +66,7 @@ def rate_drafts(
     ratings = sheet.ratings
     ratings.count = 0
     if table.display_count <= table.to_draft:
-        enter_move(ratings, 0)
+        enter_move(ratings, bits.first(legal_drafts(table)))
         return
     suits, shared = _new_suits(), _new_option()
     sum_up(rules, survey.faces, hand, table.seat, suits)
@@ -75,7 +76,7 @@ def rate_drafts(
         earlier = 0
         while table.display[earlier] != card:
             earlier += 1
-        if earlier == position:
+        if earlier == position and not table.exceptions >> position & 1:
             copy_record(shared, option)
             _describe_card(rules, table, survey, suits, card, option)
             enter_move(ratings, position)

@@ -20,6 +20,7 @@ _new_table = on_stack(Table)
 
 
 class Habits(Record):
+    seats: int  # those whose likings for cards are rated
     cards: Array = array(float, MAX_SEATS, CARD_SLOTS)  # the rating of each card on display
     # For each occasion to build that has come up: the cities that were rated, and their ratings.
     occasions: Array = array(int, _KEPT)
@@ -42,7 +43,7 @@ def form_habits(
         habits.rated[place] = 0
     drafting, seats, ratings = _new_table(), table.staying, sheet.ratings
     copy_record(table, drafting)
-    drafting.to_draft = 1
+    drafting.to_draft, habits.seats = 1, seats
     while seats:
         seat = bits.first(seats)
         seats = bits.without_first(seats)

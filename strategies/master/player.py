@@ -5,9 +5,20 @@ import numpy as np
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import random_bits, uniform
 from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
+from tajsim.simcore.engine.legal import legal_drafts
 from tajsim.simcore.engine.pointers import at_address, on_stack
 from tajsim.simcore.engine.sampling import imagine
-from tajsim.simcore.engine.state import BUILD, DRAFT, TURN, Cards, Mind, Rules, Secrets, Table
+from tajsim.simcore.engine.state import (
+    BUILD,
+    CHOOSE,
+    DRAFT,
+    TURN,
+    Cards,
+    Mind,
+    Rules,
+    Secrets,
+    Table,
+)
 from tajsim.strategies.expert.ratings import highest
 from tajsim.strategies.master.habits import form_habits
 from tajsim.strategies.master.playouts import (
@@ -90,20 +101,21 @@ def _may_overflow(rules: Rules, table: Table) -> bool:
 def _closeness(rules: Rules, table: Table, rivals: int) -> float:
     """The points within which a move is close enough to the best to be played out."""
     is_last = table.visit + 1 == rules.visits
+    if _may_overflow(rules, table) or table.phase == CHOOSE:
+        return 8.0
     if table.phase != TURN:
         return 1.0 if is_last else 0.1 * (table.phase == BUILD)
-    if _may_overflow(rules, table):
-        return 8.0
     # Ratings err more as the stakes grow: later in the game, and once cards are on the table.
     progress = table.visit / max(rules.visits - 1, 1)
     stakes = (0.68 + 2.35 * progress * progress) * (1 + is_last)
+    stakes *= 2.0 if table.prize_exceptions[table.seat] else 1.0  # ratings cannot see house rules
     return stakes * (1.5 if table.plays[table.seat] else 1.0) / (1 + min(max(rivals, 1), 3))
 
 
 @entry
 def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     if table.phase == DRAFT and table.display_count <= table.to_draft:
-        return 0
+        return bits.first(legal_drafts(table))
     desk, w, stream = _desk_at(mind.model), settings_of(mind), mind.stream
     take_stock(rules, table, desk.survey)
     if w.effort:
@@ -118,12 +130,15 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     breadth = np.sqrt(w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
     if table.visit + 1 == rules.visits and not rivals:
         trust /= 12  # nothing is left to forecast, so a playout is all but exact
-    if _may_overflow(rules, table):
+    if _may_overflow(rules, table) or table.phase == CHOOSE:
         trust /= 4
+    elif table.prize_exceptions[table.seat]:
+        trust /= 2
     depth = breadth * np.sqrt(breadth)
-    rounds = int(depth * (_ROUNDS if rivals else 1.0) + uniform(stream))
+    rounds = int(depth * (_ROUNDS if rivals or table.phase == CHOOSE else 1.0) + uniform(stream))
     shortlist, secrets = _new_shortlist(), _new_secrets()
-    shortlist.count = min(desk.sheet.ratings.count, int(3 + breadth), _MOST_CANDIDATES)
+    wanted = _MOST_CANDIDATES if table.phase == CHOOSE else int(3 + breadth)
+    shortlist.count = min(desk.sheet.ratings.count, wanted, _MOST_CANDIDATES)
     _draw_up(rules, table, desk, w, trust, random_bits(stream), shortlist)
     _drop_laggards(shortlist, trust * _closeness(rules, table, rivals) * breadth * (rounds > 0))
     for done in range(1, rounds + 1):
@@ -142,4 +157,4 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     return shortlist.moves[0]
 
 
-turn = build = draft = decide
+turn = build = draft = choose = decide

@@ -3,11 +3,13 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import random_bits, scramble, uniform
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
+from tajsim.simcore.engine.legal import is_forbidden, may_withdraw
 from tajsim.simcore.engine.machine import apply, go_on
 from tajsim.simcore.engine.pointers import call_decision, copy_record
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
+    DRAFT,
     GAME_OVER,
     TURN,
     WHOLE_WIN,
@@ -19,7 +21,7 @@ from tajsim.simcore.engine.state import (
     Table,
 )
 from tajsim.simcore.words import MAX_SEATS
-from tajsim.strategies.expert.ratings import Ratings, highest
+from tajsim.strategies.expert.ratings import RULED_OUT, Ratings, highest, list_options
 from tajsim.strategies.master.builds import rate_builds
 from tajsim.strategies.master.drafts import rate_drafts
 from tajsim.strategies.master.habits import Habits, usual_city, usual_draft
@@ -59,8 +61,10 @@ def rate_moves(rules: Rules, table: Table, hand: Cards, desk: Desk) -> None:
         rate_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     elif table.phase == BUILD:
         rate_builds(rules, table, desk.network, desk.survey, desk.sheet)
-    else:
+    elif table.phase == DRAFT:
         rate_drafts(rules, table, hand, desk.network, desk.survey, desk.sheet)
+    else:
+        list_options(table, desk.sheet.ratings)
 
 
 @kernel
@@ -105,6 +109,21 @@ def guess_rivals(
         desk.experts[seat].notes_visit = 0
 
 
+@subroutine
+def _allowed_favourite(rules: Rules, hand: Cards, desk: Desk, mood: int, whims: float) -> int:
+    """As `favourite`, among the likely turns that house rules allow."""
+    table, ratings = desk.table, desk.sheet.ratings
+    if not may_withdraw(rules, table, hand):  # then every likely play may be forbidden
+        rate_moves(rules, table, hand, desk)
+    while True:
+        move = favourite(ratings, mood, whims)
+        if not is_forbidden(rules, table, hand, move):
+            return move
+        for place in range(ratings.count):
+            if ratings.moves[place] == move:
+                ratings.worth[place] = RULED_OUT
+
+
 @kernel
 def _playout_move(rules: Rules, desk: Desk, mover: int, by_habit: bool) -> int:
     table, seat, ratings = desk.table, desk.table.seat, desk.sheet.ratings
@@ -112,7 +131,12 @@ def _playout_move(rules: Rules, desk: Desk, mover: int, by_habit: bool) -> int:
     if table.phase == BUILD and by_habit:
         return usual_city(rules, table, desk.network, desk.survey, desk.sheet, desk.habits)
     if table.phase != TURN:
-        if by_habit:
+        # House rules may forbid the usual card, or give a draft to a seat that had withdrawn.
+        if (
+            by_habit
+            and table.phase == DRAFT
+            and desk.habits.seats >> seat & (table.exceptions == 0)
+        ):
             return usual_draft(table, desk.habits)
         rate_moves(rules, table, hand, desk)
         return ratings.moves[highest(ratings)]
@@ -121,6 +145,8 @@ def _playout_move(rules: Rules, desk: Desk, mover: int, by_habit: bool) -> int:
         return call_decision(expert.decisions[TURN], rules, table, hand, expert)
     rate_likely_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     mood = scramble(desk.mood + MAX_SEATS * table.plays[seat] + seat)
+    if rules.restricts_turns:
+        return _allowed_favourite(rules, hand, desk, mood, desk.whims * (seat != mover))
     return favourite(ratings, mood, desk.whims * (seat != mover))
 
 

@@ -6,6 +6,7 @@ from tajsim.simcore.engine.jit import Record, kernel, subroutine
 from tajsim.simcore.engine.legal import WITHDRAW, card_of, extra_of
 from tajsim.simcore.engine.order import next_seat
 from tajsim.simcore.engine.pointers import at_address, call_decision, copy_record, on_stack
+from tajsim.simcore.engine.stages import forget_exceptions
 from tajsim.simcore.engine.state import ANY_COLOUR, FIRST_SPECIAL, TURN, Mind, Rules, Table
 from tajsim.strategies.expert.ratings import highest
 from tajsim.strategies.master.playouts import Desk
@@ -56,6 +57,7 @@ def _test_models(rules: Rules, now: Table, desk: Desk, reading: Reading) -> None
     """Take back the latest openings one by one, and ask each model what it would have played."""
     table, ratings = _new_table(), desk.sheet.ratings
     copy_record(now, table)
+    forget_exceptions(table)
     seat = _last_to_move(rules, table)
     while seat != now.seat and table.plays[seat] == 1:
         shown, hand, expert = table.shown[seat] + 0, table.known[seat], desk.experts[seat]

@@ -12,6 +12,7 @@ from tajsim.simcore.engine.legal import (
 )
 from tajsim.simcore.engine.state import (
     BUILD,
+    CHOOSE,
     COURTIER_PRIZES,
     ELEPHANT,
     FIRST_SPECIAL,
@@ -80,6 +81,8 @@ def tilt(rules: Rules, table: Table, survey: Survey, w: MasterWeights, move: int
         return _for_turn(rules, table, survey, w, move)
     if table.phase == BUILD:
         return _for_city(rules, table, survey, w, move)
+    if table.phase == CHOOSE:
+        return 0.0
     symbols = survey.faces.symbols[table.display[move]]
     wanted = (w.goods_taste - 1) * lane(symbols, ELEPHANT)
     wanted += (w.token_taste - 1) * total(symbols & 0xFFFFFFFF) / 2

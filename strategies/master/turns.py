@@ -17,7 +17,7 @@ from tajsim.simcore.engine.legal import (
 )
 from tajsim.simcore.engine.pointers import address_of, on_stack
 from tajsim.simcore.engine.state import ANY_COLOUR, FIRST_WHITE, NO_EXTRA, Cards, Rules, Table
-from tajsim.strategies.expert.ratings import Ratings
+from tajsim.strategies.expert.ratings import Ratings, drop_forbidden
 from tajsim.strategies.master.fights import Bid, describe_fight, describe_moves
 from tajsim.strategies.master.network import (
     ROWS_AT_ONCE,
@@ -97,6 +97,8 @@ def rate_turns(
         colour = required_colour(rules, table, extra)
         low, high = coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour)
         _enter_plays(rules, low, high, extra, ratings)
+    if rules.restricts_turns:
+        drop_forbidden(rules, table, hand, ratings, 0)
     if ratings.count > 1:
         describe_fight(rules, table, hand, survey, bid, sheet.fight)
         read_carefully(network.careful, sheet.fight, backdrop)
@@ -107,10 +109,13 @@ def rate_turns(
 def rate_likely_turns(
     rules: Rules, table: Table, hand: Cards, network: Network, survey: Survey, sheet: Sheet
 ) -> None:
-    """Each card is rated alone, and only the best of them with each extra."""
+    """Each card is rated alone, and only the best of them with each extra.
+
+    House rules may forbid some of these plays.
+    """
     ratings, bid, backdrop = sheet.ratings, _new_bid(), _new_backdrop()
     _enter_withdrawal(rules, table, hand, ratings)
-    colour, first_play = table.colour[table.seat], ratings.count
+    colour, first_play = required_colour(rules, table, NO_EXTRA), ratings.count
     low, high = coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour)
     _enter_plays(rules, low, high, NO_EXTRA, ratings)
     last_plain = ratings.count

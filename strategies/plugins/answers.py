@@ -2,9 +2,9 @@
 
 from tajsim.simcore.engine import legal
 from tajsim.simcore.engine.jit import kernel
-from tajsim.simcore.engine.state import BUILD, CARD_SLOTS, TURN, Table
+from tajsim.simcore.engine.state import BUILD, CARD_SLOTS, CHOOSE, TURN, Table
 from tajsim.simcore.facts.kinds import CARD, CITY, MOVE, POSITION_SHIFT
-from tajsim.simcore.words import MAX_CITIES
+from tajsim.simcore.words import MAX_CITIES, MAX_OPTIONS
 from tajsim.strategies.plugins.constants import WITHDRAW
 from tajsim.strategies.plugins.sequences import draft_at
 
@@ -23,6 +23,10 @@ def as_move(table: Table, answer: int) -> int:
         if not _FIRST_MOVE <= answer < _FIRST_MOVE + (1 << POSITION_SHIFT):
             raise IllegalMove("turn must return WITHDRAW or a play, such as view.play(card)")
         return answer - _FIRST_MOVE
+    if table.phase == CHOOSE:
+        if not 1 <= answer <= MAX_OPTIONS:
+            raise IllegalMove("choose must return one of view.options")
+        return answer
     if table.phase == BUILD:
         if not _FIRST_CITY <= answer < _FIRST_CITY + MAX_CITIES:
             raise IllegalMove("build must return one of view.cities")

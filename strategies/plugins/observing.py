@@ -20,7 +20,8 @@ class Observed:
         known = self._known = object.__new__(Position)
         known.box, known.secrets = view._box, new_handle(Secrets)
         known.rules, known.table = view._record("rules"), view._record("table")
-        known.secrets.hands["words"][known.table.seat] = view._record("hand").words
+        for part in ("words", "face_down"):
+            known.secrets.hands[part][known.table.seat] = getattr(view._record("hand"), part)
         facts = view_of(known, known.table.seat)
         if view.parameters not in _encodings:
             _encodings[view.parameters] = Encoding(known.box.edition, facts)
@@ -33,6 +34,5 @@ class Observed:
         code = encode(self._known.box, table, move)
         if move.action == "draft":
             return CARD.first + int(table.display[code])
-        return {"withdraw": WITHDRAW, "build": CITY.first + code}.get(
-            move.action, MOVE.first + code
-        )
+        others = {"withdraw": WITHDRAW, "build": CITY.first + code, "choose": code}
+        return others.get(move.action, MOVE.first + code)

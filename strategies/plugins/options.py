@@ -1,11 +1,21 @@
 """A view's accessors for the legal options, and for what each would bring."""
 
 from tajsim.simcore.engine import legal, tally
-from tajsim.simcore.engine.cards import EXTRAS, coloured_slots
+from tajsim.simcore.engine.cards import EXTRAS
 from tajsim.simcore.engine.chance import below
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.pointers import call_decision
-from tajsim.simcore.engine.state import BUILD, DRAFT, NO_EXTRA, TURN, Cards, Mind, Rules, Table
+from tajsim.simcore.engine.state import (
+    BUILD,
+    CHOOSE,
+    DRAFT,
+    NO_EXTRA,
+    TURN,
+    Cards,
+    Mind,
+    Rules,
+    Table,
+)
 from tajsim.simcore.engine.symbols import ahead_in
 from tajsim.simcore.facts.kinds import CITY, MOVE, Answer, Card, Count, Extra, Move, Symbol
 from tajsim.strategies.plugins.constants import WITHDRAW
@@ -14,6 +24,7 @@ from tajsim.strategies.plugins.sequences import (
     Cities,
     Drafts,
     Extras,
+    Options,
     Plays,
     Symbols,
     draft_at,
@@ -28,6 +39,8 @@ _FIRST_CITY, _FIRST_MOVE = CITY.first, MOVE.first
 def usual(rules: Rules, table: Table, hand: Cards, mind: Mind) -> Answer:
     """The move that the extended built-in would make."""
     move = call_decision(mind.fallbacks[table.phase], rules, table, hand, mind)
+    if table.phase == CHOOSE:
+        return move
     if table.phase == BUILD:
         return _FIRST_CITY + move
     if table.phase == DRAFT:
@@ -37,7 +50,7 @@ def usual(rules: Rules, table: Table, hand: Cards, mind: Mind) -> Answer:
 
 @kernel
 def may_withdraw(rules: Rules, table: Table, hand: Cards) -> bool:
-    """Whether WITHDRAW is legal on this turn. Only an edition's ban on passing makes it not."""
+    """Whether WITHDRAW is legal on this turn. Only a ban or a house rule makes it not."""
     return legal.may_withdraw(rules, table, hand)
 
 
@@ -57,8 +70,8 @@ def extras(rules: Rules, table: Table, hand: Cards) -> Extras:
 @kernel
 def playable(rules: Rules, table: Table, hand: Cards, extra: Extra) -> CardList:
     """My coloured cards that may be played, alone or with this extra card."""
-    colour = legal.required_colour(rules, table, extra)
-    return coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour), 0
+    low = legal.playable_slots(rules, table, hand, extra, 0)
+    return low, legal.playable_slots(rules, table, hand, extra, 1), 0
 
 
 @kernel
@@ -89,6 +102,8 @@ def extra_of(move: Move) -> Card:
 @kernel
 def prizes_after(rules: Rules, table: Table, move: Move) -> Symbols:
     """The prizes that I would lead for after this play; with WITHDRAW, those I would win now."""
+    if card_of(move) == NO_EXTRA:
+        return legal.prizes_in_hand(rules, table, table.seat)
     shown = table.shown[table.seat] + rules.symbols[card_of(move)] + rules.symbols[extra_of(move)]
     ahead = ahead_in(shown, legal.most_shown_by_rivals(table, table.seat))
     return ahead & legal.prizes_open_to(rules, table, table.seat)
@@ -104,8 +119,14 @@ def cities(rules: Rules, table: Table) -> Cities:
 
 @kernel
 def drafts(table: Table) -> Drafts:
-    """A move for each card of the display. `draft` may return one, or simply the card."""
-    return table.display_count
+    """A move for each card that may be drafted. `draft` may return one, or simply the card."""
+    return legal.legal_drafts(table) if table.phase == DRAFT else (1 << table.display_count) - 1
+
+
+@kernel
+def options(table: Table) -> Options:
+    """The numbers, from 1, of the options on offer in a house rule's choice."""
+    return table.options >> 1
 
 
 @kernel

@@ -206,7 +206,7 @@ class PlainView:
     def _thing(self, kind: Kind, number: int) -> int:
         if number < 0:
             return NOTHING
-        if kind in (kinds.SEAT, kinds.VISIT, kinds.SAMPLE):
+        if kind in (kinds.SEAT, kinds.VISIT, kinds.OPTION, kinds.SAMPLE):
             return kind.first + number
         thing = _Thing(kind.first + number)
         thing.box = self._box

@@ -27,6 +27,7 @@ class Plugin:
         turn: Takes a view of the game, and returns a play or WITHDRAW.
         build: Takes a view, and returns the city for a palace.
         draft: Takes a view, and returns the card to take from the display.
+        choose: Takes a view, and returns the number of an option that a house rule offers.
         extends: The strategy that makes the other decisions, and gives `view.usual()`: a
             built-in, or a script without rules or parameters, such as `train` writes.
         weights: Values for the weights of that strategy, by name.
@@ -38,6 +39,7 @@ class Plugin:
     turn: Decision | None = None
     build: Decision | None = None
     draft: Decision | None = None
+    choose: Decision | None = None
     extends: str = "expert"
     weights: Mapping[str, float] = field(default_factory=dict)
     parameters: Mapping[str, Any] = field(default_factory=dict)

@@ -37,7 +37,9 @@ class Policy(Plugin):
         if not (isinstance(temperature, Real) and 0 <= temperature < math.inf):
             raise InputError(f"temperature must be a number from 0 up, not {shown(temperature)}")
         decide = _Decider(function, float(temperature))
-        super().__init__(turn=decide, build=decide, draft=decide, extends="random@1", name=name)
+        super().__init__(
+            turn=decide, build=decide, draft=decide, choose=decide, extends="random@1", name=name
+        )
 
     @property
     def own_code(self) -> dict[str, Any]:

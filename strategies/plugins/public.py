@@ -3,6 +3,7 @@
 from tajsim.simcore.engine import bits, sampling
 from tajsim.simcore.engine.cards import EXTRAS, add_card, group_of
 from tajsim.simcore.engine.chance import random_bits, scramble
+from tajsim.simcore.engine.counters import known_counter
 from tajsim.simcore.engine.jit import kernel
 from tajsim.simcore.engine.pointers import clear_record, on_stack
 from tajsim.simcore.engine.state import (
@@ -20,6 +21,7 @@ from tajsim.simcore.engine.state import (
 from tajsim.simcore.engine.symbols import count_of
 from tajsim.simcore.facts.kinds import (
     Card,
+    CounterNumber,
     Courtier,
     Good,
     Group,
@@ -188,6 +190,13 @@ def shown_by(table: Table, seat: Seat, symbol: Symbol) -> int:
 def won_by(table: Table, seat: Seat) -> Symbols:
     """The prizes that a seat has won in this visit."""
     return table.won[seat]
+
+
+@kernel
+def counter_of(rules: Rules, table: Table, hand: Cards, seat: Seat, counter: CounterNumber) -> int:
+    """A seat's counter or the table's, by its place in the edition; 0 if I may not know it. A dealt
+    name is its place among that counter's names, from 1."""
+    return known_counter(rules, table, hand, seat, counter)
 
 
 @kernel

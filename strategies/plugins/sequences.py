@@ -5,9 +5,9 @@ from typing import Annotated, Any, NamedTuple
 from numba import types
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import EXTRAS, coloured_slots
+from tajsim.simcore.engine.cards import EXTRAS
 from tajsim.simcore.engine.jit import kernel
-from tajsim.simcore.engine.legal import play_of, required_colour
+from tajsim.simcore.engine.legal import play_of, playable_slots
 from tajsim.simcore.engine.state import FIRST_WHITE, NO_EXTRA, Cards, Rules, Table
 from tajsim.simcore.facts import kinds
 from tajsim.simcore.facts.getters import Getter
@@ -69,8 +69,8 @@ def _nth_extra(rules: Rules, extras: int, n: int) -> int:
 
 @kernel
 def _faces_with(rules: Rules, table: Table, hand: Cards, extra: int) -> Words:
-    colour, faces = required_colour(rules, table, extra), rules.faces.words
-    return coloured_slots(hand, 0, colour) & faces[0], coloured_slots(hand, 1, colour) & faces[1], 0
+    low = playable_slots(rules, table, hand, extra, 0) & rules.faces.words[0]
+    return low, playable_slots(rules, table, hand, extra, 1) & rules.faces.words[1], 0
 
 
 @kernel
@@ -129,8 +129,8 @@ def draft_at(table: Table, position: int) -> int:
 
 
 @kernel
-def _nth_draft(table: Table, count: int, n: int) -> int:
-    return draft_at(table, n)
+def _nth_draft(table: Table, positions: int, n: int) -> int:
+    return draft_at(table, bits.nth(positions, n))
 
 
 @kernel
@@ -159,4 +159,5 @@ Plays = Annotated[
     Words, _WORDS, _walk("plays", kinds.MOVE, _play_count, _nth_play, _first_play, _other_plays)
 ]
 Display = Annotated[int, _WORD, _walk("display", kinds.CARD, _itself, _nth_on_display)]
-Drafts = Annotated[int, _WORD, _walk("drafts", kinds.MOVE, _itself, _nth_draft)]
+Drafts = Annotated[int, _WORD, _walk("drafts", kinds.MOVE, _member_count, _nth_draft)]
+Options = Annotated[int, _WORD, _members("options", kinds.OPTION)]

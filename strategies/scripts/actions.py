@@ -16,11 +16,11 @@ from tajsim.simcore.conditions.parsing import (
 )
 from tajsim.simcore.conditions.steps import NUMBER
 from tajsim.simcore.engine import state
-from tajsim.simcore.engine.state import BUILD, DRAFT, MAX_DECK, TURN
+from tajsim.simcore.engine.state import BUILD, CHOOSE, DRAFT, MAX_DECK, TURN
 from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.facts.kinds import SPECIAL
 from tajsim.simcore.files import normalise, shown
-from tajsim.simcore.words import COLOURS, GOODS, SYMBOLS
+from tajsim.simcore.words import COLOURS, GOODS, MAX_OPTIONS, SYMBOLS
 from tajsim.strategies.scripts import program as op
 
 # How each is written, and what it does.
@@ -44,8 +44,9 @@ ACTIONS = {
         "CARD is a colour, `white`, `my longest colour`, a symbol or `a courtier`, or both kinds, "
         "as in `white elephant`, or several of one kind with `or`."
     ),
-    "play as usual": "Skip the later rules. Also `build as usual` and `draft as usual`.",
-    "play at random": "Any legal move, even withdrawing. Also `build` and `draft at random`.",
+    "choose N": "That option of a house rule's choice, counted from 1, if it is on offer.",
+    "play as usual": "Skip the later rules. Also `build`, `draft` and `choose as usual`.",
+    "play at random": "Any legal move, even withdrawing. Also for `build`, `draft` and `choose`.",
 }
 
 _FILLERS = ("a", "an", "the", "my", "any")
@@ -83,6 +84,8 @@ _FIXED = {
     "play at random": Action(TURN, op.AT_RANDOM),
     "build at random": Action(BUILD, op.AT_RANDOM),
     "draft at random": Action(DRAFT, op.AT_RANDOM),
+    "choose as usual": Action(CHOOSE, op.AS_USUAL),
+    "choose at random": Action(CHOOSE, op.AT_RANDOM),
 }
 
 
@@ -108,6 +111,10 @@ def _action(what: str, text: str) -> Action:
         if get_close_matches(rest, ["connections", "later"]):
             raise InputError(unknown("action", what[:80], _FIXED))
         return Action(BUILD, op.FOR_TILE, _any_of(re.sub(r"\b tiles?\b", "", rest), _TILES, "tile"))
+    if rest := _after("choose ", what):
+        if not re.fullmatch(f"(option )?[1-{MAX_OPTIONS}]", rest):
+            raise InputError(f"`choose` takes an option's number, from 1 to {MAX_OPTIONS}")
+        return Action(CHOOSE, op.CHOOSE_OPTION, 1 << int(rest[-1]))
     if rest := _after("draft ", what):
         return _draft(rest)
     if rest := _after("play ", what):

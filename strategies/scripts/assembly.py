@@ -16,7 +16,7 @@ def install_rules(definition: Definition, box: Box, mind: Mind) -> Program:
     """Put the rules in front of the mind's decisions. The caller keeps the program alive."""
     given, program = definition.values(box.players), Program.new()
     values = {normalise(name): given[name] for name in definition.parameters}
-    packer, names = Packer(values, box.edition.won_with), tuple(values)
+    packer, names = Packer(values, box.edition), tuple(values)
     program.otherwise[:] = mind.decisions
     actions = [parse_action(rule.do, names) for rule in definition.rules]
     for place, number in enumerate(sorted(range(len(actions)), key=lambda n: actions[n].phase)):

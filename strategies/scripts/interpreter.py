@@ -1,13 +1,13 @@
 """The one compiled function that plays every script."""
 
-from tajsim.simcore.conditions.evaluation import UNASKED, Scratch, usual_move, value_of
+from tajsim.simcore.conditions.evaluation import NO_ROUND, UNASKED, Scratch, usual_move, value_of
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.chance import below
-from tajsim.simcore.engine.jit import entry, kernel, subroutine
-from tajsim.simcore.engine.legal import WITHDRAW, Moves, list_moves, may_withdraw
+from tajsim.simcore.engine.jit import entry, kernel
+from tajsim.simcore.engine.legal import WITHDRAW, legal_drafts, may_withdraw
 from tajsim.simcore.engine.pointers import at_address, on_stack
-from tajsim.simcore.engine.state import BUILD, MAX_DECK, TURN, Cards, Mind, Rules, Table
+from tajsim.simcore.engine.state import BUILD, DRAFT, MAX_DECK, TURN, Cards, Mind, Rules, Table
 from tajsim.simcore.engine.tally import cards_played
+from tajsim.strategies.random import any_move
 from tajsim.strategies.scripts import program as op
 from tajsim.strategies.scripts.picks import best_of, cities_for, positions_for
 from tajsim.strategies.scripts.plays import UNDECIDED, cheapest_play, fight
@@ -15,7 +15,6 @@ from tajsim.strategies.scripts.program import Order, Program
 
 _program_at = at_address(Program)
 _new_scratch = on_stack(Scratch)
-_new_moves = on_stack(Moves)
 
 
 @kernel
@@ -46,19 +45,13 @@ def _among(
     return usual if options >> usual & 1 else best_of(rules, table, hand, options)
 
 
-@subroutine
-def _at_random(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
-    found = _new_moves()
-    list_moves(rules, table, hand, found)
-    return found.moves[below(mind.stream, found.count)]
-
-
 @entry
 def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     """The first rule that matches and has a legal move decides."""
     program, scratch = _program_at(mind.program), _new_scratch()
     scratch.steps, scratch.otherwise = program.steps.ctypes.data, program.otherwise[table.phase]
-    scratch.usual = UNASKED
+    scratch.usual, scratch.me, scratch.secrets = UNASKED, table.seat, 0
+    scratch.round_at = NO_ROUND
     for place in range(program.starts[table.phase], program.starts[table.phase + 1]):
         order = program.orders[place]
         if not value_of(rules, table, hand, mind, scratch, order.when):
@@ -66,14 +59,16 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         if order.action == op.AS_USUAL:
             move = usual_move(rules, table, hand, mind, scratch)
         elif order.action == op.AT_RANDOM:
-            move = _at_random(rules, table, hand, mind)
+            move = any_move(rules, table, hand, mind)
         elif table.phase == TURN:
             move = _on_a_turn(rules, table, hand, mind, scratch, order)
         else:
             if table.phase == BUILD:
                 options = cities_for(rules, table, order)
+            elif table.phase == DRAFT:
+                options = positions_for(rules, table, hand, order) & legal_drafts(table)
             else:
-                options = positions_for(rules, table, hand, order)
+                options = order.targets & table.options
             move = _among(rules, table, hand, mind, scratch, options)
         if move != UNDECIDED:
             mind.fired[order.rule] += 1

@@ -3,7 +3,6 @@
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.cards import (
     EXTRAS,
-    coloured_slots,
     group_of,
     group_size,
     slots_in_group,
@@ -14,9 +13,9 @@ from tajsim.simcore.engine.legal import (
     legal_extras,
     most_shown_by_rivals,
     play_of,
+    playable_slots,
     prizes_in_hand,
     prizes_open_to,
-    required_colour,
 )
 from tajsim.simcore.engine.state import (
     ANY_COLOUR,
@@ -87,8 +86,7 @@ def cheapest_play(
             continue
         cost = _WHITE_CARD if extra < FIRST_SPECIAL else _SPECIAL_CARD * (extra != NO_EXTRA)
         for word in range(EXTRAS):
-            cards = coloured_slots(hand, word, required_colour(rules, table, extra))
-            cards &= rules.faces.words[word]
+            cards = playable_slots(rules, table, hand, extra, word) & rules.faces.words[word]
             while cards:
                 card = 64 * word + bits.first(cards)
                 cards = bits.without_first(cards)

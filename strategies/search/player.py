@@ -14,7 +14,7 @@ from tajsim.simcore.words import PLAYER_COUNTS
 from tajsim.strategies.catalogue import EXPERT
 from tajsim.strategies.expert.drafts import rate_drafts
 from tajsim.strategies.expert.meanings import NamedNumbers, weights_of
-from tajsim.strategies.expert.ratings import Ratings, highest
+from tajsim.strategies.expert.ratings import Ratings, drop_forbidden, highest, list_options
 from tajsim.strategies.expert.sites import rate_cities
 from tajsim.strategies.expert.turns import rate_turns
 from tajsim.strategies.search.evaluation import Network, evaluate
@@ -62,8 +62,12 @@ def _rate(rules: Rules, table: Table, hand: Cards, expert: Mind, ratings: Rating
         rate_turns(rules, table, hand, expert, ratings)
     elif table.phase == BUILD:
         rate_cities(rules, table, weights_of(expert), ratings)
-    else:
+    elif table.phase == DRAFT:
         rate_drafts(rules, table, hand, weights_of(expert), ratings)
+    else:
+        list_options(table, ratings)
+    if rules.in_stages:
+        drop_forbidden(rules, table, hand, ratings, 0)
 
 
 @kernel
@@ -118,4 +122,4 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     return race.moves[leader(race)]
 
 
-turn = build = draft = decide
+turn = build = draft = choose = decide

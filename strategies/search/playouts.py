@@ -7,7 +7,6 @@ from tajsim.simcore.engine.pointers import call_decision
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
-    DRAFT,
     TURN,
     Mind,
     Rules,
@@ -48,7 +47,7 @@ def finish_visit(rules: Rules, playout: Playout, move: int) -> None:
             elif table.phase == BUILD:
                 move = call_decision(mind.decisions[BUILD], rules, table, hand, mind)
             else:
-                move = call_decision(mind.decisions[DRAFT], rules, table, hand, mind)
+                move = call_decision(mind.decisions[table.phase], rules, table, hand, mind)
         apply(rules, table, secrets, move)
         move = UNCHOSEN
 

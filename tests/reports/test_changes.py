@@ -61,5 +61,8 @@ def test_every_number_and_switch_of_the_rules_has_words(key):
 def test_a_house_rule_is_told_with_its_numbers():
     rule = {"why": "Mercy", "on": "withdraw", "when": "cards_played >= long", "do": "take back 1"}
     ruled = STANDARD.altered({"parameters": {"long": 3}, "house_rules": [rule]})
-    assert in_words(STANDARD, ruled) == ["“Mercy” (take back 1 on withdrawing if cards played ≥ 3)"]
+    assert in_words(STANDARD, ruled) == [
+        "“Mercy”: When you withdraw, if the number of cards you have played is at least 3, "
+        "take back 1 card"
+    ]
     assert in_words(ruled, ruled.altered(["parameters.long=4"])) == ["long: 3 → 4"]

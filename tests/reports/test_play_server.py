@@ -66,20 +66,17 @@ def test_the_moves_offered_are_the_engines_and_no_other_is_taken(browser):
 
 
 def test_nothing_that_the_page_is_sent_depends_on_a_hidden_card(browser):
-    """Each card that a rival drew or was dealt, and has not shown, is swapped for another."""
+    """At every step so far, all that the seat cannot see is dealt again."""
     browser.play(10)
     page, match = browser.client.get("/key/").text, browser.sitting.match
     assert "987654321" not in page
-    record, other = match.record_so_far(), "white:princess"
-    for seat in (1, 3):
-        events = [event for event in record["events"] if event.get("seat") == seat]
-        shown = {card for event in events for card in event.get("cards", ())}
-        for cards in (record["hands"][seat - 1], *(event.get("drawn", []) for event in events)):
-            cards[:] = [card if card in shown else other for card in cards]
-        assert other in record["hands"][seat - 1]
-    position = match.position
-    steps.redeal(*position.copy().records, 1, new_handle(Stream), position.secrets)
-    match.record_so_far = lambda: record
+    game, hand = match.so_far(), match.position.hand(0)
+    for position in (match.position, *(each.position for each in game.snapshots)):
+        steps.redeal(*position.copy().records, 1, new_handle(Stream), position.secrets)
+    assert match.position.hand(0) != hand
+    for event in game.events:
+        if event.get("seat") != 2 and "drawn" in event:
+            event["drawn"][:] = ["white:princess"] * len(event["drawn"])
     assert browser.client.get("/key/").text == page
 
 

@@ -1,14 +1,23 @@
 """A game told for a terminal."""
 
 import re
+from collections import Counter
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 from stories import RULE, STRATEGIES, awkward_game, example_game
 
+from tajsim.analyses.review.placing_cards import Whereabouts, place_cards
 from tajsim.reports.replay import replay_page, tell_game
 from tajsim.reports.replay.scoring import chain_from
+from tajsim.simcore.box import open_box
+from tajsim.simcore.edition import Setup, load_edition
+from tajsim.simcore.engine.state import TURN
 from tajsim.simcore.errors import InputError
+from tajsim.simcore.moves import encode, read_move
+from tajsim.simcore.position import Position
+from tajsim.simcore.recorder import Recorder
 
 
 def told(record):
@@ -54,18 +63,20 @@ def test_the_example_in_the_words_of_the_game(passage):
         f"Draws white general from the deck. Scores 1 point, and now has 1. Why (turn): {RULE}",
         "Seat 2 withdraws without playing. Draws white mogul from the deck.",
         "Has no palace to build for the monk.",
-        "seat goods palaces bonus special hand start score strategy 1 3 1 10 1 3 0 18 </script>",
+        "connections bonus special hand start score strategy 1 3 1 0 10 1 5 0 20 </script>",
     ],
 )
 def test_gifts_reasons_and_sources_are_told(passage):
     assert passage in told(awkward_game())
 
 
-def test_a_tie_stands_unless_the_record_breaks_it():
-    tied = {**example_game(), "scores": [73, 55, 73]}
-    assert tell_game(tied).endswith("Seats 1 and 3 tie with 73 points.")
-    broken = tell_game({**tied, "wins": [0, 0, 1]})
-    assert broken.endswith("Seat 3 wins with 73 points, on the tie-break.")
+def test_a_tie_stands_unless_the_edition_breaks_it():
+    record = example_game() | {"scores": [73, 55, 73]}
+    record["edition"]["house_rules"] = [{"on": "game_ends", "when": "seat = 3", "do": "score 10"}]
+    record["events"].append({"type": "house_rule", "rule": 1, "seat": 3, "points": 10, "score": 73})
+    assert tell_game(record).endswith("Seats 1 and 3 tie with 73 points.")
+    record["edition"]["rules"] = {"tie_break": [3]}
+    assert tell_game(record).endswith("Seat 3 wins with 73 points, on the tie-break.")
 
 
 def test_a_name_cannot_steer_the_terminal():
@@ -85,31 +96,43 @@ def test_a_page_needs_a_game():
         replay_page([])
 
 
-def first_visit(*turns, **rules):
-    """Visit 1 of the example, to province G, with these turns of (seat, cards or a withdrawal)."""
-    record = example_game()
-    nothing = {"type": "withdraw", "palaces": {}, "province_tile": False, "drafted": [], "score": 0}
-    events = [
-        {"seat": seat, **nothing, **turn}
-        if isinstance(turn, dict)
-        else {"seat": seat, "type": "play", "cards": [turn], "score": 0}
-        for seat, turn in turns
+def first_visit(*turns, **edition):
+    """The start of a game with these turns, each a card or None to withdraw, told in one line."""
+    return told(recorded(turns, **edition))
+
+
+def recorded(turns, **edition):
+    box = open_box(load_edition({"extends": "standard", **edition}), 3, Setup())
+    position = Position(box, 1, [1] * 5)
+    hands = [["red:mogul+elephant"], ["red:vizier+elephant", "red:elephant+elephant"]]
+    hands += [["red:general+mogul", "red:vizier+elephant"]]
+    hands = [
+        Counter(hand + [f"{colour}:monk+elephant", f"{colour}:vizier+elephant"] * 3)
+        for hand, colour in zip(hands, ("yellow", "green", "violet"), strict=True)
     ]
-    del record["scores"]
-    edition = {**record["edition"], "rules": rules}
-    return record | {"edition": edition, "events": [record["events"][0], *events]}
+    hands = [Counter(list(hand.elements())[:6]) for hand in hands]
+    place_cards(position, Whereabouts(hands, [Counter()] * 3, [], Counter(), Counter()), Random(1))
+    recorder = Recorder(position)
+    for card in turns:
+        move = read_move(f"play {card}" if card else "withdraw")
+        while move:
+            assert recorder.make(encode(box, recorder.table, move))
+            move = recorder.table.phase != TURN and position.legal_moves()[0]
+    return recorder.record()
 
 
 def test_a_withdrawal_says_why_each_symbol_wins_nothing_and_what_lapses():
-    bids = [(1, "red:mogul+elephant"), (2, "red:vizier+elephant"), (3, "red:general+mogul")]
-    more = [(1, {}), (2, {"prizes": ["vizier"]}), (3, "red:vizier+elephant"), (3, {})]
-    text = told(first_visit(*bids, *more, bans=[{"seat": 2, "ban": "elephant"}]))
+    bids = ["red:mogul+elephant", "red:vizier+elephant", "red:general+mogul"]
+    more = [None, None, "red:vizier+elephant", None]
+    text = first_visit(*bids, *more, rules={"bans": [{"seat": 2, "ban": "elephant"}]})
     assert "Mogul 1–1 with seat 3; a tie wins nothing. Elephant 1–1 with seat 2; a tie" in text
     assert "Elephant: this edition does not let seat 2 win it." in text
     assert "Vizier: already won by seat 2." in text
-    assert text.endswith("the general, monk, princess, mogul and elephant: they lapse, with the "
-                         "province tile.")  # fmt: skip
-    text = told(first_visit(bids[0], (2, "red:elephant+elephant"), (3, {}), (1, {})))
+    assert "Nobody has won the monk and princess: they lapse." in text
+    assert "mogul and elephant: they lapse, with the province tile." in first_visit(
+        None, None, None
+    )
+    text = first_visit(bids[0], "red:elephant+elephant", None, None)
     assert "Elephant 1–2, behind seat 2." in text
 
 
@@ -143,26 +166,19 @@ def test_a_seat_learns_of_drafts_and_gifts_what_its_strategy_would():
 def test_an_altered_edition_is_named_with_its_changes():
     record = example_game()
     assert "Altered" not in tell_game(record)
-    record["edition"] |= {"name": "rich", "rules": {"taj_mahal_points": 9}}
-    assert "Edition “rich”: The Taj Mahal tile scores 4 → 9." in told(record)
+    record["edition"] |= {"name": "poor", "rules": {"palace_limit": 99}}
+    assert "Edition “poor”: A limit of 99 palaces." in told(record)
 
 
-def test_a_house_rule_is_told_as_it_applies_and_keeps_a_drawn_card_secret():
-    record = first_visit((1, "red:mogul+elephant"), (1, {}))
-    rules = [
-        {"why": "Mercy", "on": "withdraw", "do": "take back 1"},
-        {"on": "withdraw", "do": "draw 1"},
-        {"on": "withdraw", "do": "score -2"},
-    ]
-    record["edition"] = {**record["edition"], "house_rules": rules}
-    effects = [{"taken_back": ["red:mogul+elephant"]}, {"drawn": ["white:monk"]}, {"points": -2}]
-    applied = {"type": "house_rule", "on": "withdraw", "seat": 1}
-    for number, effect in enumerate(effects, 1):
-        record["events"].append(
-            {**applied, "rule": number, "score": effect.get("points", 0)} | effect
-        )
-    text = told(record)
-    assert "House rule 1: seat 1 takes back red mogul+elephant. The rule: Mercy (on" in text
-    assert "House rule 2: seat 1 draws white monk." in text
-    assert "House rule 3: seat 1 loses 2 points." in text
-    assert "House rule 2: seat 1 draws 1 card." in tell_game(record, 2)
+def test_a_house_rule_is_told_as_it_applies_and_keeps_hidden_cards_secret():
+    actions = ("draw 1", "score -2", "take 1 card from the next rival")
+    rules = [{"why": "Mercy", "on": "withdraw", "do": "take back 1"}]
+    rules += [{"on": "withdraw", "when": "seat = 1", "do": do} for do in actions]
+    record = recorded(["red:mogul+elephant", None, "red:general+mogul", None], house_rules=rules)
+    (drawn,), (taken,) = (record["events"][-n][key] for n, key in ((3, "drawn"), (1, "taken")))
+    text, seen = told(record), " ".join(tell_game(record, 3).split())
+    assert "seat 1 takes back red mogul+elephant. “Mercy”: When you withdraw, take back 1" in text
+    assert f"House rule 2: seat 1 draws {drawn.replace(':', ' ')}." in text
+    assert "House rule 3: seat 1 loses 2 points, and now has -1." in text
+    assert f"House rule 4: seat 1 takes {taken.replace(':', ' ')} from seat 2." in text
+    assert "seat 1 draws 1 card." in seen and "seat 1 takes 1 card from seat 2." in seen

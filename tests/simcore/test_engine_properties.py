@@ -12,7 +12,7 @@ from playing import arm_of, play
 from positions import cards_of
 
 from tajsim.simcore.position import Position, view_of
-from tajsim.simcore.words import SOURCES
+from tajsim.simcore.words import ALL_SOURCES
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 any_game = given(editions(), st.integers(3, 5), st.integers(0, 2**63 - 1))
@@ -29,7 +29,9 @@ def positions_of(edition, players, seed):
     box, chance = arm_of(["random"] * players, edition).box, random.Random(seed)
     position = Position(box, seed, [1] * 5)
     # In one visit a card is played or drafted at most once; a seat withdraws once; 5 palaces go up.
-    for _ in range(len(box.provinces) * (2 * cards_of(box.edition).total() + players + 6) + 1):
+    # Each of those, and the visit's opening and end, may bring a choice for each house rule.
+    moves = 2 * cards_of(box.edition).total() + 4 * players + 6
+    for _ in range(len(box.provinces) * moves * (1 + len(box.edition.house_rules)) + 1):
         if layout.between_visits(position):
             layout.go_on(position)
         else:
@@ -100,8 +102,8 @@ def test_sources_sum_to_the_score_and_wins_to_one(edition, players, seed):
     arm = arm_of((["greedy", "random"] * 3)[:players], edition, rotate=True)
     games = play(arm, 40, seed, visits=True)
     score, win = games["score"], games["win"]
-    assert (sum(games[f"points_{source}"] for source in SOURCES) == score).all()
-    for source in SOURCES:
+    assert (sum(games[f"points_{source}"] for source in ALL_SOURCES) == score).all()
+    for source in ALL_SOURCES:
         assert (games.by_visit(f"points_{source}").sum(axis=2) == games[f"points_{source}"]).all()
     assert (win.sum(axis=1) == 60).all()
     best = score == score.max(axis=1, keepdims=True)

@@ -176,3 +176,18 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(TajsimError, match=r"\[rl\]"):
         environment()
+
+
+def test_an_agent_can_choose_and_sees_its_own_secret_and_no_rivals():
+    rule = {"on": "game_starts", "choose": ["score goods(goal)", "draw 1"]}
+    goal = {"deal": ["tea", "rice"], "secret": True}
+    env = environment(2, set={"house_rules": [rule], "counters.goal": goal})
+    env.reset(seed=1)
+    seen = [env.observe(agent) for agent in env.agents]
+    legal = seen[0]["action_mask"].nonzero()[0]
+    assert [str(env.moves[action]) for action in legal] == ["choose 1", "choose 2"]
+    goals = [each["observation"][env.fields["counters.goal"]].tolist() for each in seen]
+    assert sorted(goals) == [[0, 1], [1, 0]]
+    assert [name for name in env.fields if "goal" in name] == ["counters.goal"]
+    env.step(legal[1])
+    assert len(env.game.view(1)["hand"]) == 7

@@ -47,6 +47,9 @@ def load(text=FILE, *settings):
         ("take back 1", "gain a munk token", "did you mean 'monk'?"),
         ("take back 1", "gain 2 points", "write `score N`"),
         ('do = "take back 1"', "", "house_rules[1].do: this is missing"),
+        ("take back 1", "withdraw", "'withdraw'; the choices are: score N, lose N, draw N"),
+        ('"withdraw"', '"game_start"', "did you mean 'game_starts'?"),
+        ('"withdraw"', '"game_over"', "he choices are: game_starts, visit_opens, play"),
         ("when =", "wen =", "did you mean 'when'?"),
         ("[[house_rules]]", "[house_rules]", "double brackets"),
         ("[[house_rules]]", "[[house_rule]]", "did you mean 'house_rules'?"),
@@ -59,6 +62,87 @@ def load(text=FILE, *settings):
 def test_a_mistake_is_named(old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load(FILE.replace(old, new))
+
+
+COUNTERS = {
+    "role": {"deal": ["spy", "monk", "spy"]},
+    "goal": {"deal": ["tea", "rice", "tea"], "secret": True},
+    "trump": {"of": "table", "deal": ["tea", "rice"], "secret": True},
+}
+
+
+def with_rule(rule):
+    counters = {name: each for name, each in COUNTERS.items() if name in str(rule)}
+    return load_edition({"extends": "standard", "house_rules": [rule], "counters": counters})
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ({"on": "game_ends", "do": "start the next visit; score 1"}, "no next visit to start"),
+        ({"on": "game_ends", "do": "draw 1"}, "would change nothing"),
+        ({"on": "game_ends", "do": "gain a monk token"}, "would change nothing"),
+        ({"on": "game_ends", "choose": ["score 1", "score 2"]}, "nothing is left to weigh"),
+        ({"on": "draft", "do": "draft 1"}, "each card would bring another"),
+        ({"on": "play", "choose": ["take back 1", "nothing"]}, "played for ever"),
+        ({"on": "play", "choose": ["score 1"]}, "must list 2 to 6 options"),
+        ({"on": "play", "do": "give 1 to the leader"}, "say whether it is `points` or `cards`"),
+        ({"on": "play", "do": "pay 1 to the winner"}, "unknown target 'the winner'"),
+        ({"on": "play", "do": "add 1 to pot"}, "unknown counter 'pot'"),
+        ({"on": "play", "do": "score on_fortress"}, "known only in a rule about building"),
+        ({"on": "play", "do": "score shown(prize)"}, "known only in a rule about winning"),
+        ({"on": "play", "do": "score most(cards(red))"}, "only its own seat knows cards"),
+        ({"on": "play", "do": "score most(most(score))"}, "cannot hold most()"),
+        ({"on": "play", "do": "each rival scores goods(goal)"}, "only its own seat knows goal"),
+        ({"on": "play", "do": "pay 1 to each rival with goal = tea"}, "only its own seat knows"),
+        ({"on": "play", "do": "set goal to tea"}, "stays as it was dealt"),
+        ({"on": "play", "do": "add 1 to role"}, "can only be set to one of spy, monk"),
+        ({"on": "play", "do": "score goods(role)"}, "must be dealt from among rice"),
+        ({"on": "play", "when": "role = spi", "do": "score 1"}, "did you mean 'spy'?"),
+        ({"forbid": "playing", "when": "chance < 0.5"}, "cannot rest on chance"),
+        ({"forbid": "playing", "when": "trump = tea"}, "nobody knows trump"),
+        ({"forbid": "playing", "do": "score 1"}, "this cannot go with forbid"),
+        ({"allow": "cheating"}, "the choices are: a new colour"),
+        ({"do": "score 1"}, "on: this is missing"),
+    ],
+)
+def test_what_could_loop_leak_or_do_nothing_is_refused(rule, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        with_rule(rule)
+
+
+def test_a_counter_must_have_a_value_for_each_player_and_survives_being_written():
+    edition = with_rule(
+        {"on": "play", "when": "role = spy", "choose": [["score 1", "draw 1"], "nothing"]}
+    )
+    assert [load(edition_toml(edition, whole)) for whole in (True, False)] == [edition] * 2
+    edition.check_players(3)
+    with pytest.raises(InputError, match="3 values cannot be dealt to 4 players"):
+        edition.check_players(4)
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence"),
+    [
+        (
+            {"on": "play", "when": "not won(monk) or alone", "do": "score -2; gain tea"},
+            "After you play, if you did not win the monk or every rival has withdrawn, lose 2 "
+            "points and gain one tea.",
+        ),
+        (
+            {"on": "build", "do": "each rival with score > my(score) discards 1"},
+            "After you build a palace, each rival whose score is more than your score discards 1 "
+            "card at random.",
+        ),
+        (
+            {"forbid": "winning a courtier", "when": "lead(prize) < 2 * (1 + rank)"},
+            "You cannot win the vizier, general, monk or princess if your lead for the prize is "
+            "less than 2 × (1 + your rank).",
+        ),
+    ],
+)
+def test_a_rule_reads_as_a_sentence(rule, sentence):
+    assert with_rule(rule).rule_sentences == [sentence]
 
 
 def test_there_is_a_limit_to_the_number_of_rules():

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from house_rules import any_rule, with_rules
+from house_rules import EXAMPLES, any_rule, with_rules
 from hypothesis import given, settings, strategies as st
 from odd_editions import EXTREMES, editions
 from playing import arm_of, play, record
@@ -12,7 +12,7 @@ from referee import Foul, check_greedy
 from referee.game import Game as Referee
 
 import tajsim
-from tajsim.simcore.words import COLOURS, EVENTS, SOURCES
+from tajsim.simcore.words import ALL_SOURCES, COLOURS, EVENTS
 
 
 def mixed(players, edition=None):
@@ -67,11 +67,21 @@ def test_each_of_a_designers_keys_alone(key, value):
 
 
 ACTIONS = ["score rank - 2", "draw size", "discard 1", "gain tea", "gain a monk token"]
-ACTIONS += ["start the next visit"]
+ACTIONS += ["start the next visit", "take 1 cards from each rival", "pay 2 points to each rival"]
+AT_THE_END = ("score", "gain tea", "pay")
 
 
 @pytest.mark.parametrize(
-    ("on", "do"), [*((on, do) for on in EVENTS for do in ACTIONS), ("withdraw", "take back size")]
+    ("on", "do"),
+    [
+        *(
+            (on, do)
+            for on in EVENTS
+            for do in ACTIONS
+            if on != "game_ends" or do.startswith(AT_THE_END)
+        ),
+        ("withdraw", "take back size"),
+    ],
 )
 def test_each_house_rule_alone(on, do):
     arm = mixed(2, with_rules([{"on": on, "when": "turn_order = 2", "do": do}]))
@@ -84,11 +94,17 @@ def test_each_house_rule_alone(on, do):
         check_greedy(game, [])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+def test_each_example_edition(path):
+    referee(mixed(5, path), 1, seed=1)
+
+
+@pytest.mark.parametrize("seed", range(60))
 def test_house_rules_and_keys_in_random_combinations(seed):
     chance = random.Random(seed)
     rules = [any_rule(chance) for _ in range(chance.randint(1, 8))]
     keys = dict(chance.sample(DESIGNERS_KEYS, chance.randrange(5)))
+    keys["house_rules_in_turn"] = seed % 5 == 0
     referee(mixed(2 + seed % 4, with_rules(rules, rules=keys)), 1, seed)
 
 
@@ -134,7 +150,7 @@ class Reporter(Referee):
                 player.score_hand()
             before = self.totals.get(player.seat, Counter())
             self.totals[player.seat] = dict(player.points)
-            gained = {f"points_{each}": player.points[each] - before[each] for each in SOURCES}
+            gained = {f"points_{each}": player.points[each] - before[each] for each in ALL_SOURCES}
             self.rows[self.number, player.seat] |= gained
 
 
@@ -161,7 +177,10 @@ def test_stored_rows_say_what_the_records_say(name, players, tmp_path):
                 "strategy": game["strategies"][seat],
                 "score": game["scores"][seat],
                 "win": game["wins"][seat],
-                **{f"points_{source}": game["points"][seat][source] for source in SOURCES},
+                **{
+                    f"points_{source}": game["points"][seat].get(source, 0)
+                    for source in ALL_SOURCES
+                },
                 "start_white": groups["white"],
                 "start_longest_colour": max(groups[colour] for colour in COLOURS),
                 "start_elephants": " ".join(game["hands"][seat]).count("elephant"),

@@ -1,12 +1,13 @@
 """What every strategy must do. One gets these tests by being registered, or being an example."""
 
+import random
 from pathlib import Path
 
 import layout
 import numpy as np
 import pytest
 from deciding import Seated, cheap
-from house_rules import with_rules
+from house_rules import any_rule, with_rules
 from odd_editions import EXTREMES
 from playing import arm_of, play
 
@@ -27,12 +28,17 @@ def strategy(request):
     return resolve([SPECS[request.param]])[0]
 
 
+def ruled_at_random(seed):
+    chance = random.Random(seed)
+    return with_rules([any_rule(chance) for _ in range(10)], rules={"visits": 4})
+
+
 @pytest.fixture(scope="module")
 def tables():
     """An arm for each edition and number of players, to seat any strategy at."""
     return [
         arm_of(["greedy", *["random"] * (players - 1)], edition, rotate=True)
-        for edition in (None, *EXTREMES.values())
+        for edition in (None, *EXTREMES.values(), *map(ruled_at_random, range(6)))
         for players in (2, 4, 5)
     ]
 
@@ -62,6 +68,9 @@ HIDDEN_RULES = with_rules(
         {"on": "withdraw", "when": "cards(red) > 1", "do": "take back 1"},
         {"on": "visit_opens", "when": "chance < 50%", "do": "discard 1"},
         {"on": "play", "when": "longest_colour < 2", "do": "draw 1"},
+        {"on": "withdraw", "choose": ["score goods(goal)", "take 1 cards from the next rival"]},
+        {"forbid": "playing", "when": "cards_played > 2 + goods(goal)"},
+        {"on": "game_ends", "do": "score 9 * goods(goal) + 9 * goods(trump)"},
     ],
     rules={"visits": 4, "blind_draft": True},
 )

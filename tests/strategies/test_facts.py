@@ -55,6 +55,10 @@ reach(elephant) = 4; reach(vizier) = 0; rival_reach(elephant) = 2; rival_hand = 
 hand_size = 4; cards(red) = 2; cards(white) = 1; cards(special) = 1; longest_colour = 2
 cards_in_colour = 2; in_hand(elephant) = 4; holds_special(points) = 1; holds_special(monk) = 0
 hand_points = 4; display_size = 3; on_display(red) = 2; display_symbols(monk) = 2
+palaces_here = 0; provinces_built = 2; largest_network = 2; choosing = 0; withdrawal_order = 0
+played(red) = 1; played(white) = 0; colours_played = 1; rivals_in_colour = 0
+bid(monk) = 1; rival_bid(elephant) = 2; most(score) = 14; least(score) = 7; total(score) = 31
+total(score > my(score)) = 1; most(score) - least(hand_size) = 13; counter(pot) = 0; not dealt(spy)
 drafts_left = 0; deck_size = 96 - 7 - 3 - 3 - 1
 """
 CONDITIONS = re.split(r"; |\n", VALUES.strip())
@@ -105,6 +109,7 @@ ACCESSED = {
     "view.prizes_after(view.fight_for(ELEPHANT, 2))": "(MONK, ELEPHANT)",
     "view.usual() in view.plays": "True",
     "view.cities": "(B1, B2, B3, B4)",
+    "view.options, view.counter_of(2, 1)": "((), 0)",
     "view.drafts[2]": "draft white:monk",
     "{view.random_below(3) for _ in range(60)}": "{0, 1, 2}",
     "len(view.hand)": "5",

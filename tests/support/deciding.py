@@ -51,7 +51,9 @@ def decided(scene, *rules):
 
 
 def holds(scene, condition):
-    usual = {"turn": "play", "build": "build", "draft": "draft"}[scene["decision"]]
+    usual = {"turn": "play", "build": "build", "draft": "draft", "choose": "choose"}[
+        scene["decision"]
+    ]
     return decided(scene, (condition, f"{usual} as usual"))[0] == 1
 
 
@@ -63,7 +65,7 @@ def seen(scene, look):
         found.append(look(view))
         return view.usual()
 
-    plugin = Plugin(extends="greedy", turn=decide, build=decide, draft=decide)
+    plugin = Plugin(extends="greedy", turn=decide, build=decide, draft=decide, choose=decide)
     (strategy,) = resolve([plugin], plain_python=True)
     Seated(scene.state, strategy, layout.to_move(scene.state)).move(scene.state)
     return found[0]

@@ -7,7 +7,6 @@ from tajsim.simcore.box import tile_code
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
-    BUILD,
     FIRST_SPECIAL,
     GAME_OVER,
     NO_TILE,
@@ -18,6 +17,7 @@ from tajsim.simcore.engine.state import (
 )
 from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import decode
+from tajsim.simcore.position import view_of
 from tajsim.simcore.words import COURTIERS, GOODS, SYMBOLS
 from tajsim.strategies.loading import load, resolve
 
@@ -44,7 +44,7 @@ def to_move(position):
 
 
 def give_turn(position, seat):
-    position.table.seat = seat - 1
+    steps.give_turn(*position.records, seat - 1)
 
 
 def prizes_won(position, seat):
@@ -159,11 +159,8 @@ def whereabouts(position):
         return Counter(name for name in box.card_names(cards) if not name.startswith("special:"))
 
     face_up = counted(table.discards) + Counter(position.display())
-    for seat in seats:
-        if table.staying >> seat & 1 or (table.phase == BUILD and table.seat == seat):
-            face_up.update(
-                box.cards[card] for card in table.played[seat, : table.played_count[seat]]
-            )
+    for seat in view_of(position, 0)["seats"]:
+        face_up.update(card for card in seat["played"] if not card.startswith("special:"))
     symbols = {name: table.hidden_symbols >> 10 * n & 1023 for n, name in enumerate(SYMBOLS)}
     return Whereabouts(
         deck=[box.cards[card] for card in rules.card_at[secrets.deck[: table.deck_count]][::-1]],

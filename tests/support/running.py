@@ -70,6 +70,8 @@ def assert_same_rows(folder, other):
     assert {"games", "deals"} <= set(tables)
     for table in tables:
         rows, expected = (pd.read_parquet(Path(each, table)) for each in (folder, other))
+        if "points_house" in expected and "points_house" not in rows:  # begun by an older release
+            assert not expected.pop("points_house").any()
         assert list(rows) == list(expected)
         assert len(rows) == len(expected)
         for name, column in expected.items():

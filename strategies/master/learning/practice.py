@@ -16,6 +16,7 @@ from tajsim.simcore.engine.pointers import address_of, at_address, on_stack
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
+    CHOOSE,
     TURN,
     Cards,
     Rules,
@@ -155,10 +156,15 @@ def _imitate(
     rate_likely_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
     rate_moves(rules, table, hand, desk)
-    for place in range(ratings.count):
-        for number in range(tried.count):
+    for number in range(tried.count):
+        # A move that house rules forbid has no rating, and is learnt as the worst that has one.
+        row, lowest = examples.rows - tried.count + number, 1e30
+        for place in range(ratings.count):
+            lowest = min(lowest, ratings.worth[place])
+        examples.worth[row] = lowest
+        for place in range(ratings.count):
             if tried.moves[number] == ratings.moves[place]:
-                examples.worth[examples.rows - tried.count + number] = ratings.worth[place]
+                examples.worth[row] = ratings.worth[place]
 
 
 @kernel
@@ -171,9 +177,9 @@ def _play_visit(
         take_stock(rules, table, desk.survey)
         rate_moves(rules, table, hand, desk)
         move = favourite(ratings, random_bits(stream), practice.whims * (0.5 if is_turn else 0.1))
-        if is_turn and _is_wanted(practice, QUICK, ratings, stream):
+        if is_turn and not table.must_play and _is_wanted(practice, QUICK, ratings, stream):
             _imitate(rules, table, hand, desk, practice, stream)
-        if _is_wanted(practice, table.phase, ratings, stream):
+        if table.phase != CHOOSE and _is_wanted(practice, table.phase, ratings, stream):
             _try_moves(rules, table, secrets, desk, practice, stream)
         apply(rules, table, secrets, move)
 

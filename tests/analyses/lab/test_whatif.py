@@ -287,3 +287,9 @@ def test_it_says_where_retuning_left_the_players_as_they_were(monkeypatch):
     run = tajsim.whatif("expert", vary="rules.pass_cards=0,2", retune=True, games=1, seed=1, jobs=1)
     assert run.gained_nothing == ["baseline", "rules.pass_cards=0"]
     assert "gained nothing under baseline and rules.pass_cards=0," in str(in_brief(run))
+
+
+def test_a_house_rules_points_are_measured_under_their_own_source():
+    variant = {"house_rules": [{"on": "game_ends", "do": "score 2"}]}
+    effects = effects_of(tajsim.whatif("greedy", variant=[variant], games=40, seed=1, jobs=1))
+    assert list(effects.loc[["points_house", "points_start"], "estimate"]) == [2, 0]

@@ -8,7 +8,7 @@ import pytest
 from layout import redealt, whereabouts
 
 from tajsim import InputError
-from tajsim.analyses.review.recalling import guessed_positions
+from tajsim.analyses.review.from_file import guessed_positions
 from tajsim.analyses.review.typed import read_position
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.position import view_of
@@ -18,7 +18,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "positions" / "last-night.tom
 
 @pytest.fixture(autouse=True)
 def few_guesses(monkeypatch):
-    monkeypatch.setattr("tajsim.analyses.review.recalling.GUESSES", 4)
+    monkeypatch.setattr("tajsim.analyses.review.from_file.GUESSES", 4)
 
 
 def guessed(changes=(), rules=()):

@@ -32,7 +32,7 @@ def test_the_loser_of_a_long_fight_takes_back_the_last_card_in_public(rival, kep
 def test_a_withdrawing_player_still_shows_the_cards_played():
     scene = ruled("withdraw", "score 10 * shown(monk) + won(vizier)", played={1: LONG_FIGHT})
     scene.withdraw()
-    assert scene.points(1, "start") == 21
+    assert scene.points(1, "house") == 21
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_withdrawing_player_still_shows_the_cards_played():
 def test_a_score_drops_its_fraction_and_stays_in_range(do, points):
     scene = ruled("withdraw", do)
     scene.withdraw()
-    assert scene.points(1, "start") == points
+    assert scene.points(1, "house") == points
 
 
 def test_rules_apply_in_the_order_written_and_see_what_earlier_ones_did():

@@ -10,13 +10,16 @@ COURTIERS = ("vizier", "general", "monk", "princess")
 SYMBOLS = (*COURTIERS, "mogul", "elephant")
 COLOURS = ("red", "yellow", "green", "violet")
 GOODS = ("rice", "tea", "spice", "jewel")
-SOURCES = ("goods", "palaces", "connections", "bonus", "special", "hand", "start")
+SOURCES = ("goods", "palaces", "connections", "bonus", "special", "hand", "start", "house")
 
 STANDARD = tomllib.loads((Path(__file__).parents[2] / "data" / "standard.toml").read_text("utf-8"))
 RULE_DEFAULTS = {
     **STANDARD["rules"],
     "crown_first": False,
     "holder_hands_in": True,
+    "buyer_hands_in_all": False,
+    "house_rules_in_turn": False,
+    "house_points_as_start": False,
     "end_tied_colours": False,
     "visits": 0,
     "hand_limit": 0,
@@ -81,6 +84,7 @@ class Edition:
         for_this_table = data.get("players", {}).get(str(players), {}).get("rules", {})
         self.rules = {**RULE_DEFAULTS, **data.get("rules", {}), **for_this_table}
         self.house_rules, self.parameters = data.get("house_rules", []), data.get("parameters", {})
+        self.counters = data.get("counters", {})
         self.specials = {
             name: {**SPECIAL_DEFAULTS, **special}
             for name, special in data.get("specials", {}).items()

@@ -17,6 +17,7 @@ class Game:
         self.record = record
         self.events_read = 0
         self.next_starter = None  # by a house rule
+        self.counters = {}  # the table's
 
     def check(self):
         self.set_up()
@@ -71,6 +72,16 @@ class Game:
             due = max(rules["starting_hand"] + by_seat(rules["extra_cards"], index), 0)
             player.draw(self.deck, hand, due, f"cards dealt to seat {player.seat}")
             player.points["start"] = by_seat(rules["starting_points"], index)
+        for name, counter in edition.counters.items():
+            if counter.get("of") == "table":
+                dealt = [(self, record["counters"]["table"][name])]
+            else:
+                dealt = [(p, record["counters"]["seats"][p.seat - 1][name]) for p in self.players]
+            pile = Counter(counter.get("deal") or [counter.get("start", 0)] * len(dealt))
+            if not Counter(value for _, value in dealt) <= pile:
+                raise Foul(f"the counter {name} cannot start so")
+            for owner, value in dealt:
+                owner.counters[name] = value
 
     def clockwise(self, first):
         return self.players[first - 1 :] + self.players[: first - 1]
@@ -151,6 +162,8 @@ class Game:
                 expect("seat and special card", handed_in, (player.seat, f"special:{name}"))
                 player.tokens[courtier] -= price
                 self.move_special(name, player)
+                if not (self.rules["holder_hands_in"] or self.rules["buyer_hands_in_all"]):
+                    break  # it is the holder now
 
     def finish(self):
         scores = [player.score for player in self.players]
@@ -158,7 +171,7 @@ class Game:
 
         if "points" in self.record:
             points = [player.points for player in self.players]
-            expect("points by source", list(self.record["points"]), points)
+            expect("points by source", [{"house": 0} | p for p in self.record["points"]], points)
         if "wins" in self.record:
             winners = [player.seat for player in self.players if player.score == max(scores)]
             winners = [seat for seat in self.rules["tie_break"] if seat in winners][:1] or winners

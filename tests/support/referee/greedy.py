@@ -30,9 +30,9 @@ class GreedyGame(Game):
             spent = sum(group != "special" for group, _ in play)
             return worth(play) - 1.5 * spent + self.edition.effect(play, "points")
 
-        best = max(player.legal_plays(), key=value, default=None)
+        best = max(visit.legal_plays(player), key=value, default=None)
         withdrawing = worth(()) + (0 if player.played else 1)
-        if best is None or (player.may_withdraw() and withdrawing >= value(best)):
+        if best is None or (visit.may_withdraw(player) and withdrawing >= value(best)):
             if cards is not None:
                 raise Foul(f"greedy withdraws for {withdrawing}; this play is {value(cards)}")
         elif cards is None or value(cards) < value(best):

@@ -59,8 +59,24 @@ class Player:
         self.cities = set()
         self.palaces_built = 0
         self.points = dict.fromkeys(SOURCES, 0)
-        self.cards_played, self.won = 0, set()  # in this visit, even after withdrawing
+        self.counters, self.choices, self.drafts_due = {}, [], 0
+        # A withdrawal is listed, with its whole score, before the house rules within it.
+        self.withdrawal_score, self.by_house = None, 0
+        self.begin_visit()
         self.clear_played()
+
+    def begin_visit(self):
+        """What outlasts a withdrawal."""
+        self.bid, self.won, self.colours, self.place = [], set(), set(), 0
+
+    def bid_for(self, symbol):
+        return sum(self.edition.symbols(card).count(symbol) for card in self.bid)
+
+    @property
+    def listed_score(self):
+        return (
+            self.score if self.withdrawal_score is None else self.withdrawal_score + self.by_house
+        )
 
     def clear_played(self):
         self.played = []
@@ -86,7 +102,7 @@ class Player:
         deck.draw(cards, self.room_for(due), what)
         self.hand.update(cards)
 
-    def objection(self, cards):
+    def objection(self, cards, may_change_colour):
         """Why these cards from the hand may not be played together now, if there is a reason."""
         if not 1 <= len(cards) <= 2 or cards[0][0] not in COLOURS:
             return "a play is one coloured card and at most one other"
@@ -95,18 +111,10 @@ class Player:
                 return "the second card must be white or special"
             if cards[1][0] in self.bans:
                 return f"seat {self.seat} is banned from playing {cards[1][0]} cards"
-        if self.colour not in (None, cards[0][0]) and not self.edition.effect(cards, "any_colour"):
+        is_free = may_change_colour or self.edition.effect(cards, "any_colour")
+        if self.colours and cards[0][0] not in self.colours and not is_free:
             return f"seat {self.seat} must follow its colour, {self.colour}"
         return None
-
-    def legal_plays(self):
-        coloured = [card for card in self.hand if card[0] in COLOURS]
-        extras = [(), *((card,) for card in self.hand if card[0] not in COLOURS)]
-        plays = ((card, *extra) for card in coloured for extra in extras)
-        return [cards for cards in plays if not self.objection(cards)]
-
-    def may_withdraw(self):
-        return bool(self.played) or "pass" not in self.bans or not self.legal_plays()
 
     def may_win(self, prize):
         return ("crown" if prize == "mogul" else prize) not in self.bans

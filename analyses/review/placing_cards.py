@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from tajsim.analyses.recorded import is_special
 from tajsim.simcore.box import Box
+from tajsim.simcore.edition import is_special
 from tajsim.simcore.engine.state import FIRST_SPECIAL, NOBODY, Cards
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.position import Position
@@ -34,10 +35,8 @@ def cards_left(box: Box, placed: Iterable[str]) -> Counter[str]:
     return whole - used
 
 
-def lay_cards(
-    position: Position, cards: Whereabouts, top: Sequence[str] = (), bottom: Sequence[str] = ()
-) -> None:
-    """`top` and `bottom` list the deck from either end, as far as it holds those cards."""
+def place_cards(position: Position, cards: Whereabouts, random: Random) -> None:
+    """`random` shuffles the deck. Any card that is not known may be in it."""
     box, rules, table, secrets = position.box, *position.records
     held = sum(cards.hands, Counter[str]())
     face_up = Counter(cards.display) + cards.played + cards.discards
@@ -53,28 +52,13 @@ def lay_cards(
         if box.cards.get(FIRST_SPECIAL + courtier) not in held + cards.played:
             table.holder[courtier] = NOBODY
 
-    # Cards turned up from a deck that the engine has just shuffled are not yet the right ones.
-    table.maybe_in_deck[:] += _by_number(box, Counter(position.display()))
-    table.maybe_in_deck[:] -= _by_number(box, Counter(cards.display))
-    np.maximum(table.maybe_in_deck, _by_number(box, deck), out=table.maybe_in_deck)
     table.display_count = len(cards.display)
     table.display[: len(cards.display)] = [box.card(name) for name in cards.display]
     table.discards[:], table.discard_count = _by_number(box, cards.discards), cards.discards.total()
     table.hidden[:] = _by_number(box, deck + held - sum(cards.known, Counter[str]()))
     table.hidden_symbols = int(table.hidden.astype(np.int64) @ rules.symbols)
-
-    table.deck_count = deck.total()
-    lowest, highest = _take(deck, bottom), _take(deck, top)
-    secrets.deck[: table.deck_count] = _slots(box, [*lowest, *deck.elements(), *highest[::-1]])
-
-
-def _take(deck: Counter[str], wanted: Sequence[str]) -> list[str]:
-    taken = []
-    for name in wanted:
-        if deck[name] > 0:
-            deck[name] -= 1
-            taken.append(name)
-    return taken
+    table.maybe_in_deck[:], table.deck_count = table.hidden, deck.total()
+    secrets.deck[: deck.total()] = random.sample(_slots(box, deck.elements()), deck.total())
 
 
 def _by_number(box: Box, cards: Counter[str]) -> np.ndarray:

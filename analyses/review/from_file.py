@@ -7,12 +7,11 @@ from random import Random
 
 import numpy as np
 
-from tajsim.analyses.recorded import is_special
-from tajsim.analyses.review.laying import Whereabouts, cards_left, lay_cards
 from tajsim.analyses.review.pieces import TypedBoard
+from tajsim.analyses.review.placing_cards import Whereabouts, cards_left, place_cards
 from tajsim.analyses.review.typed import TypedPosition
 from tajsim.simcore.box import open_box
-from tajsim.simcore.edition import Edition, Setup, Special
+from tajsim.simcore.edition import Edition, Setup, Special, is_special
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.engine.state import BETWEEN_VISITS, DRAFT, START
@@ -188,6 +187,8 @@ class _Recalled:
         if unknown := [number for number, seat in self.seats.items() if seat.score is None]:
             why = ", the average of the scores given" if given else ""
             self.assumed.append(f"A score of {level} for {_named(unknown)}{why}.")
+        if self.box.edition.counters:
+            self.assumed.append("A counter that is not given is as it starts, or dealt at random.")
         for key in ("goods", "tokens", "palaces") if self.typed.visit > 1 else ():
             if unsaid := [n for n, seat in self.seats.items() if key not in seat.model_fields_set]:
                 has_won = key != "palaces" and any(self.seats[each].won for each in unsaid)
@@ -202,6 +203,7 @@ class _Recalled:
         table.visit = self.typed.visit - 2
         steps.go_on(*position.records)
         starter = int(table.starter)
+        self._lay_counters(position, random)  # they may decide which bids were legal
 
         unplaced = random.sample(self.unplaced, len(self.unplaced))
         display = self.display + [
@@ -211,14 +213,14 @@ class _Recalled:
             self.hands[seat] + Counter(unplaced.pop() for _ in range(self.unknown[seat]))
             for seat in self.seats
         ]
-        self._lay_bids(position)
+        self._lay_bids(position, random)
         self._check_turns(starter)
         cards = Whereabouts(hands, list(self.known.values()), display, self.played, self.discards)
-        lay_cards(position, cards)
-        table.maybe_in_deck[:] = table.hidden
+        place_cards(position, cards, random)
         self._lay_holdings(position)  # again: gifts and played cards are already counted in them
         self.board.lay_pieces(position, random)
-        table.seat = self.typed.seat - 1
+        self._lay_counters(position, random)
+        steps.give_turn(*position.records, self.typed.seat - 1)
         self._go_further(position)
         return position
 
@@ -236,7 +238,26 @@ class _Recalled:
             table.goods[index] = [min(goods[good], MOST_HELD) for good in GOODS]
             table.tokens[index] = [min(tokens[each], MOST_HELD) for each in COURTIERS]
 
-    def _lay_bids(self, position: Position) -> None:
+    def _lay_counters(self, position: Position, random: Random) -> None:
+        """One that is left out is as it starts, or is dealt from what the others leave."""
+        counters = self.box.edition.counters
+        given = {None: self.typed.counters} | {n - 1: s.counters for n, s in self.seats.items()}
+        left = {name: Counter(counter.deal) for name, counter in counters.items()}
+        for seat, values in given.items():
+            position.set_counters(seat, values)
+            for name, value in values.items():
+                if counters[name].secret and seat != self.typed.seat - 1:
+                    raise InputError(
+                        f"seat {self.typed.seat} cannot know this {name}: it is secret"
+                    )
+                left[name][value] -= 1
+        for seat, values in given.items():
+            for name in [n for n in position.counters(seat, secret=True) if n not in values]:
+                value = random.choice(list(left[name].elements()) or [counters[name].start])
+                left[name][value] -= 1
+                position.set_counters(seat, {name: value})
+
+    def _lay_bids(self, position: Position, random: Random) -> None:
         """The engine plays the cards, so that it is the judge of their colours."""
         table, nothing = position.table, [Counter[str]() for _ in self.seats]
         for number, seat in self.seats.items():
@@ -251,8 +272,8 @@ class _Recalled:
                 continue
             for cards in self.plays[number]:
                 hands = [*nothing[:index], Counter(cards), *nothing[number:]]
-                lay_cards(position, Whereabouts(hands, hands, [], Counter(), Counter()))
-                table.seat = index
+                place_cards(position, Whereabouts(hands, hands, [], Counter(), Counter()), random)
+                steps.give_turn(*position.records, index)
                 if Move("play", cards) not in position.legal_moves():
                     raise InputError(
                         f"seats.{number}.played: {' with '.join(cards)} could not be played: "

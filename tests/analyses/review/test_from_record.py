@@ -8,19 +8,19 @@ import re
 import numpy as np
 import pytest
 from house_rules import any_rule, with_rules
+from playing import arm_of, record as played
 from stories import example_game
 
 from tajsim import InputError
-from tajsim.analyses.recorded import RecordedTable
-from tajsim.analyses.review.reading import checked_record, pick_record
-from tajsim.analyses.review.reenacting import decisions_of
+from tajsim.analyses.review.from_record import play_record
+from tajsim.analyses.review.reading import pick_record
 from tajsim.reports.replay import replay_page, tell_game
 from tajsim.simcore.box import open_box
 from tajsim.simcore.edition import Setup, load_edition
 from tajsim.simcore.engine.state import GAME_OVER
 from tajsim.simcore.moves import encode
 from tajsim.simcore.position import Position, view_of
-from tajsim.simcore.scribe import Scribe
+from tajsim.simcore.recorder import Recorder
 
 GIFTS = [
     {"seat": 1, "visit": 3, "card": "white"},
@@ -56,13 +56,17 @@ EDITIONS = {
 def random_game(players, settings, seed):
     """Its record, and the engine's own position before each move."""
     box = open_box(load_edition(None, settings), players, Setup())
-    scribe, chance, positions = Scribe(Position(box, seed, [1] * 5)), random.Random(seed), []
-    while scribe.table.phase != GAME_OVER:
-        positions.append(scribe.position.copy())
-        moves = scribe.position.legal_moves()
+    recorder, chance, positions = Recorder(Position(box, seed, [1] * 5)), random.Random(seed), []
+    while recorder.table.phase != GAME_OVER:
+        positions.append(recorder.position.copy())
+        moves = recorder.position.legal_moves()
         move = moves[0] if chance.random() < 0.2 else chance.choice(moves)
-        assert scribe.make(encode(box, scribe.table, move))
-    return json.loads(json.dumps(scribe.record())), positions
+        assert recorder.make(encode(box, recorder.table, move))
+    return json.loads(json.dumps(recorder.record())), positions
+
+
+def decisions_of(record):
+    return play_record(record).decisions
 
 
 def what_the_mover_knows(position):
@@ -74,7 +78,7 @@ def what_the_mover_knows(position):
 @pytest.mark.parametrize("name", EDITIONS)
 def test_each_decision_is_found_as_the_engine_had_it(name):
     record, positions = random_game(*EDITIONS[name], seed=3)
-    decisions = decisions_of(checked_record(record, "record"), "record")
+    decisions = decisions_of(record)
     assert len(decisions) == len(positions)
     for decision, real in zip(decisions, positions, strict=True):
         assert what_the_mover_knows(decision.position) == what_the_mover_knows(real)
@@ -85,23 +89,58 @@ def test_a_rule_that_moves_other_than_its_number_of_cards_is_refused():
     rules = {"house_rules": [{"on": "visit_opens", "do": "draw 1"}], "rules.visits": 1}
     record, _ = random_game(2, rules, seed=1)
     record["events"][1]["drawn"] = []
-    with pytest.raises(InputError, match=r"seat 1 \(1 card\).*record has rule 1 for seat 1,"):
-        decisions_of(checked_record(record, "record"), "record")
+    with pytest.raises(
+        InputError, match=r"event 2: its drawn of seat 1 is \[\], but the rules give"
+    ):
+        decisions_of(record)
 
 
-def test_a_card_discarded_on_withdrawing_is_not_the_copy_drafted_after_it():
-    card, record = "red:monk+elephant", example_game()
-    table = RecordedTable(record | {"hands": [[card], [], []]}, load_edition(record["edition"]))
-    table.follow({"type": "visit", "number": 1, "display": [card]})
-    nothing_won = {"seat": 1, "palaces": {}, "province_tile": False}
-    table.follow({"type": "withdraw", "drafted": [card], **nothing_won})
-    table.follow({"type": "house_rule", "on": "withdraw", "seat": 1, "discarded": [card]})
-    assert table.seats[0].hand == table.seats[0].known == {card: 1}
+@pytest.mark.parametrize("name", ["house", "sizes by chance"])
+def test_a_record_without_its_rolls_of_chance_is_followed_too(name):
+    record, positions = random_game(*EDITIONS[name], seed=3)
+    del record["rolls"]
+    assert decisions_of(record)[-1].position.hand(0) == positions[-1].hand(0)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("scores", 999, r"the scores are \[999, "),
+        ("wins", 0.25, r"the wins are \[0.25, "),
+        ("points", {"house": 999}, "the points are .*999"),
+    ],
+)
+@pytest.mark.parametrize("has_rolls", [True, False])
+def test_an_edited_result_is_refused_under_house_rules_too(key, value, cause, has_rolls):
+    record, _ = random_game(*EDITIONS["sizes by chance"], seed=3)
+    record[key][0] = value
+    if not has_rolls:
+        del record["rolls"]
+    with pytest.raises(InputError, match=cause):
+        decisions_of(record)
+
+
+def test_an_edited_effect_of_a_house_rule_is_refused():
+    rules = {"house_rules": [{"on": "game_ends", "do": "score 3"}], "rules.visits": 1}
+    record, _ = random_game(2, rules, seed=1)
+    record["events"][-1]["points"] += 996
+    record["events"][-1]["score"] += 996
+    record["scores"][1] += 996
+    with pytest.raises(InputError, match="points of seat 2 is 999, but the rules give 3"):
+        decisions_of(record)
+
+
+def test_a_rule_reads_the_card_that_the_rule_before_it_drew():
+    rules = [{"on": "withdraw", "do": "draw 1"}]
+    rules += [{"on": "withdraw", "when": "cards(white) > 0", "do": "score 1"}]
+    for game in range(1, 5):
+        record = played(arm_of(["expert"] * 3, with_rules(rules)), game)
+        assert play_record(record).events == record["events"]
 
 
 def test_a_record_that_the_engine_did_not_write_is_followed():
-    record = checked_record(example_game(), "record")
-    turns = [each.event for each in decisions_of(record, "record") if each.part == 0]
+    record = example_game()
+    turns = [each.event for each in decisions_of(record) if each.is_turn]
     kinds = [event["type"] for event in record["events"]]
     assert turns == [n for n, kind in enumerate(kinds, 1) if kind in ("play", "withdraw")]
 
@@ -122,13 +161,13 @@ def spoilt(path, value):
         (("events", 1, "cards"), ["red:monk+elephant"], "event 2: seat 1 cannot play"),
         (("events", 1, "cards"), ["red:monk+elefant"], "did you mean 'elephant'"),
         (("events", 1), {"type": "play", "seat": 1}, "this play event has no cards"),
-        (("events", 4, "score"), 9, "seat 1 has a score of 9, but the rules give 1"),
+        (("events", 4, "score"), 9, "event 5: its score of seat 1 is 9, but the rules give 1"),
         (("events", 4, "palaces"), {"general": "A1", "mogul": "G1"}, "cannot build A1"),
         (("events", 4, "palaces"), {"mogul": "G1"}, "builds no palace for it"),
         (("events", 4, "drafted"), [], "event 5: seat 1 drafts too few cards"),
-        (("events", 4, "drawn"), [], "event 5: seat 1 holds 5 cards, but the rules give 6"),
-        (("events", 0, "number"), 2, "event 1: visit 2 cannot begin here"),
-        (("events", 0, "display"), [], "the display has 0 cards, but the rules turn up 5"),
+        (("events", 4, "drawn"), [], r"event 5: its drawn of seat 1 is \[\], but the rules give"),
+        (("events", 0, "number"), 2, "event 1: its number is 2, but the rules give 1"),
+        (("events", 0, "display"), [], r"event 1: its display is \[\], but the rules give"),
         (("events",), [], "the events stop before the game is over"),
         (("hands", 0), ["red:mogul+vizier"] * 6, "is in 6 places, but the box holds 1"),
         (("hands",), [[]], "hands has 1 entries, for 3 players"),
@@ -139,7 +178,7 @@ def spoilt(path, value):
 )
 def test_a_record_that_breaks_the_rules_is_refused_with_the_cause(path, value, cause):
     with pytest.raises(InputError, match=cause):
-        decisions_of(checked_record(spoilt(path, value), "record"), "record")
+        decisions_of(spoilt(path, value))
 
 
 def test_one_of_several_records_is_picked_by_its_number():
@@ -156,19 +195,19 @@ def test_one_of_several_records_is_picked_by_its_number():
             pick_record(text, "file", game)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(16))
 def test_records_under_any_house_rules_are_followed_told_and_drawn(seed):
     chance = random.Random(seed)
     players, settings = chance.choice(list(EDITIONS.values()))
-    rules = with_rules([any_rule(chance) for _ in range(5)])
+    rules = with_rules([any_rule(chance) for _ in range(5)], rules={})
     del rules["extends"]
-    record, positions = random_game(players, settings | rules, seed)
-    decisions = decisions_of(checked_record(record, "record"), "record")
+    record, positions = random_game(players, settings | rules | {"rules.visits": 9}, seed)
+    decisions = decisions_of(record)
     for decision, real in zip(decisions, positions, strict=True):
         assert np.array_equal(decision.position.secrets.hands, real.secrets.hands)
         assert np.array_equal(decision.position.table.known, real.table.known)
         assert np.array_equal(decision.position.table.score, real.table.score)
     kinds = [event["type"] for event in record["events"]]
-    assert len(re.findall(r"House rule \d: seat", tell_game(record))) == kinds.count("house_rule")
+    told = re.findall(r"House rule \d: ", tell_game(record))
+    assert len(told) == kinds.count("house_rule") + kinds.count("choice")
     assert replay_page([record], 1).count('"kind":"house_rule"') == kinds.count("house_rule")
