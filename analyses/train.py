@@ -15,13 +15,13 @@ from tajsim.analyses.adapting import exams
 from tajsim.analyses.adapting.exams import lead_of, win_rate_of
 from tajsim.analyses.adapting.lessons import LESSON, PRACTICE_COST, practise
 from tajsim.analyses.adapting.results import unfitness
-from tajsim.analyses.comparison.pairs import as_floats
 from tajsim.analyses.editions import changes, game_to_learn
 from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import FileOptions, Request
 from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.verdicts import UNDECIDED, Verdict
 from tajsim.analyses.tuning.command import check_script_place
 from tajsim.simcore.edition import Edition, edition_toml, load_edition
 from tajsim.simcore.errors import InputError
@@ -95,7 +95,7 @@ class Training(Experiment):
             check = outcomes[_CHECK]
             result, fresh_games = check.arms[0].lineup[0], check.games
             win_rate, lead = win_rate_of(check), lead_of(check)
-            verdict = "better" if win_rate.low > even else "undecided"
+            verdict = Verdict.above(win_rate, even).worded("better", UNDECIDED)
         else:
             # It is its starting point, so it takes each seat of one and the same game in turn.
             result, fresh_games, verdict = self.strategy, 0, "unchanged"
@@ -111,9 +111,9 @@ class Training(Experiment):
             "budget": self.games,
             "practice_games": int(lessons["practice_games"].sum()),
             "fresh_games": fresh_games,
-            **as_floats(win_rate, "win_rate"),
-            "lead": as_floats(lead),
-            "exam": {"games": exam.games, **as_floats(win_rate_of(exam), "win_rate")},
+            **win_rate.as_floats("win_rate"),
+            "lead": lead.as_floats(),
+            "exam": {"games": exam.games, **win_rate_of(exam).as_floats("win_rate")},
             "yardsticks": {name: each.model_dump() for name, each in yardsticks.items()},
             "unfit": unfit,
             "verdict": verdict,

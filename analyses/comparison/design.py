@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from tajsim.analyses.comparison.options import affordable
-from tajsim.analyses.comparison.pairs import Pair, as_floats, pair_sums
+from tajsim.analyses.comparison.pairs import Pair, pair_sums
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.intervals import Estimate
@@ -20,6 +20,7 @@ from tajsim.analyses.stats.sequential import (
     stopped_interval,
     verdict,
 )
+from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.simcore.edition import Edition, Setup
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.errors import InputError
@@ -83,7 +84,7 @@ class Comparison(Experiment):
         for deals in self.looks:
             (outcome,) = runner.play(self.trial(deals, runner.seed))
             # A resumed run that holds more than this had no verdict at this look.
-            if outcome.deals == deals and self._verdict(outcome) != "undecided":
+            if outcome.deals == deals and self._verdict(outcome) != UNDECIDED:
                 return
 
     def findings(self, outcomes: Outcomes) -> Findings:
@@ -99,7 +100,7 @@ class Comparison(Experiment):
             "first": names[0],
             "second": names[1],
             "against": [rival.name for rival in arm.lineup[1:]],
-            "difference": as_floats(gaps["win_rate"]),
+            "difference": gaps["win_rate"].as_floats(),
             "verdict": self._verdict(outcome),
             "margin": self.margin,
             "cap": self.looks[-1] * arm.players if self.self_stopping else None,
@@ -111,7 +112,7 @@ class Comparison(Experiment):
         }
         win_rates = [
             {"arm": self.arms[side].name, "strategy": name}
-            | as_floats(pair.value(side, "win_rate", level), "win_rate")
+            | pair.value(side, "win_rate", level).as_floats("win_rate")
             | dict(zip(_SCORE, map(float, pair.value(side, "score", level)), strict=True))
             for side, name in enumerate(names)
         ]
@@ -121,7 +122,7 @@ class Comparison(Experiment):
                 "first": float(pair.value(0, measure).estimate),
                 "second": float(pair.value(1, measure).estimate),
             }
-            | as_floats(gap)
+            | gap.as_floats()
             for measure, gap in gaps.items()
         ]
         tables = {

@@ -123,7 +123,3 @@ class Pair:
         table = pd.DataFrame(rows[:, 4:], columns=names)
         table.insert(0, "game", rows[:, 1])
         return table.assign(seed=rows[:, 2] * _HALF_SEED + rows[:, 3])
-
-
-def as_floats(found: Estimate, name: str = "estimate") -> dict[str, float]:
-    return dict(zip((name, "low", "high"), map(float, found), strict=True))

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.lab.budget import Need, OpenQuestion, whole_rounds, work_of
-from tajsim.analyses.lab.effects import as_fact
 from tajsim.analyses.lab.judging import (
     CONFIRMS,
     CONTRADICTS,
@@ -192,11 +191,11 @@ def _result(finding: Finding, found: Sequence[Outcome], among: int) -> dict[str,
     if not found:
         return {"result": NOT_RUN, "games": 0}
     rates = finding.rates_in(found)
-    size = as_fact(finding.statistic(rates, 0.95))
+    size = finding.statistic(rates, 0.95).as_floats()
     claim = finding.claim
     return {
         "result": finding.check(rates, among) if claim else INCONCLUSIVE,
         "games": sum(each.games for each in found),
-        **(as_fact(claim.statistic(rates, 0.95)) if claim else size),
+        **(claim.statistic(rates, 0.95).as_floats() if claim else size),
         **{f"size_{name}": value for name, value in size.items()},
     }

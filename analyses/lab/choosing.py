@@ -14,6 +14,7 @@ from tajsim.analyses.lab.effects import metrics_of
 from tajsim.analyses.lab.questions import FAIR_SPREAD
 from tajsim.analyses.lab.sweep import Panel, Sweep
 from tajsim.analyses.lab.variants import BASELINE, Variant, Vary, axes_of, checked, grid, spelt
+from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.edition.rules import CHOICES
 from tajsim.simcore.errors import InputError, unknown
@@ -68,7 +69,7 @@ class Goal(BaseModel):
         if found["low"] > most or found["high"] < least:
             return "missed"
         inside = least <= found["low"] and found["high"] <= most
-        return "met" if inside else "undecided" if self.tolerance else "within reach"
+        return "met" if inside else UNDECIDED if self.tolerance else "within reach"
 
 
 def candidates_of(edition: Edition, players: int, vary: Vary) -> tuple[Variant, ...]:

@@ -1,7 +1,7 @@
 """From the sums of a baseline beside a variant to values and paired changes, with intervals."""
 
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,35 @@ from tajsim.analyses.stats.spreads import spread, spread_change
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.sums import Sums
+
+
+class Effect(NamedTuple):
+    """What a variant does to one metric. The table `effects` has a row with these columns."""
+
+    variant: str
+    metric: str
+    baseline: float
+    value: float
+    estimate: float  # the change
+    low: float
+    high: float
+    adjusted_low: float  # widened, so that all the table's intervals hold together
+    adjusted_high: float
+    clear: bool
+    baseline_low: float
+    baseline_high: float
+    value_low: float
+    value_high: float
+    is_rate: bool
+    table: str = ""  # the players' table at which it was measured
+    adaptation: str = ""
+
+    def exactly(self) -> "Effect":
+        """With a change that is known by construction, and so has no error."""
+        change = self.estimate
+        return self._replace(
+            low=change, high=change, adjusted_low=change, adjusted_high=change, clear=change != 0
+        )
 
 
 def within(found: Estimate, least: float, most: float) -> Estimate:
@@ -39,10 +68,6 @@ def levels(joint: Joint, is_rate: bool, level: float = 0.95) -> Estimate:
     squares = count * rate**2 + count * (count - 1) * np.diag(joint.covariance)
     terms = np.broadcast_arrays(count, count * rate, count, squares, count * rate, count)
     return rate_interval(np.stack(terms, axis=-1), level=level)._replace(estimate=rate)
-
-
-def as_fact(found: Estimate) -> dict[str, float]:
-    return {name: float(value) for name, value in found._asdict().items()}
 
 
 def seats_table(joint: Joint) -> pd.DataFrame:
@@ -93,10 +118,10 @@ def paired_metrics(measure: str, before: Arm, after: Arm, sums: Sums, number: in
     ]
 
 
-def effect_rows(
-    measure: str, before: Arm, after: Arm, sums: Sums, number: int, strict: float
-) -> list[dict[str, Any]]:
-    """A row for each of `paired_metrics`. `strict` is the level of the adjusted intervals."""
+def effects_of(
+    variant: str, measure: str, before: Arm, after: Arm, sums: Sums, number: int, strict: float
+) -> list[Effect]:
+    """One for each of `paired_metrics`. `strict` is the level of the adjusted intervals."""
     kind, joint = MEASURES[measure], beside_first(measure, sums, number)
     half, unit = len(joint.values) // 2, np.eye(len(joint.values))
     olds = {metric: place for place, metric in enumerate(kind.metrics(before))}
@@ -118,7 +143,7 @@ def effect_rows(
             found = _spreads(joint, list(olds.values()), list(news.values()), strict)
         if kind.is_fixed:
             found = [Estimate(*[each.estimate] * 3) for each in found]
-        rows.append({"metric": metric, **_row(*found), "is_rate": kind.metric.is_percent})
+        rows.append(_effect(variant, metric, kind.metric.is_percent, *found))
     return rows
 
 
@@ -136,13 +161,15 @@ def _spreads(joint: Joint, before: list[int], after: list[int], strict: float) -
     return [*ends, change(0.95), change(strict)]
 
 
-def exactly(row: dict[str, Any]) -> dict[str, Any]:
-    """A row whose change is known by construction, and so has no error."""
-    ends = dict.fromkeys(("low", "high", "adjusted_low", "adjusted_high"), row["estimate"])
-    return row | ends | {"clear": row["estimate"] != 0}
-
-
-def _row(before: Estimate, after: Estimate, change: Estimate, adjusted: Estimate) -> dict[str, Any]:
+def _effect(
+    variant: str,
+    metric: str,
+    is_rate: bool,
+    before: Estimate,
+    after: Estimate,
+    change: Estimate,
+    adjusted: Estimate,
+) -> Effect:
     baseline, value = float(before.estimate), float(after.estimate)
     # Two roundings must not turn a change of exactly 1 into 0.9999999999999964.
     if (whole := float(after.estimate - before.estimate)).is_integer():
@@ -151,17 +178,20 @@ def _row(before: Estimate, after: Estimate, change: Estimate, adjusted: Estimate
     estimate = value - baseline
     if change.low == change.high:
         change = adjusted = Estimate(*np.full(3, estimate))
-    return {
-        "baseline": baseline,
-        "value": value,
-        "estimate": estimate,
-        "low": float(change.low),
-        "high": float(change.high),
-        "adjusted_low": float(adjusted.low),
-        "adjusted_high": float(adjusted.high),
-        "clear": bool(adjusted.low > 0 or adjusted.high < 0),
-        "baseline_low": baseline if before.low == before.high else float(before.low),
-        "baseline_high": baseline if before.low == before.high else float(before.high),
-        "value_low": value if after.low == after.high else float(after.low),
-        "value_high": value if after.low == after.high else float(after.high),
-    }
+    return Effect(
+        variant=variant,
+        metric=metric,
+        baseline=baseline,
+        value=value,
+        estimate=estimate,
+        low=float(change.low),
+        high=float(change.high),
+        adjusted_low=float(adjusted.low),
+        adjusted_high=float(adjusted.high),
+        clear=bool(adjusted.low > 0 or adjusted.high < 0),
+        baseline_low=baseline if before.low == before.high else float(before.low),
+        baseline_high=baseline if before.low == before.high else float(before.high),
+        value_low=value if after.low == after.high else float(after.low),
+        value_high=value if after.low == after.high else float(after.high),
+        is_rate=is_rate,
+    )

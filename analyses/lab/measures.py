@@ -223,13 +223,6 @@ MEASURES = {
         CARELESS,
     ),
 }
-# Those of a run that lists none, because it was stored before runs did. `robustness` keeps to them.
-BASIC = (
-    *("seats", "mean_score", "points_goods", "points_palaces", "points_connections"),
-    *("points_bonus", "points_special", "points_hand", "points_start"),
-    *("winning_margin", "ties", "lead_changes", "leader_after_4_wins", "leader_after_8_wins"),
-    *("fight_length", "decisions", "plans", "skill"),
-)
 
 
 def all_measures(*editions: Edition) -> tuple[str, ...]:

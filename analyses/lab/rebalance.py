@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from typing import ClassVar, Self, Unpack
+from typing import Any, ClassVar, Self, Unpack
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from tajsim.analyses.lab.budget import budget
 from tajsim.analyses.lab.choosing import Goal, candidates_of, candidates_table, choose
 from tajsim.analyses.lab.effects import of_arm, rate_spread, seats_table
 from tajsim.analyses.lab.handicaps import Handicap, Search
-from tajsim.analyses.lab.measures import BASIC, CARDS, CARELESS, MeasureKeys, all_measures
+from tajsim.analyses.lab.measures import CARDS, CARELESS, MeasureKeys, all_measures
 from tajsim.analyses.lab.retuning import Retune, retuning, retuning_work, with_practice
 from tajsim.analyses.lab.seating import (
     MASTER,
@@ -59,12 +59,12 @@ class Rebalance(Experiment):
     candidates: tuple[Variant, ...] = ()
     retune: Retune | None = None
     out: str | None = None
-    measures: MeasureKeys = BASIC
+    measures: MeasureKeys
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
-        sides = {"skill": skill_for(lineup), "measures": all_measures(edition)}
-        return cls(lineup=lineup, edition=edition, games=games).model_copy(update=sides)
+        sides: dict[str, Any] = {"skill": skill_for(lineup), "measures": all_measures(edition)}
+        return cls(lineup=lineup, edition=edition, games=games, **sides)
 
     def design(self, runner: Runner) -> None:
         searching = runner.within(_SEARCH)

@@ -12,8 +12,8 @@ import pandas as pd
 from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.budget import budget
 from tajsim.analyses.lab.doubts import doubts
-from tajsim.analyses.lab.effects import as_fact, lead, paired, rate_spread
-from tajsim.analyses.lab.measures import BASIC, CARDS, LINEUP, MeasureKeys
+from tajsim.analyses.lab.effects import lead, paired, rate_spread
+from tajsim.analyses.lab.measures import CARDS, LINEUP, MEASURES, MeasureKeys, all_measures
 from tajsim.analyses.lab.questions import (
     DOMINANCE,
     FAIR_SPREAD,
@@ -147,7 +147,7 @@ def _checks_table(
             rows.append(
                 {
                     **{"finding": headline.finding, "variant": edition},
-                    **as_fact(claim.statistic(rates, 0.95)),
+                    **claim.statistic(rates, 0.95).as_floats(),
                     "threshold": claim.threshold,
                     "verdict": claim.test(rates, len(editions)).worded(_HOLDS, _FAILS),
                 }
@@ -189,7 +189,7 @@ class Robustness(Experiment):
     variants: tuple[Variant, ...]
     plans: Lineup = ()
     skill: Lineup = ()
-    measures: MeasureKeys = (*BASIC, CARDS)
+    measures: MeasureKeys
 
     @classmethod
     def of(cls, lineup: Lineup, edition: Edition, games: int) -> Self:
@@ -200,6 +200,7 @@ class Robustness(Experiment):
             variants=tuple(doubts(edition, len(lineup))),
             plans=plans_for(lineup),
             skill=skill_for(lineup),
+            measures=tuple(filter(_is_cheap, all_measures(edition))),
         )
 
     def design(self, runner: Runner) -> None:
@@ -255,6 +256,10 @@ class Robustness(Experiment):
         """The doubts are about one and the same game, so the same masters play them all."""
         panels = [table.playing(self._games_for(table.label)) for table in self._tables(purpose)]
         return Sweep(panels, self.variants if purpose == "report" else (), learns_variants=False)
+
+
+def _is_cheap(measure: str) -> bool:
+    return MEASURES[measure].table in _SHARES and not MEASURES[measure].fit
 
 
 def robustness(

@@ -13,9 +13,8 @@ from pydantic import BaseModel, ConfigDict
 from tajsim.analyses.editions import changes, shift
 from tajsim.analyses.lab.cards import card_arms
 from tajsim.analyses.lab.careless import careless_arms
-from tajsim.analyses.lab.effects import effect_rows, exactly, paired_metrics
+from tajsim.analyses.lab.effects import effects_of, paired_metrics
 from tajsim.analyses.lab.measures import (
-    BASIC,
     CARDS,
     CARELESS,
     LINEUP,
@@ -118,7 +117,7 @@ class SkillLevel(BaseModel):
 
 
 def tables_of(
-    lineup: Lineup, plans: Lineup, skill: Lineup, measures: Sequence[str] = BASIC, **fields: Any
+    lineup: Lineup, plans: Lineup, skill: Lineup, measures: Sequence[str], **fields: Any
 ) -> list[Panel]:
     """The tables that these measures need, the line-up's first, with no deals yet.
 
@@ -195,15 +194,15 @@ class Sweep:
         rows: list[dict[str, Any]] = []
         for variant, each in zip(self.variants, tasks, strict=True):
             found = [
-                {"variant": variant.name, **row, "table": p.label, "adaptation": tuned[p.label]}
-                | variant.values
-                for p, task in each
-                for row in effect_rows(*task, strict)
+                effect._replace(table=panel.label, adaptation=tuned[panel.label])
+                for panel, task in each
+                for effect in effects_of(variant.name, *task, strict)
             ]
             # The same points for all leave the games as they were, unless a player heeds totals.
             points = shift(own.edition, variant.edition, own.players)
-            is_same = points is not None and all(row["estimate"] in (0, points) for row in found)
-            rows += map(exactly, found) if is_same else found
+            if points is not None and all(effect.estimate in (0, points) for effect in found):
+                found = [effect.exactly() for effect in found]
+            rows += [effect._asdict() | variant.values for effect in found]
         return pd.DataFrame(rows)
 
     def gained_nothing(self, outcomes: Outcomes) -> list[str]:

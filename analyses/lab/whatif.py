@@ -10,7 +10,7 @@ from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.budget import budget
 from tajsim.analyses.lab.effects import levels, of_arm, was_played
 from tajsim.analyses.lab.expected import is_expected
-from tajsim.analyses.lab.measures import BASIC, CARDS, LINEUP, MeasureKeys, all_measures
+from tajsim.analyses.lab.measures import CARDS, LINEUP, MeasureKeys, all_measures
 from tajsim.analyses.lab.retuning import Retune, retuning, with_practice
 from tajsim.analyses.lab.seating import MASTER, Lineup, names, plans_for, skill_for
 from tajsim.analyses.lab.sweep import Sweep, tables_of
@@ -39,7 +39,7 @@ class WhatIf(Experiment):
     skill: Lineup = ()
     setup: Setup = Setup()
     retune: Retune | None = None
-    measures: MeasureKeys = BASIC
+    measures: MeasureKeys
     visits: bool = False
 
     @classmethod

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import model_validator
 
 from tajsim.analyses.experiment import Experiment
-from tajsim.analyses.lab.measures import BASIC, MeasureKeys, estimates
+from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.questions import QUESTIONS
 from tajsim.analyses.lab.rebalance import Rebalance
 from tajsim.analyses.lab.robustness import Results, Robustness
@@ -31,8 +31,6 @@ class _GivenCards(Results):
 
 class RobustnessOfGivenCards(Robustness):
     """It rated each special card by giving it to seat 1, where today's deals them all out."""
-
-    measures: MeasureKeys = BASIC
 
     def _results(self, outcomes: Outcomes) -> Results:
         return _GivenCards(outcomes, 0)

@@ -9,11 +9,22 @@ from tajsim.simcore.runs.manifest import Manifest
 
 Json = dict[str, Any]
 
+# What the lab measured before a run listed its measures.
+_FIRST_MEASURES = (
+    *("seats", "mean_score", "points_goods", "points_palaces", "points_connections"),
+    *("points_bonus", "points_special", "points_hand", "points_start"),
+    *("winning_margin", "ties", "lead_changes", "leader_after_4_wins", "leader_after_8_wins"),
+    *("fight_length", "decisions", "plans", "skill"),
+)
+
 
 def upgraded_run(run: Json) -> Json:
     """The contents of `run.json`, as today's models read them. `format` is left as it was."""
     if run["format"] == 1 and isinstance(options := run.get("options"), dict):
         options["tuning_version"] = run.get("tuning_version", 1)
+        for part in (options, *map(options.get, ("whatif", "variant", "rebalance"))):
+            if isinstance(part, dict):
+                part.setdefault("measures", _FIRST_MEASURES)
     return with_old_readings(run)
 
 

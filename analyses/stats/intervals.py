@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
     low: Floats
     high: Floats
 
+    def as_floats(self, name: str = "estimate") -> dict[str, float]:
+        """A single one as plain values, for a table's row or a fact."""
+        return dict(zip((name, "low", "high"), map(float, self), strict=True))
+
 
 def ratio_sums(y: ArrayLike, n: ArrayLike = 1) -> Floats:
     """Reduce totals `y` over `n` seats, with observations along the first axis, to `[..., 6]`."""

@@ -5,7 +5,6 @@ The risk is spent over the looks in advance, so the intervals of all looks hold 
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,8 +17,7 @@ from tajsim.analyses.stats.intervals import (
     t_quantile,
     unseen_share,
 )
-
-Verdict = Literal["equal", "first", "second", "undecided"]
+from tajsim.analyses.stats.verdicts import UNDECIDED
 
 FIRST_LOOK_GAMES = 2_000
 GROWTH = 1.5
@@ -98,13 +96,13 @@ def stopped_interval(sums: ArrayLike, nominal: ArrayLike, *, scale: float = 1.0)
     return Estimate(mean, np.maximum(low, -1.0), np.minimum(high, 1.0))
 
 
-def verdict(low: float | Floats, high: float | Floats, margin: float) -> Verdict:
+def verdict(low: float | Floats, high: float | Floats, margin: float) -> str:
     """`equal` within ± margin, else the side that the interval is on, else `undecided`."""
     if -margin <= low and high <= margin:
         return "equal"
     if low > 0:
         return "first"
-    return "second" if high < 0 else "undecided"
+    return "second" if high < 0 else UNDECIDED
 
 
 def _boundary(centres: Floats, mass: Floats, step: float, risk: float) -> float:

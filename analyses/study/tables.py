@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tajsim.analyses.lab.checks import FRESH, Checks
-from tajsim.analyses.lab.effects import as_fact, levels, one_of, rate_spread
+from tajsim.analyses.lab.effects import levels, one_of, rate_spread
 from tajsim.analyses.lab.judging import FLIPS, NOT_RUN, PRESENT, WITHIN, Finding, trend
 from tajsim.analyses.lab.measures import MEASURES, RATE, beside_first
 from tajsim.analyses.lab.questions import Question
@@ -29,7 +29,11 @@ def of_findings(
 ) -> dict[str, pd.DataFrame]:
     headlines, checked, values = [], [], []
     for finding in findings:
-        topic, figure, rows = finding.topic, as_fact(finding.figure), checks.rows(finding, outcomes)
+        topic, figure, rows = (
+            finding.topic,
+            finding.figure.as_floats(),
+            checks.rows(finding, outcomes),
+        )
         headlines.append(
             {
                 **{"topic": topic, "player": who(finding.question), "verdict": finding.verdict},
@@ -42,7 +46,9 @@ def of_findings(
         sizes = {f"size_{end}": value for end, value in figure.items()}
         rows.insert(0, {**own, "games": finding.games, **figure, **sizes})
         checked += [{"topic": topic, **row} for row in rows]
-        values += [{"topic": topic, "name": n, **as_fact(v)} for n, v in _quoted(finding).items()]
+        values += [
+            {"topic": topic, "name": n, **v.as_floats()} for n, v in _quoted(finding).items()
+        ]
     made = {"headlines": headlines, "checks": checked, "headline_values": values}
     return {name: pd.DataFrame(rows) for name, rows in made.items()}
 
@@ -76,7 +82,7 @@ def rate_rows(
 ) -> list[dict[str, Any]]:
     said, found = {"topic": topic, "player": player, "players": players}, _levels(rates)
     return [
-        {**said, "name": name, **as_fact(one_of(found, index)), "games": games}
+        {**said, "name": name, **one_of(found, index).as_floats(), "games": games}
         for index, name in enumerate(names)
     ]
 
@@ -112,7 +118,11 @@ def _answer(finding: Finding, player: str) -> dict[str, Any]:
     ranked = finding.subject if len(finding.names) > 1 else [None]
     return {
         **{"topic": finding.topic, "player": player, "players": finding.players},
-        **{"verdict": finding.verdict, **as_fact(finding.figure), "threshold": finding.threshold},
+        **{
+            "verdict": finding.verdict,
+            **finding.figure.as_floats(),
+            "threshold": finding.threshold,
+        },
         **{"best": ranked[0], "worst": ranked[-1], "games": finding.games},
     }
 
@@ -166,6 +176,6 @@ def play_table(
             if outcome := tables.get(str(MEASURES[key].table)):
                 found = one_of(levels(beside_first(key, outcome.sums, 0), metric.unit == RATE), 0)
                 rows.append(
-                    (key, player, *as_fact(found).values(), metric.is_percent, outcome.games)
+                    (key, player, *found.as_floats().values(), metric.is_percent, outcome.games)
                 )
     return pd.DataFrame(rows, columns=_PLAY_COLUMNS)

@@ -9,12 +9,13 @@ from typing import Any, ClassVar, Unpack
 import pandas as pd
 
 from tajsim.analyses.comparison.options import affordable, rivals_of
-from tajsim.analyses.comparison.pairs import Pair, as_floats, pair_sums
+from tajsim.analyses.comparison.pairs import Pair, pair_sums
 from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.request import FileOptions, Request
 from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.analyses.stats.intervals import rate_interval
+from tajsim.analyses.stats.verdicts import Verdict
 from tajsim.analyses.tuning.generations import (
     GENERATION,
     tune_strategy,
@@ -78,16 +79,16 @@ class Tuning(Experiment):
         if pair.identical:
             verdict = "unchanged"
         else:
-            verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "undecided"
+            verdict = Verdict.above(gain, 0).worded("better", "worse")
         facts = {
             "players": self.players,
             "strategy": self.strategy.name,
             "against": [rival.name for rival in rivals],
             "budget": self.games,
             "fresh_games": pair.games,
-            **as_floats(pair.value(0, "win_rate"), "win_rate"),
-            "untuned": as_floats(pair.value(1, "win_rate"), "win_rate"),
-            "gain": as_floats(gain),
+            **pair.value(0, "win_rate").as_floats("win_rate"),
+            "untuned": pair.value(1, "win_rate").as_floats("win_rate"),
+            "gain": gain.as_floats(),
             "verdict": verdict,
             "out": self.out,
         }

@@ -20,7 +20,7 @@ _MOST_IN_FULL, _ACROSS, _MOST_HEIGHT = 4, 3, 7.0
 
 def charts(run: Run) -> Iterator[Chart]:
     names = list(run.variants["variant"])
-    tuned = "retuned" if run.adapted else "unadapted"
+    tuned = "adapted to each edition" if run.adapted else "unadapted"
     caption = f"Played by {who_played(run.lineup)}, {tuned}. {CLEAR_OR_NOT}"
     if len(names) <= _MOST_IN_FULL:
         for number, name in enumerate(names, 1):

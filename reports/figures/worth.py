@@ -16,7 +16,7 @@ from tajsim.reports.wording import who_played
 
 
 def charts(run: Run) -> Iterator[Chart]:
-    who = f"Played by {who_played(run.lineup)}, {'retuned' if run.adapted else 'unadapted'}."
+    who = f"Played by {who_played(run.lineup)}, {'retuned' if run.retune_games else 'unadapted'}."
     banned = run.components["kind"] == "ban"
     parts = {"gifts": (gifts_finding, ~banned), "bans": (bans_finding, banned)}
     for name, (finding, rows) in parts.items():

@@ -56,7 +56,7 @@ def largest_change(run: Run) -> Answer:
     """
     clear = run.variant_effects[run.variant_effects["clear"]]
     shown = clear[clear["metric"].isin(_SHOWN)]
-    news = shown[shown["metric"].isin(MERITS) | shown.get("expected", shown["clear"]).eq(False)]
+    news = shown[shown["metric"].isin(MERITS) | ~shown["expected"]]
     rows = list(next((each for each in (news, shown) if len(each)), clear).itertuples())
     if not rows:
         evidence = "No measure moved by more than chance could explain in these games."

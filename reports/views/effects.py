@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from tajsim.analyses.lab.effects import Effect
 from tajsim.analyses.lab.measures import (
     CARDS,
     CARELESS,
@@ -58,23 +59,23 @@ def meanings(metrics: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, (metric_of(each).meaning for each in metrics))))
 
 
-def _scaled(row: Any, *columns: str) -> list[float]:
+def _scaled(row: Effect, *columns: str) -> list[float]:
     return [getattr(row, column) * (100 if row.is_rate else 1) for column in columns]
 
 
-def level(row: Any, column: str, *, bare: bool = False) -> str:
+def level(row: Effect, column: str, *, bare: bool = False) -> str:
     """A row's `baseline` or `value`, with its interval unless `bare`."""
     figures = _scaled(row, column, f"{column}_low", f"{column}_high")
     return (point if bare else plus_minus)(*figures, unit="%" * row.is_rate)
 
 
-def change(row: Any, *, short: bool = True) -> str:
+def change(row: Effect, *, short: bool = True) -> str:
     """A row's change. That of a rate is in percentage points, which this does not say."""
     figures = _scaled(row, "estimate", "low", "high")
     return (plus_minus if short else interval)(*figures, signed=True)
 
 
-def widened(row: Any) -> str:
+def widened(row: Effect) -> str:
     """The change of a row that was picked for its size. Only this interval allows for that."""
     value, low, high = _scaled(row, "estimate", "adjusted_low", "adjusted_high")
     if low == high:
@@ -84,11 +85,11 @@ def widened(row: Any) -> str:
     return "{} ({} to {})".format(*(number(x, digits, signed=True) for x in (value, low, high)))
 
 
-def starred(row: Any) -> str:
+def starred(row: Effect) -> str:
     return change(row) + (" *" if row.clear else "  ")
 
 
-def moved(row: Any, skill: Sequence[str] = ()) -> str:
+def moved(row: Effect, skill: Sequence[str] = ()) -> str:
     """`raises the mean score from 41.2 to 42.2`, in digits enough to show the change."""
     low, high = _scaled(row, "low", "high")
     reach = max(high - low, abs(low + high) / 20)
@@ -102,7 +103,7 @@ def moved(row: Any, skill: Sequence[str] = ()) -> str:
     return f"{verb} {what} from {before} to {after}" + " percentage points" * is_gap
 
 
-def weight(row: Any) -> float:
+def weight(row: Effect) -> float:
     """How large a change is: beside the baseline, or beside a usual size if that is small."""
     unit = metric_of(row.metric).unit
     return float(abs(row.estimate) / max(abs(row.baseline) * (unit != RATE), _USUAL_SIZES[unit]))

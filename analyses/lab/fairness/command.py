@@ -6,7 +6,7 @@ import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.budget import budget
-from tajsim.analyses.lab.effects import as_fact, rate_spread, seats_table
+from tajsim.analyses.lab.effects import rate_spread, seats_table
 from tajsim.analyses.lab.fairness import setups
 from tajsim.analyses.lab.fairness.features import (
     features_table,
@@ -82,7 +82,7 @@ class Fairness(Experiment):
             "plans": names(self.plans) if len(by_plan) else [],
             "best_seat": int(joint.values.argmax()) + 1,
             "worst_seat": int(joint.values.argmin()) + 1,
-            "spread": as_fact(spread),
+            "spread": spread.as_floats(),
             "threshold": FAIR_SPREAD,
             "verdict": Verdict.below(spread, FAIR_SPREAD).worded("fair", "unfair"),
             "setup_gap": chosen[1],

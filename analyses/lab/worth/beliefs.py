@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from tajsim.analyses.lab.effects import as_fact, lead, levels, one_of, paired
+from tajsim.analyses.lab.effects import lead, levels, one_of, paired
 from tajsim.analyses.lab.measures import MEASURES, estimates, together
 from tajsim.analyses.lab.questions import SLIGHT
 from tajsim.analyses.lab.seating import Lineup, master_in, share_of
@@ -191,7 +191,7 @@ def beliefs_table(trials: list[Trial], outcomes: Outcomes, lineup: Lineup) -> pd
         if (label := f"belief {key}") in labels:
             joint = estimates(outcomes[label].sums[belief.measure])
             strict = belief.statistic(joint, players, bonferroni_level(len(trials)))
-            row |= as_fact(belief.statistic(joint, players, 0.95))
+            row |= belief.statistic(joint, players, 0.95).as_floats()
             row |= {"adjusted_low": float(strict.low), "adjusted_high": float(strict.high)}
             holds = (Verdict.below if belief.below else Verdict.above)(strict, threshold)
             row["verdict"] = holds.worded("supported", "contradicted")

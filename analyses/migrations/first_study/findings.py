@@ -57,7 +57,7 @@ class FirstStudy(Survey):
             first = again[["variant", "metric"]].merge(found["whatif"].tables["effects"], "left")
             agrees = first["clear"] & (again["low"] * again["high"] > 0)
             agrees &= first["estimate"] * again["estimate"] > 0
-            tables["variant_effects"] = again.assign(clear=agrees)
+            tables["variant_effects"] = again.assign(clear=agrees, expected=False)
             tables["editions"] = ranking(self.edition.name, tables["variant_effects"])
         files = {"edition.toml": edition_toml(self.edition)}
         files |= {FILES[fix.topic]: edition_toml(fix.changed, whole=False) for fix in fixes}

@@ -130,6 +130,7 @@ def test_a_point_is_worth_exactly_one_to_an_expert_who_does_not_look_at_the_scor
             lineup=tuple(resolve([player] * 4)),
             edition=(edition := load_edition()),
             variants=grid(edition, vary),
+            measures=("seat_scores", "mean_score", "decisions"),
             games=200,
         )
         effects = Request({"seed": 1, "jobs": 1}).conduct(arms).effects.set_index("metric")
