@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from tajsim.analyses.playtests import calibrate as calibrate
     from tajsim.analyses.run import Run as Run
     from tajsim.analyses.simulate import simulate as simulate
+    from tajsim.analyses.stepping.environment import environment as environment
+    from tajsim.analyses.stepping.game import Game as Game
     from tajsim.analyses.stored import analyse as analyse, load as load, resume as resume
     from tajsim.analyses.tournament import tournament as tournament
     from tajsim.analyses.train import train as train
@@ -34,8 +36,6 @@ if TYPE_CHECKING:
         TajsimError as TajsimError,
     )
     from tajsim.simcore.moves import Move as Move
-    from tajsim.strategies.environment import environment as environment
-    from tajsim.strategies.game import Game as Game
 else:
     from importlib import import_module
 

@@ -1,1 +1,1 @@
-"""The game as observations, actions and rewards. `strategies/environment.py` is the way in."""
+"""The game as observations, actions and rewards. `tajsim.environment` is the way in."""

@@ -185,6 +185,15 @@ def test_practice_makes_a_master_beat_its_start_under_a_changed_rule():
     assert run.win_rates["low"][0] > 1 / 3 + 0.05
 
 
+def test_suggestions_are_those_of_the_master_that_simulate_plays(taken):
+    game = tajsim.Game(players=3, seed=1, set=SHORT)
+    while not game.over:
+        game.apply(game.suggest(BRIEF))
+    assert len(taken) == 1
+    run = tajsim.simulate(BRIEF, set=SHORT, games=1, run="run", **SMALL)
+    assert list(game.scores) == list(run.games["score"])
+
+
 def test_an_edition_in_a_strategys_place_points_to_variant(command):
     Path("mine.toml").write_text("[rules]\nvisits = 3\n")
     assert "--variant" in command("whatif", "mine.toml").refusal()

@@ -11,9 +11,9 @@ import pytest
 from odd_editions import EXTREMES
 from pettingzoo.test import api_test, seed_test
 
+from tajsim.analyses.stepping.environment import environment
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.game import Game
-from tajsim.strategies.environment import environment
 
 # PettingZoo gives this advice to every environment with masks but its own.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")

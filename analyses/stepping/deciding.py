@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tajsim.analyses.adapting.teacher import adapted
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.errors import StrategyError
@@ -12,6 +13,7 @@ from tajsim.simcore.handles import new_handle
 from tajsim.simcore.moves import Move, decode, describe_illegal
 from tajsim.simcore.position import Position
 from tajsim.simcore.strategy import Brain, Strategy
+from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import load, resolve
 
 # What a mind carries from one decision to the next. The rest is addresses and weights.
@@ -50,7 +52,10 @@ class Minds:
     def ask(self, spec: object, position: Position) -> Move:
         strategy, table = self._strategy(spec), position.table
         if strategy not in self._brains:
-            self._brains[strategy] = load(strategy, position.box)
+            box, player = position.box, strategy
+            if Definition.of(strategy).adapt:
+                (player,) = adapted([strategy], box.edition, box.players)
+            self._brains[strategy] = load(player, box)
         mind: Any = new_handle(Mind, self._brains[strategy].mind)
         key = strategy, table.seat
         if key in self._before:

@@ -4,13 +4,13 @@ from typing import Any
 
 import gymnasium
 
+from tajsim.analyses.stepping.game import Game
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.environment.base import RENDER_MODES, GameEnvironment, Observation
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.strategy import Strategy
-from tajsim.strategies.game import Game
 
 
 class OneSeatEnvironment(GameEnvironment[Game], gymnasium.Env[Observation, Any]):

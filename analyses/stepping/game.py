@@ -3,11 +3,11 @@
 import os
 from typing import Self
 
+from tajsim.analyses.stepping.deciding import Minds
 from tajsim.simcore import game
 from tajsim.simcore.box import Box
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.moves import Move
-from tajsim.strategies.deciding import Minds
 from tajsim.strategies.plugins.plugin import Plugin
 
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, overload
 
+from tajsim.analyses.stepping.game import Game
 from tajsim.simcore.edition import EditionSource, Settings, SetupSource
 from tajsim.simcore.errors import InputError, TajsimError
-from tajsim.strategies.game import Game
 from tajsim.strategies.loading import resolve
 from tajsim.strategies.plugins.plugin import Plugin
 
 if TYPE_CHECKING:
+    from tajsim.analyses.stepping.one_seat import OneSeatEnvironment
     from tajsim.simcore.environment.aec import Environment
-    from tajsim.strategies.one_seat import OneSeatEnvironment
 
 Opponent = str | os.PathLike[str] | Plugin
 
@@ -83,7 +83,7 @@ def environment(
             raise InputError("seat needs opponents: without them, every seat is an agent")
         return Environment(game, reward, render_mode)
 
-    from tajsim.strategies.one_seat import OneSeatEnvironment
+    from tajsim.analyses.stepping.one_seat import OneSeatEnvironment
 
     others = game.players - 1
     if len(specs) not in (1, others):
