@@ -173,45 +173,56 @@ def _comment(facts: Mapping[str, Any]) -> str:
 class _Script(NamedTuple):
     text: str
     definition: Definition
+    is_same_strategy: bool  # as the one that is trained, but for its networks
 
 
-def _write(out: FilePath, result: Strategy, facts: Mapping[str, Any], old: _Script | None) -> Path:
-    """A script that is continued keeps all but the network that was trained."""
-    players, trained = facts["players"], Definition.of(result)
-    if old is None:
-        return save(out, script_text(result, players, _comment(facts), at=out))
-    text, counts = old.text, trained.networks.keys() - old.definition.networks.keys()
-    if facts["fresh_games"]:
-        outdated = (
-            rf"(?m)^# .*(trained for {players} players\.\n# Among|training for {players}).*\n"
-        )
-        text = as_comment(_comment(facts)) + re.sub(outdated, "", text)
-        counts.add(str(players))
-    for count in sorted(counts):
-        text = with_network_text(text, trained, int(count))
-    return save(out, text)
-
-
-def _script_to_continue(out: FilePath, start: Strategy) -> _Script | None:
-    """The script at `out`, if but for its networks it is the strategy that is trained."""
-    own, learnt = Definition.of(start), {"networks": {}, "editions": {}, "adapt": 0}
-    # In a context of its own, so that the guard does not take the file for an input.
-    there = Context().run(_script_at, out, own.code is not None)
-    if there and there.definition.model_copy(update=learnt) == own.model_copy(update=learnt):
-        return there
-    if there and there.definition.networks and not may_overwrite():
+def _check_destination(out: FilePath, start: Strategy, players: int) -> None:
+    """A script of this strategy is continued, unless it has a network that would be replaced."""
+    own, there = Definition.of(start), _script_at(out, start)
+    if there and not there.is_same_strategy and there.definition.networks and not may_overwrite():
         raise InputError(
             f"cannot write {out}: it holds the networks of another strategy. Add --overwrite, or "
             f"to keep them, train that file: {command_line('train', out, '--out', out)}"
         )
-    return None
+    held = there.definition.networks.get(str(players)) if there else None
+    loses_nothing = held in (None, own.networks.get(str(players)))
+    check_script_place(
+        Path(out), continuing=bool(there and there.is_same_strategy) and loses_nothing
+    )
 
 
-def _script_at(path: FilePath, may_run_code: bool) -> _Script | None:
+def _write(out: FilePath, start: Strategy, result: Strategy, facts: Mapping[str, Any]) -> Path:
+    """A script of this strategy keeps all but the network that was trained."""
+    players, trained = facts["players"], Definition.of(result)
+    # It is read only now, since another number of players may have been trained meanwhile.
+    if not (there := _script_at(out, start)) or not there.is_same_strategy:
+        return save(out, script_text(result, players, _comment(facts), at=out))
+    text, counts = there.text, trained.networks.keys() - there.definition.networks.keys()
+    if facts["fresh_games"]:
+        outdated = rf"(?m)^# .*(trained for {players} .*\n# Among|training for {players} ).*\n"
+        text = as_comment(_comment(facts)) + re.sub(outdated, "", text)
+        counts.add(str(players))
+    for count in sorted(counts):
+        text = with_network_text(text, trained, int(count))
+    with suppress(InputError):  # `save` then writes beside it
+        check_script_place(Path(out), continuing=True)
+    return save(out, text)
+
+
+def _script_at(path: FilePath, start: Strategy) -> _Script | None:
+    own, learnt = Definition.of(start), {"networks": {}, "editions": {}, "adapt": 0}
+
+    def read() -> _Script | None:
+        # A plug-in is executed only if the user has named one.
+        if not own.code and parse_spec(read_script(path).extends).is_plugin:
+            return None
+        there = find(path).definition
+        is_same = there.model_copy(update=learnt) == own.model_copy(update=learnt)
+        return _Script(read_text(path, "script"), there, is_same)
+
     with suppress(InputError):
-        is_script = real_path(path).is_file() and Path(path).suffix == ".toml"
-        if is_script and (may_run_code or not parse_spec(read_script(path).extends).is_plugin):
-            return _Script(read_text(path, "script"), find(path).definition)
+        # In a context of its own, so that the guard does not take the file for an input.
+        return Context().run(read) if real_path(path).is_file() else None
     return None
 
 
@@ -241,11 +252,9 @@ def train(
             f"{own.name} plays by no network, so it cannot be trained. Start from master, or "
             "improve its weights with `tajsim tune`"
         )
-    old = None
     if out is not None:
         script_text(own, count)  # a strategy that no script can name is refused now
-        old = _script_to_continue(out, own)
-        check_script_place(Path(out), continuing=old is not None)
+        _check_destination(out, own, count)
     training = Training(
         strategy=own,
         edition=request.edition,
@@ -256,5 +265,5 @@ def train(
     run = request.conduct(training)
     if out is not None:
         result = next((arm.lineup[0] for arm in run.arms if arm.name == _CHECK), own)
-        watcher().note(f"Wrote {_write(out, result, run.facts, old)}.")
+        watcher().note(f"Wrote {_write(out, own, result, run.facts)}.")
     return run

@@ -7,25 +7,31 @@ import pandas as pd
 
 from tajsim.analyses.adapting.exams import YARDSTICKS
 from tajsim.simcore.runs.arm import Arm
+from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Definition, Exam, Result
 
 _MOST_SHOWN = 80  # characters of a list of changes
 
 
-def exams_in(arms: Iterable[Arm]) -> list[tuple[str, Exam, int]]:
+def exams_in(arms: Iterable[Arm]) -> list[tuple[Strategy, Exam, int]]:
     """Each network that was examined: who first played with it, its exam, and the players."""
-    found: dict[str, tuple[str, Exam, int]] = {}
+    found: dict[str, tuple[Strategy, Exam, int]] = {}
     for arm in arms:
         for each in arm.lineup:
             if "exam" in each.definition and (exam := Definition.of(each).exam):
-                found.setdefault(exam.course, (each.name, exam, arm.players))
+                found.setdefault(exam.course, (each, exam, arm.players))
     return list(found.values())
 
 
 def unfit_in(arms: Iterable[Arm]) -> list[str]:
     """A sentence for each master that was not fit for the edition that it played."""
-    failed = ((name, exam, players) for name, exam, players in exams_in(arms) if not exam.fit)
-    return [unfitness(name, exam.changes, exam.among, players) for name, exam, players in failed]
+    return [said for each, _, players in exams_in(arms) for said in unfit_among([each], players)]
+
+
+def unfit_among(strategies: Iterable[Strategy], players: int) -> list[str]:
+    exams = {each.name: Definition.of(each).exam for each in strategies}
+    failed = {name: exam for name, exam in exams.items() if exam and not exam.fit}
+    return [unfitness(name, exam.changes, exam.among, players) for name, exam in failed.items()]
 
 
 def unfitness(name: str, changes: str, among: Mapping[str, Result], players: int) -> str:
@@ -41,10 +47,10 @@ def unfitness(name: str, changes: str, among: Mapping[str, Result], players: int
 def adapting_table(arms: Iterable[Arm]) -> dict[str, pd.DataFrame]:
     """A row for each examined network and each kind of rival; no table if there are none."""
     rows: list[dict[str, Any]] = [
-        {"strategy": name, "players": players, "changes": exam.changes}
+        {"strategy": each.name, "players": players, "changes": exam.changes}
         | {"practice_games": exam.practice_games, "fit": exam.fit, "among": rival}
         | result.model_dump()
-        for name, exam, players in exams_in(arms)
+        for each, exam, players in exams_in(arms)
         for rival, result in exam.among.items()
     ]
     return {"adapting": pd.DataFrame(rows)} if rows else {}

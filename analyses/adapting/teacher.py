@@ -8,7 +8,7 @@ from itertools import groupby
 
 from tajsim.analyses.adapting.courses import RIVAL, Course, Graduate, cached, take
 from tajsim.analyses.adapting.lessons import PUPILS
-from tajsim.analyses.adapting.results import unfitness
+from tajsim.analyses.adapting.results import unfit_among
 from tajsim.analyses.editions import game_to_learn
 from tajsim.simcore.edition import Edition, edition_toml, load_edition
 from tajsim.simcore.files import parse_toml
@@ -147,9 +147,8 @@ def adapted(
     game = game_to_learn(edition, players)
     with closing(Threads(jobs)) as workers:
         ready = Teacher(workers).adapted([(each, game, players, False) for each in strategies])
-    for each in dict.fromkeys(ready):
-        if (exam := Definition.of(each).exam) and not exam.fit:
-            watcher().warn(unfitness(each.name, exam.changes, exam.among, players))
+    for sentence in unfit_among(ready, players):
+        watcher().warn(sentence)
     return ready
 
 

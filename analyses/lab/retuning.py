@@ -130,9 +130,9 @@ def _practised(arms: Sequence[Arm]) -> list[str]:
 
 
 def _unseen(arm: Arm, editions: Sequence[Edition]) -> dict[str, list[str]]:
-    """For each player that cannot see one, the keys that these editions are a test of."""
-    before = editions[0] if editions[1:] else load_edition()
-    altered = (change for each in editions for change in changes(before, each, arm.players))
+    """For each player that cannot see one, the keys that these editions alter."""
+    pairs = [(load_edition(), editions[0]), *((editions[0], each) for each in editions[1:])]
+    altered = (change for pair in pairs for change in changes(*pair, arm.players))
     found = (_UNSEEN.match(change.removeprefix("no ")) for change in altered)
     keys = list(dict.fromkeys(key[0] for key in found if key))
     blind = (each for each in arm.lineup if not (is_master(each) or Definition.of(each).code))

@@ -189,7 +189,10 @@ class Sweep:
         count = sum(len(paired_metrics(*task)) for each in tasks for _, task in each)
         own, strict = self.panels[0].arm, bonferroni_level(count)
         tuned = {
-            p.label: standing(p.arm, outcomes[p.label].arms, own, self.retune) for p in self.panels
+            p.label: standing(
+                p.arm, outcomes[p.label].arms if self.learns_variants else (), own, self.retune
+            )
+            for p in self.panels
         }
         rows: list[dict[str, Any]] = []
         for variant, each in zip(self.variants, tasks, strict=True):

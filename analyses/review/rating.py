@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from scipy.special import stdtrit
 
+from tajsim.analyses.adapting.results import unfit_among
 from tajsim.analyses.adapting.teacher import adapted
 from tajsim.simcore.box import Box
 from tajsim.simcore.edition import Edition
@@ -77,6 +78,8 @@ class Judge:
     def learn(self, edition: Edition, players: int, jobs: int | None = None) -> None:
         """Get ready to judge this edition."""
         (self.strategy,) = adapted([self.strategy], edition, players, jobs)
+        if unfit_among([self.strategy], players):  # Its name heads every review and advice.
+            self.name = f"{self.strategy.name}, which is not fit for this edition"
 
     def _brain(self, box: Box) -> Brain:
         """One for each thread, since a master thinks in memory of its own."""

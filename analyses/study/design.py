@@ -144,8 +144,13 @@ class Study(Survey):
         made |= course_tables(outcomes[self._label(LINEUP, self.players)])
         made["measures"] = tables.play_table(self.measures, self._played_by_each(outcomes))
         own = outcomes[self._label(LINEUP, self.players)].arms
-        unfit = unfit_in(arm for outcome in outcomes.values() for arm in outcome.arms)
-        made["headlines"]["firm"] &= not unfit
+        # A master who is unfit for some other edition says nothing against these findings.
+        apart = {label for label in self.parts if not label.startswith(EQUALS)}
+        judging = (
+            o for k, o in outcomes.items() if k.split("/")[0] not in apart and "choosing" not in k
+        )
+        is_fit = not unfit_in(arm for outcome in judging for arm in outcome.arms)
+        made["headlines"]["firm"] &= is_fit
         subjects = {each.topic: tables.subject(each) for each in (*judged, *tested)}
         if self.comparison:
             effects = with_clear_gaps(found[COMPARISON].tables["effects"])
@@ -159,6 +164,7 @@ class Study(Survey):
             "omitted": [name for name in ("tournament", "fairness", "worth") if name not in found],
             "surveyor": self.main.player.name,
             "by_masters": self.by_masters,
+            "fit": is_fit,
             "rungs": list(self.ladder),
             "searches": [rung.player.name for rung in self.checks.others.values()],
             "search_strength": self._strength(made["ladder"]),

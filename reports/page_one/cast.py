@@ -80,7 +80,7 @@ def introduction(run: Run) -> Text:
     text = f"Measured with {introduced(run, run.player)} in all {NUMBERS[run.players]} seats. "
     if run.adapted:
         text += "It first practised this edition. "
-    if run.unfit:
+    if not run.fit:
         return Text(f"{text}No finding counts as firm.")
     if DEEPER not in roles(run):
         return Text(f"{text}No master checked this study, so no finding counts as firm.")

@@ -131,7 +131,7 @@ class Headline:
         said = self.said
         if self.is_firm:
             return "Firm."
-        if self.run.unfit:
+        if not self.run.fit:
             return "Not firm: the players are not fit for this edition."
         if self.objections:
             return f"Not firm: {', and '.join(self.objections)}."

@@ -85,7 +85,7 @@ def _fault(remedy: Headline) -> Headline:
 
 def _is_recommended(found: Headline) -> bool:
     is_needed = _fault(found).row.search != CONTRADICTS
-    by_masters = found.run.by_masters and not found.run.unfit
+    by_masters = found.run.by_masters and found.run.fit
     return by_masters and found.verdict == PRESENT and is_needed and not found.objections
 
 

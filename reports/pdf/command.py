@@ -182,7 +182,7 @@ def _write(runs: Sequence[Run], pdf: Path, calibration: Run | None) -> None:
     from tajsim.reports.pdf.typeset import typeset
 
     extra = list(filter(None, [calibration or kept_playtests(runs[0])]))
-    if [run.command for run in runs] == ["report"]:
+    if [run.command for run in runs] == ["report"] and runs[0].tables:
         from tajsim.reports.pdf.study import study_document
 
         document = study_document(

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from tajsim.analyses.adapting.courses import RIVAL
 from tajsim.analyses.lab.effects import Effect
 from tajsim.analyses.lab.measures import (
     CARDS,
@@ -162,15 +163,28 @@ def caveats(run: Run) -> list[str]:
     return said
 
 
+def _practice(run: Run) -> list[str]:
+    """What the line-up's masters learnt."""
+    if not run.adapted or "adapting" not in run.tables:
+        return []
+    exams = run.adapting[run.adapting["among"] == RIVAL]
+    what = "each edition" if run.command in ("whatif", "rebalance") else "the edition in force"
+    said = [
+        f"The masters first practised {what}, in {counted(exams['practice_games'].max(), 'game')}."
+    ]
+    if undone := [
+        each or "the standard game" for each in exams.query("practice_games == 0")["changes"]
+    ]:
+        said.append(f"That did harm under {listed(undone)}, so there they play without it.")
+    return said
+
+
 def adaptation(run: Run) -> str:
-    parts = []
-    if "adapting" in run.tables and (practice := run.adapting["practice_games"].max()):
-        parts.append(f"The masters first practised each edition, in {counted(practice, 'game')}.")
+    parts = _practice(run)
     if run.retune_games is None:
-        has_variants = "effects" in run.tables and not run.adapted
-        if has_variants and run.command in ("worth", "robustness"):
+        if run.command in ("worth", "robustness"):
             parts.append("The players are unadapted to the variants.")
-        elif has_variants and not any(is_master(each) for each in run.arms[0].lineup):
+        elif "effects" in run.tables and not any(map(is_master, run.arms[0].lineup)):
             parts.append("The players are unadapted: not tuned to the changed rules (--retune).")
         return " ".join(parts)
     if run.retuned:

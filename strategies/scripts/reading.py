@@ -23,6 +23,7 @@ from tajsim.simcore.files import (
 )
 from tajsim.simcore.words import PLAYER_COUNTS, PLAYER_RANGE
 from tajsim.strategies.definition import MAX_NUMBER, Definition, Parameter, Rule, check_value
+from tajsim.strategies.specs import parse_spec
 
 SCRIPT_FORMAT, MAX_NAME_LENGTH = 1, 200
 _OTHER_WORDS = {"rule": "rules", "if": "when", "then": "do", "min": "least", "max": "most"}
@@ -62,7 +63,9 @@ class Script(_Values):
 
     def over(self, extended: Definition, where: str) -> Definition:
         """The extended strategy with this script's changes. Its own rules come first."""
-        if any(table.network for table in self.players.values()) and not extended.adapt:
+        # A pinned version plays as it is, but a network of the script's own is no part of that.
+        spec, has_network = parse_spec(self.extends), any(t.network for t in self.players.values())
+        if has_network and not spec.is_file and "adapt" not in spec.values:
             extended = extended.model_copy(update={"adapt": 1.0})
         with _at(where):
             extended = extended.with_values({} if self.adapt is None else {"adapt": self.adapt})

@@ -197,3 +197,15 @@ def test_suggestions_are_those_of_the_master_that_simulate_plays(taken):
 def test_an_edition_in_a_strategys_place_points_to_variant(command):
     Path("mine.toml").write_text("[rules]\nvisits = 3\n")
     assert "--variant" in command("whatif", "mine.toml").refusal()
+
+
+def test_expert_is_also_blind_to_a_rule_of_the_edition_in_force():
+    run = tajsim.rebalance("expert", set="rules.turn_order=trailing", games=30, **SMALL)
+    assert run.unseen == {"expert": ["rules.turn_order"]}
+
+
+def test_a_script_with_a_network_adapts_unless_it_says_otherwise():
+    network = f'[players.3]\nnetwork = "{to_text(shipped("master@1", 3), 3)}"\n'
+    for extends, adapt in {"master@1": 1, "master:adapt=0": 0, "master:adapt=2": 2}.items():
+        Path("me.toml").write_text(f'format = 1\nextends = "{extends}"\n{network}')
+        assert Definition.of(resolve(["me.toml"])[0]).adapt == adapt

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 import tajsim
+from tajsim.analyses.request import Request
+from tajsim.simcore.outputs import save
 from tajsim.strategies.definition import Definition
-from tajsim.strategies.loading import resolve
+from tajsim.strategies.loading import resolve, script_text
 from tajsim.strategies.master.learning.practice import Examples
 from tajsim.strategies.master.learning.products import product
 from tajsim.strategies.master.learning.towers import Tower, rounded, unrounded
-from tajsim.strategies.master.storing import shipped
+from tajsim.strategies.master.storing import shipped, to_text
 
 CHANGE = "rules.connection_points=3"
 QUICK = "master:effort=0"
@@ -71,6 +73,7 @@ def test_it_learns_a_changed_rule_and_can_go_on_from_its_own_file(command):
     before = Definition.of(resolve(["a.toml"])[0]).networks
     command("train", "a.toml", "--players", 3, "--games", 8000, "--out", "a.toml", *shared)
     assert command("train", QUICK, "--players", 5, "--games", 1, "--out", "a.toml").status == 0
+    assert "--overwrite" in command("train", QUICK, "--out", "a.toml").refusal()
     assert "--overwrite" in command("train", "master-hoarder", "--out", "a.toml").refusal()
     after = Definition.of(resolve(["a.toml"])[0]).networks
     assert set(after) == {"3", "4"} and after["4"] == before["4"]
@@ -103,3 +106,17 @@ def test_retune_games_sets_a_masters_practice_and_its_plans_follow():
     assert any(each.weights.get("goods_taste") for each in masters)
     assert len({each.networks["4"] for each in masters}) == 1
     assert run.adapting["practice_games"].max() == 1000
+
+
+@pytest.mark.slow
+def test_a_network_that_is_written_during_training_is_kept(command, monkeypatch):
+    theirs, conduct = to_text(shipped("master-twin@1", 5), 5), Request.conduct
+
+    def beside_another(request, training):
+        other = Definition.of(training.strategy).with_network(theirs, 5)
+        save("a.toml", script_text(other.strategy("other")))
+        return conduct(request, training)
+
+    monkeypatch.setattr(Request, "conduct", beside_another)
+    command("train", QUICK, "--players", 3, "--games", 1, "--out", "a.toml")
+    assert Definition.of(resolve(["a.toml"])[0]).networks["5"] == theirs

@@ -8,7 +8,7 @@ from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.budget import budget
 from tajsim.analyses.lab.measures import LINEUP
 from tajsim.analyses.lab.retuning import Retune, retuning, with_practice
-from tajsim.analyses.lab.seating import MASTER, Lineup, names, share_of
+from tajsim.analyses.lab.seating import MASTER, Lineup, master_in, names, share_of
 from tajsim.analyses.lab.sweep import Panel, Sweep
 from tajsim.analyses.lab.worth.beliefs import COLUMNS, belief_trials, beliefs_table
 from tajsim.analyses.lab.worth.components import Intervention, interventions
@@ -18,6 +18,7 @@ from tajsim.analyses.results import Findings
 from tajsim.analyses.run import Run
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.numbers import whole_number
+from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
@@ -155,6 +156,10 @@ def worth(
     """
     request = Request(options)
     lineup = with_practice(request.seats(strategies, players, MASTER), retune, retune_games)
+    if (retune or retune_games) and master_in(lineup):
+        watcher().warn(
+            "Masters learn the edition in force, but not what one seat is given or forbidden."
+        )
     experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
     games = budget(games, experiment, lineup)
     tuning = retuning(retune, retune_games, lineup, len(lineup), games)

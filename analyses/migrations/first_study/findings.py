@@ -72,7 +72,7 @@ class FirstStudy(Survey):
             "subjects": {each.claim.topic: list(each.claim.subject) for each in findings},
         }
         facts |= {"rungs": [], "method": _METHOD, "omitted": []}
-        facts |= {"untrained": [], "unseen": {}, "adapted": False}
+        facts |= {"untrained": [], "unseen": {}, "adapted": False, "fit": True}
         tables |= {name: pd.DataFrame(columns=columns) for name, columns in _UNMEASURED.items()}
         is_search = tables["checks"]["check"] == SEARCH
         tables["checks"]["role"] = is_search.map({True: OWN})
