@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.lab.measures import CARDS
+from tajsim.analyses.lab.measures import CARDS, SKILL
 from tajsim.analyses.lab.variants import BASELINE
 from tajsim.analyses.run import Run
 from tajsim.reports import blocks
@@ -110,6 +110,8 @@ def _news(run: Run, name: str) -> pd.DataFrame:
     """Its largest clear changes: first the side effects, and then those that go without saying."""
     clear = weightiest(run.effects[run.effects["variant"] == name], _SLIGHT)
     surprises, plain = clear[~clear["expected"]], clear[clear["expected"]]
+    if run.adapted:  # Masters also gain on a rival who has not learnt the rule, which is no news.
+        surprises = surprises.sort_values("table", key=lambda table: table == SKILL, kind="stable")
     # Whoever changes a special card wants to know how strong it then is.
     plain = plain.sort_values("table", key=lambda table: table != CARDS, kind="stable")
     return pd.concat([surprises.head(_MOST_SURPRISES), plain.head(_MOST_EXPECTED)])
