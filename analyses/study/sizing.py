@@ -51,6 +51,7 @@ _SURVEY_SHARE = 0.1  # of a budget that is a number of games
 _OF_THE_RESERVE = {"settling": 0.3, "checks": 0.7}
 COMPARISON_SHARE = 0.65  # with variants; the others then share the rest
 _PROBE_GAMES = 100_000
+_FOR_A_REMEDY = 4  # editions to learn: the game as it is, and three candidates
 _SURVEY_DEALS = first_deal("report", 101)
 _OF_PLAY = (
     *("decisiveness", "drama", "lead_changes", "decisions_that_matter"),
@@ -138,7 +139,7 @@ def sized_study(
         settling_work=budget.part("settling").work,
         check_work=budget.part("checks").work,
         remedy_work=budget.part("remedies").work,
-        may_learn=size != "quick" or not roles.by_masters,
+        may_learn=budget.work >= _learning_work(main.player, _FOR_A_REMEDY),
     )
     return study.model_copy(update={"deals": _deals(study, budget)})
 
@@ -156,6 +157,10 @@ def _deals(study: Study, budget: Budget) -> dict[str, int]:
         elif count >= FEWEST_DEALS:
             deals[name] = min(count, ENOUGH_GAMES // trial.games_per_deal)
     return deals
+
+
+def _learning_work(player: Strategy, editions: int) -> float:
+    return editions * Definition.of(player).adapt * PRACTICE_GAMES * PRACTICE_COST
 
 
 def _game_cost(player: Strategy, players: int) -> float:
@@ -186,8 +191,7 @@ def _survey(
         share = budget.surveying(name).among(player, players)
         is_enough = share.work >= SURVEY[name][1] * players * player.cost or budget.games
         if name == "whatif":
-            editions = (1 + len(variants)) * Definition.of(player).adapt
-            is_enough = is_enough and share.work >= editions * PRACTICE_GAMES * PRACTICE_COST
+            is_enough = is_enough and share.work >= _learning_work(player, 1 + len(variants))
             is_enough = is_enough or must_try_variants
         return share.fitted(make, least) if is_enough else None
 

@@ -94,5 +94,5 @@ REMEDIES = (
 NO_REMEDY = (
     "This study tested no remedy. It tests one only for a clear fault that no checking player "
     "contradicts: a handicap for unfair seats, another rule against a dominant plan, or a change "
-    "to the strongest or weakest special card. A quick study tests only handicaps."
+    "to the strongest or weakest special card. A small study tests only handicaps."
 )
