@@ -87,7 +87,7 @@ def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
     with serving(tmp_path, *options, "--seed", 1) as (url, process):
         page.goto(url)
         opening = page.inner_html("main")
-        assert "Take back 1" in page.inner_text("#move")
+        assert "take back 1 card" in page.inner_text("#move")
         page.click("#hint")
         page.wait_for_selector(".option.best")
         assert page.locator(".rating").count() == page.locator(".option").count()
@@ -161,3 +161,19 @@ def test_another_page_in_the_browser_can_neither_read_nor_move(page, tmp_path):
         )
     assert outcomes == ["rejected"] * 3
     assert json.loads((tmp_path / "game-1.json").read_text())["play"]["moves"] == []
+
+
+def test_a_choice_is_made_on_the_page_which_shows_only_ones_own_secret(page, tmp_path):
+    rule = "{on='withdraw', choose=['score 2 + goods(goal)', 'draw 1; add 1 to pot']}"
+    counters = "counters={pot={of='table'}, goal={deal=['tea', 'rice'], secret=true}}"
+    options = ("--set", f"house_rules=[{rule}]", "--set", counters, "--judge", "master@1")
+    with serving(tmp_path, "greedy", "--players", 2, "--seed", 1, *options) as (url, _):
+        page.goto(url)
+        assert page.locator("#seat-1 .counter").inner_text() in ("goal: tea", "goal: rice")
+        assert page.locator("#seat-2 .counter").count() == 0
+        assert deciding(press(page, "w")) == "choose"
+        assert "Option 2: draw 1 card and add 1 to the pot" in page.inner_text("#choices")
+        page.click("#hint")
+        page.wait_for_selector(".option.best")
+        assert deciding(press(page, "2")) == "draft"
+        assert page.inner_text("#visit .counter") == "pot: 1"

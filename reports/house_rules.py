@@ -17,7 +17,8 @@ def house_rule_blocks(run: Run) -> list[Grid]:
     if len(table) > _MOST_ROWS:
         largest = table.sort_values("games", ascending=False, kind="stable")
         table = largest.drop_duplicates(["rule", "text"]).head(_MOST_ROWS).sort_index()
-    table, note = table.sort_values("rule", kind="stable"), "All seats together."
+    table = table.iloc[table.groupby(["rule", "text"], sort=False).ngroup().argsort(kind="stable")]
+    note = "All seats together."
     note += " The table house_rules has every line-up and variant." * (len(table) < len(whole))
     rows = [
         (

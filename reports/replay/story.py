@@ -306,7 +306,7 @@ def _house_effect(event: Event, after: Snapshot) -> tuple[str, str | None]:
         owner = "the" if is_shared else f"{seat}'s"
         return f"{owner} {event['counter']} is now {event['value']}".replace("_", " "), None
     if "drafts" in event:
-        return f"{seat} is to draft {_count(event['drafts'], 'extra card')}", None
+        return f"{seat} is due {_count(event['drafts'], 'extra card')} from the display", None
     for key, (done, undone) in _PIECES.items():
         if key in event:
             return f"{seat} {done.format(event[key]) if event[key] else undone}", None

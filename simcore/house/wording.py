@@ -268,8 +268,10 @@ def _changed(step: Step, phrase: _Phrase) -> _Phrase:
 
 def _combined(operation: int, left: _Phrase, right: _Phrase) -> _Phrase:
     if operation in (op.MIN, op.MAX):
-        which = "lesser" if operation == op.MIN else "greater"
-        return _Phrase(f"the {which} of {left.number(_WHOLE)} and {right.number(_WHOLE)}", _SUM)
+        opening = f"(the {'least' if operation == op.MIN else 'greatest'} of: "
+        is_listed = left.binding == _WHOLE and left.text.startswith(opening)
+        earlier = left.text[:-1] if is_listed else opening + left.number()
+        return _Phrase(f"{earlier}, {right.number()})")
     if operation == op.SUBTRACT and left.text == "0":
         return _Phrase(f"−{right.number(_WHOLE)}")
     if operation in _SIGNS:

@@ -135,6 +135,11 @@ def test_a_counter_must_have_a_value_for_each_player_and_survives_being_written(
             "card at random.",
         ),
         (
+            {"on": "game_ends", "do": "score 5 * min(goods(rice), goods(tea), 2)"},
+            "At the end of the game, score points equal to 5 × (the least of: your holding of "
+            "rice, your holding of tea, 2).",
+        ),
+        (
             {"forbid": "winning a courtier", "when": "lead(prize) < 2 * (1 + rank)"},
             "You cannot win the vizier, general, monk or princess if your lead for the prize is "
             "less than 2 × (1 + your rank).",
