@@ -178,6 +178,7 @@ class Box:
         for ban in given.bans:
             if ban.ban == "pass":
                 rules.may_pass[ban.seat - 1] = 0
+                rules.pass_bans |= 1 << ban.seat - 1
             elif ban.ban in GROUPS:
                 first = GROUPS.index(ban.ban) * MAX_GROUP_CARDS - FIRST_WHITE
                 rules.allowed_extras[ban.seat - 1] &= ~_set_of(

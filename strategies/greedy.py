@@ -4,14 +4,13 @@ Values are in half points, so that they are whole numbers and ties are exact.
 """
 
 from tajsim.simcore.engine import bits
-from tajsim.simcore.engine.cards import group_of, group_size
+from tajsim.simcore.engine.cards import coloured_slots, group_of, group_size
 from tajsim.simcore.engine.chance import below
-from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel
+from tajsim.simcore.engine.jit import Array, Record, array, entry, kernel, subroutine
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
     Moves,
     legal_cities,
-    legal_drafts,
     legal_extras,
     may_withdraw,
     most_shown_by_rivals,
@@ -71,9 +70,7 @@ def _worth(won: int, tile: int) -> int:
 
 
 @kernel
-def _gather(rules: Rules, table: Table, hand: Cards, extra: int, playable: _Playable) -> None:
-    low = playable_slots(rules, table, hand, extra, 0)
-    high = playable_slots(rules, table, hand, extra, 1)
+def _gather(rules: Rules, low: int, high: int, playable: _Playable) -> None:
     playable.count = bits.count(low) + bits.count(high)
     for number in range(playable.count):
         slot = bits.first_of_pair(low, high)
@@ -82,8 +79,8 @@ def _gather(rules: Rules, table: Table, hand: Cards, extra: int, playable: _Play
         playable.symbols[number] = rules.symbols[slot]
 
 
-@entry
-def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+@kernel
+def _best_turn(rules: Rules, table: Table, hand: Cards, mind: Mind, is_restricted: bool) -> int:
     seat = table.seat
     rivals, prizes = most_shown_by_rivals(table, seat), marks_on(prizes_open_to(rules, table, seat))
     tile = _POINT * province_tile_points(rules, table, seat, table.visit)
@@ -96,9 +93,13 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         extras = bits.without_first(extras)
         gain = _POINT * rules.card_points[extra] - _CARD - _CARD * (extra < FIRST_SPECIAL)
         shown = table.shown[seat] + rules.symbols[extra]
-        if (required_colour(rules, table, extra) != gathered) | rules.restricts_turns:
+        if is_restricted:
+            low = playable_slots(rules, table, hand, extra, 0)
+            _gather(rules, low, playable_slots(rules, table, hand, extra, 1), playable)
+        elif required_colour(rules, table, extra) != gathered:
             gathered = required_colour(rules, table, extra)
-            _gather(rules, table, hand, extra, playable)
+            low, high = coloured_slots(hand, 0, gathered), coloured_slots(hand, 1, gathered)
+            _gather(rules, low, high, playable)
         for number in range(playable.count):
             won = marks_where_ahead(shown + playable.symbols[number], rivals) & prizes
             value = _worth(won, tile) + gain
@@ -110,6 +111,19 @@ def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     if now + _PASS * (table.plays[seat] == 0) >= best and may_withdraw(rules, table, hand):
         return WITHDRAW
     return tied.moves[below(mind.stream, count)]
+
+
+@subroutine
+def _best_allowed_turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    return _best_turn(rules, table, hand, mind, True)
+
+
+@entry
+def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
+    """It is compiled twice, so that house rules cost the standard game nothing."""
+    if bits.rarely(rules.restricts_turns):
+        return _best_allowed_turn(rules, table, hand, mind)
+    return _best_turn(rules, table, hand, mind, False)
 
 
 @entry
@@ -134,6 +148,7 @@ def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     for position in range(table.display_count):
         group = group_of(table.display[position])
         value = bits.either(group == WHITE_GROUP, _WHITE, group_size(hand, group))
-        value = bits.either(legal_drafts(table) >> position & 1 != 0, value, -1)
+        if bits.rarely(table.exceptions >> position & 1):
+            continue
         count, best = _consider(tied, count, best, position, value)
     return tied.moves[below(mind.stream, count)]

@@ -7,7 +7,7 @@ from tajsim.simcore.engine.jit import entry, kernel, subroutine
 from tajsim.simcore.engine.legal import (
     WITHDRAW,
     Moves,
-    is_legal_turn,
+    is_legal,
     legal_cities,
     legal_drafts,
     legal_extras,
@@ -29,6 +29,11 @@ def any_move(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     return found.moves[below(mind.stream, found.count)]
 
 
+@subroutine
+def _if_allowed(rules: Rules, table: Table, hand: Cards, mind: Mind, move: int) -> int:
+    return move if is_legal(rules, table, hand, move) else any_move(rules, table, hand, mind)
+
+
 @kernel
 def _usual_turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     if below(mind.stream, 4) == 0 and may_withdraw(rules, table, hand):
@@ -47,8 +52,8 @@ def _usual_turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
 @entry
 def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     move = _usual_turn(rules, table, hand, mind)
-    if rules.restricts_turns and not is_legal_turn(rules, table, hand, move):
-        return any_move(rules, table, hand, mind)
+    if bits.rarely(rules.restricts_turns):
+        return _if_allowed(rules, table, hand, mind, move)
     return move
 
 
@@ -59,7 +64,9 @@ def build(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
 
 @entry
 def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
-    return any_of(mind.stream, legal_drafts(table))
+    if bits.rarely(table.exceptions):
+        return any_of(mind.stream, legal_drafts(table))
+    return below(mind.stream, table.display_count)
 
 
 @entry

@@ -5,10 +5,11 @@ from typing import Annotated
 from numpy import int8, int16, int32
 
 from tajsim.simcore.engine.chance import STREAMS
-from tajsim.simcore.engine.jit import Array, Record, array, array_type, entry, subroutine
-from tajsim.simcore.engine.legal import is_legal
-from tajsim.simcore.engine.machine import Deal, apply, go_on, set_up, take_seat
+from tajsim.simcore.engine.jit import Array, Record, array, array_type, entry, kernel, subroutine
+from tajsim.simcore.engine.legal import is_legal, is_legal_plainly
+from tajsim.simcore.engine.machine import Deal, apply_plainly, go_on, set_up, take_seat
 from tajsim.simcore.engine.pointers import address_of, at_address, call_decision
+from tajsim.simcore.engine.stages import apply_in_stages
 from tajsim.simcore.engine.state import (
     BETWEEN_VISITS,
     BUILD,
@@ -46,8 +47,8 @@ class Batch(Record):
     secrets: Secrets
 
 
-@subroutine
-def _play_visit(rules: Rules, batch: Batch) -> bool:
+@kernel
+def _play_moves(rules: Rules, batch: Batch, in_stages: bool) -> bool:
     """Ask for each move, and make it if it is legal."""
     table = batch.table
     while table.phase != BETWEEN_VISITS:
@@ -61,11 +62,20 @@ def _play_visit(rules: Rules, batch: Batch) -> bool:
             move = call_decision(mind.decisions[BUILD], rules, table, hand, mind)
         else:
             move = call_decision(mind.decisions[table.phase], rules, table, hand, mind)
-        if not is_legal(rules, table, hand, move):
+        if in_stages and is_legal(rules, table, hand, move):
+            apply_in_stages(rules, table, batch.secrets, move)
+        elif not in_stages and is_legal_plainly(rules, table, hand, move):
+            apply_plainly(rules, table, batch.secrets, move)
+        else:
             batch.move = move
             return False
-        apply(rules, table, batch.secrets, move)
     return True
+
+
+@subroutine
+def _play_visit(rules: Rules, batch: Batch) -> bool:
+    """The loop is compiled twice, so that house rules cost the standard game nothing."""
+    return _play_moves(rules, batch, True) if rules.in_stages else _play_moves(rules, batch, False)
 
 
 @entry

@@ -70,6 +70,20 @@ def _either(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
     return kind(types.boolean, kind, kind), emit
 
 
+def _rarely(typing: Any, condition: Any) -> Any:
+    """Its truth, with a hint to keep the standard game's path the short one."""
+
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
+        truth = ir.IntType(1)
+        expect = code.module.declare_intrinsic(
+            "llvm.expect", [truth], ir.FunctionType(truth, [truth] * 2)
+        )
+        return code.call(expect, [context.is_true(code, condition, args[0]), truth(0)])
+
+    return types.boolean(condition), emit
+
+
+rarely: Callable[[int], bool] = intrinsic(_rarely)
 nth: Callable[[int, int], int] = intrinsic(_nth)
 either: Callable[[Any, Any, Any], Any] = intrinsic(_either)
 

@@ -65,7 +65,7 @@ def top_card(rules: Rules, table: Table, secrets: Secrets) -> int:
         if table.discard_count == 0:
             return NO_CARD
         reshuffle(rules, table, secrets)
-    if rules.log:
+    if bits.rarely(rules.log):
         stack_deck(rules, table, secrets, table.deck_count - 1, log_at(rules.log).owner)
     table.deck_count -= 1
     return rules.card_at[secrets.deck[table.deck_count]]

@@ -67,9 +67,9 @@ def required_colour(rules: Rules, table: Table, extra: int) -> int:
 @kernel
 def is_forbidden(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
     """Whether house rules forbid a turn's move that is otherwise legal."""
-    may_forbid = rules.house_requests >> ABOUT_PLAY | table.open_colours
-    if may_forbid and move != WITHDRAW and move != table.allowed_play:
-        return house_rules_forbid(rules, table, hand, move)
+    if bits.rarely(rules.restricts_turns) and move != WITHDRAW and move != table.allowed_play:
+        may_forbid = rules.house_requests >> ABOUT_PLAY | table.open_colours != 0
+        return may_forbid and house_rules_forbid(rules, table, hand, move)
     return False
 
 
@@ -88,7 +88,7 @@ def _unforbidden(rules: Rules, table: Table, hand: Cards, extra: int, word: int,
 def playable_slots(rules: Rules, table: Table, hand: Cards, extra: int, word: int) -> int:
     """The coloured cards of word 0 or 1 that may be played with this extra."""
     slots = coloured_slots(hand, word, required_colour(rules, table, extra))
-    if rules.restricts_turns:
+    if bits.rarely(rules.restricts_turns):
         return _unforbidden(rules, table, hand, extra, word, slots)
     return slots
 
@@ -97,10 +97,10 @@ def playable_slots(rules: Rules, table: Table, hand: Cards, extra: int, word: in
 def may_withdraw(rules: Rules, table: Table, hand: Cards) -> bool:
     """A ban on passing yields when there is no coloured card to play."""
     seat = table.seat
-    if rules.restricts_turns:
-        return table.must_play == 0
     if rules.may_pass[seat]:
         return True
+    if rules.restricts_turns:
+        return table.must_play == 0
     return table.plays[seat] > 0 or hand.words[0] | hand.words[1] == 0
 
 
@@ -153,7 +153,7 @@ def legal_drafts(table: Table) -> int:
 
 
 @kernel
-def is_legal_turn(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
+def _is_usual_turn(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
     if move == WITHDRAW:
         return may_withdraw(rules, table, hand)
     card, extra = card_of(move), extra_of(move)
@@ -165,17 +165,27 @@ def is_legal_turn(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
         & holds(hand, card)
         & (legal_extras(rules, table, hand) >> (extra - FIRST_WHITE) & 1 != 0)
         & ((colour == ANY_COLOUR) | (colour == group_of(card)))
-    ) and not is_forbidden(rules, table, hand, move)
+    )
+
+
+@kernel
+def is_legal_plainly(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
+    """In a game without house rules."""
+    if table.phase == TURN:
+        return _is_usual_turn(rules, table, hand, move)
+    if table.phase == BUILD:
+        return 0 <= move < MAX_CITIES and legal_cities(rules, table) >> move & 1 != 0
+    return 0 <= move < table.display_count
 
 
 @kernel
 def is_legal(rules: Rules, table: Table, hand: Cards, move: int) -> bool:
-    if table.phase == TURN:
-        return is_legal_turn(rules, table, hand, move)
-    if table.phase == BUILD:
-        return 0 <= move < MAX_CITIES and legal_cities(rules, table) >> move & 1 != 0
-    options = legal_drafts(table) if table.phase == DRAFT else table.options
-    return 0 <= move < 64 and options >> move & 1 != 0
+    if table.phase >= DRAFT:
+        options = legal_drafts(table) if table.phase == DRAFT else table.options
+        return 0 <= move < 64 and options >> move & 1 != 0
+    if not is_legal_plainly(rules, table, hand, move):
+        return False
+    return table.phase == BUILD or not is_forbidden(rules, table, hand, move)
 
 
 @kernel

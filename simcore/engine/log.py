@@ -6,6 +6,7 @@ works the other way: it can dictate chance, so that a record without a seed is p
 
 from numpy import int16
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
 from tajsim.simcore.engine.pointers import at_address, copy_record
 from tajsim.simcore.engine.state import MAX_DECK, NO_CARD, Cards, Rules, Secrets, Table
@@ -65,21 +66,21 @@ def _add_entry(log: Log, table: Table, secrets: Secrets, kind: int, seat: int, n
 @kernel
 def note(rules: Rules, table: Table, secrets: Secrets, kind: int, seat: int, number: int) -> None:
     """Log an event, with the game as it leaves it."""
-    if rules.log:
+    if bits.rarely(rules.log):
         _add_entry(log_at(rules.log), table, secrets, kind, seat, number)
 
 
 @kernel
 def note_outcome(rules: Rules, rival: int, amount: int) -> None:
     """Add to the last entry whom an action was done to, and what it came to."""
-    if rules.log:
+    if bits.rarely(rules.log):
         log = log_at(rules.log)
         log.entries[log.count - 1].rival, log.entries[log.count - 1].amount = rival, amount
 
 
 @kernel
 def note_card(rules: Rules, card: int) -> None:
-    if rules.log:
+    if bits.rarely(rules.log):
         log = log_at(rules.log)
         log.cards[log.card_count] = card
         log.card_count += 1
@@ -88,7 +89,7 @@ def note_card(rules: Rules, card: int) -> None:
 @kernel
 def logged_roll(rules: Rules, roll: float) -> float:
     """This roll of chance, or the one that is dictated in its place."""
-    if rules.log:
+    if bits.rarely(rules.log):
         log = log_at(rules.log)
         if log.roll_count < log.dictated_rolls:
             roll = log.rolls[log.roll_count]
@@ -113,7 +114,7 @@ def stack_deck(rules: Rules, table: Table, secrets: Secrets, position: int, owne
 @kernel
 def dictated_from(rules: Rules, hand: Cards) -> int:
     """The action's first dictated card that this hand holds, or NO_CARD."""
-    if rules.log:
+    if bits.rarely(rules.log):
         log = log_at(rules.log)
         for number in range(log.dictated_count):
             card = log.dictated[number] + 0

@@ -4,6 +4,7 @@
 one. Between visits nobody decides, and the driver calls `go_on`.
 """
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import (
     COUNTERS_STREAM,
     DECISIONS_STREAM,
@@ -82,9 +83,14 @@ def take_seat(mind: Mind, seat: int, deal: Deal) -> None:
 @kernel
 def apply(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
     """Make a legal move, and carry on to the next decision or the end of the visit."""
-    if rules.in_stages:
+    if bits.rarely(rules.in_stages):
         apply_in_stages(rules, table, secrets, move)
-        return
+    else:
+        apply_plainly(rules, table, secrets, move)
+
+
+@kernel
+def apply_plainly(rules: Rules, table: Table, secrets: Secrets, move: int) -> None:
     if table.phase == TURN:
         if move != WITHDRAW:
             play(rules, table, secrets, card_of(move), extra_of(move))
@@ -119,7 +125,7 @@ def go_on(rules: Rules, table: Table, secrets: Secrets) -> None:
     """Open the next visit, or end the game after the last."""
     if table.visit + 1 < rules.visits:
         open_visit(rules, table, secrets)
-        if rules.in_stages:
+        if bits.rarely(rules.in_stages):
             note(rules, table, secrets, VISIT_OPENED, table.seat, 0)
             begin_visit(rules, table, secrets)
     else:

@@ -123,7 +123,8 @@ class Rules(Record):
 
     allowed_prizes: Array = array(int, MAX_SEATS)
     allowed_extras: Array = array(int, MAX_SEATS)
-    may_pass: Array = array(int, MAX_SEATS)
+    may_pass: Array = array(int, MAX_SEATS)  # at any time; 0 for all if `restricts_turns`
+    pass_bans: int  # the set of seats
     gift_count: int
     gifts: Array = array(Gift, MAX_GIFTS)
 

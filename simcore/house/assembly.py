@@ -34,10 +34,12 @@ def install_house_rules(edition: Edition, rules: Rules) -> None:
     requests = {house.BEFORE_CHOICE, house.CHOSEN}
     for rule in edition.parsed_rules:
         requests.update(_REQUESTS.get(rule.occasion, [rule.occasion]))
-        if (rule.occasion == op.ALLOW_PRIZE and not rule.ties_only) or not rules.may_pass.all():
+        if (rule.occasion == op.ALLOW_PRIZE and not rule.ties_only) or rules.pass_bans:
             requests.add(house.BEFORE_OPENING)
     rules.house_requests = sum(1 << request for request in requests)
     rules.restricts_turns = bool(occasions & {op.FORBID_PLAY, op.FORBID_WITHDRAW, op.NEW_COLOUR})
+    if rules.restricts_turns:
+        rules.may_pass[:] = 0
     rules.house_program = program.starts.ctypes.data  # its first field
     rules.house_interpreter, rules.in_stages = interpret.address, True
     rules.counter_count = len(edition.counters)

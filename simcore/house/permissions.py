@@ -149,6 +149,6 @@ def rule_on_turn(rules: Rules, table: Table, secrets: Secrets, work: Workspace) 
     elif bits.without_first(colours):
         table.open_colours = colours
     forbidding = _holding(rules, table, secrets, work, op.FORBID_WITHDRAW)
-    if forbidding or not (rules.may_pass[seat] or table.plays[seat]):
+    if forbidding or (rules.pass_bans >> seat & 1 and not table.plays[seat]):
         table.must_play = _can_play(rules, table, secrets)
         table.invoked |= forbidding * table.must_play

@@ -1,5 +1,6 @@
 """The expert's three decisions: in each, the move with the highest rating."""
 
+from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.jit import entry
 from tajsim.simcore.engine.pointers import on_stack
 from tajsim.simcore.engine.state import Cards, Mind, Rules, Table
@@ -16,7 +17,7 @@ _new_ratings = on_stack(Ratings)
 def turn(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     ratings = _new_ratings()
     rate_turns(rules, table, hand, mind, ratings)
-    if rules.restricts_turns:
+    if bits.rarely(rules.restricts_turns):
         return best_allowed(rules, table, hand, ratings)
     return ratings.moves[highest(ratings)]
 
@@ -34,6 +35,6 @@ def draft(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         return 0
     ratings = _new_ratings()
     rate_drafts(rules, table, hand, weights_of(mind), ratings)
-    if table.exceptions:
+    if bits.rarely(table.exceptions):
         drop_forbidden(rules, table, hand, ratings, 0)
     return ratings.moves[highest(ratings)]

@@ -145,7 +145,7 @@ def _playout_move(rules: Rules, desk: Desk, mover: int, by_habit: bool) -> int:
         return call_decision(expert.decisions[TURN], rules, table, hand, expert)
     rate_likely_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     mood = scramble(desk.mood + MAX_SEATS * table.plays[seat] + seat)
-    if rules.restricts_turns:
+    if bits.rarely(rules.restricts_turns):
         return _allowed_favourite(rules, hand, desk, mood, desk.whims * (seat != mover))
     return favourite(ratings, mood, desk.whims * (seat != mover))
 

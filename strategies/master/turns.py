@@ -97,7 +97,7 @@ def rate_turns(
         colour = required_colour(rules, table, extra)
         low, high = coloured_slots(hand, 0, colour), coloured_slots(hand, 1, colour)
         _enter_plays(rules, low, high, extra, ratings)
-    if rules.restricts_turns:
+    if bits.rarely(rules.restricts_turns):
         drop_forbidden(rules, table, hand, ratings, 0)
     if ratings.count > 1:
         describe_fight(rules, table, hand, survey, bid, sheet.fight)
