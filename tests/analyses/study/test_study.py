@@ -56,7 +56,8 @@ def test_a_planted_head_start_is_found_firm_and_undone(planted):
     assert re.match("Give|Start", fix.verdict)
     gaps = planted.headline_values.query("topic == 'fix'").set_index("name")["estimate"]
     assert gaps["before"] == pytest.approx(headline(planted, "seats")["estimate"], abs=0.05)
-    assert gaps["after"] < gaps["before"] / 3
+    ends = planted.headline_values.query("topic == 'fix'").set_index("name")
+    assert ends.loc["after", "high"] < ends.loc["before", "low"]
     assert "players.4" in planted.files["seat-fix.toml"]
 
 
@@ -114,6 +115,9 @@ def test_a_studys_own_checker_earns_no_firm_and_no_recommendation(unchecked):
     assert not unchecked.headlines["firm"].any()
     assert answer(unchecked, "seats").standing.startswith("Not firm: no master checked it")
     assert headline(unchecked, "fix")["verdict"] == "present"
+    # `random` ignores the scores, so their means give the whole head start away.
+    gaps = unchecked.headline_values.query("topic == 'fix'").set_index("name")["estimate"]
+    assert gaps["after"] < gaps["before"] / 3
     assert recommended(unchecked)[0].verdict.startswith("Look first at the seats")
 
 
