@@ -38,7 +38,7 @@ def test_worth_tests_every_belief_with_masters():
 
 def test_the_plans_think_as_hard_as_the_line_up():
     run = tajsim.fairness("master:effort=0.25,adapt=0.01", set="rules.visits=6", games=60, **SMALL)
-    assert "first practised each edition, in 400 games" in str(describe(run))
+    assert "first practised the edition in force, in 400 games" in str(describe(run))
     (field,) = (arm for arm in run.arms if arm.name == "plans")
     assert len(field.lineup) == 5
     assert {each.definition["weights"]["effort"] for each in field.lineup} == {0.25}
