@@ -101,10 +101,10 @@ class Training(Experiment):
             result, fresh_games, verdict = self.strategy, 0, "unchanged"
             win_rate, lead = Estimate(*np.full(3, even)), Estimate(*np.zeros(3))
         lessons, yardsticks = _lessons(outcomes), exams.yardstick_results(outcomes)
-        unfit = []
+        unfit = None
         if not exams.is_fit(yardsticks, self.players):
             altered = "; ".join(changes(load_edition(), self.edition, self.players))
-            verdict, unfit = "unfit", [unfitness(result.name, altered, yardsticks, self.players)]
+            verdict, unfit = "unfit", unfitness(result.name, altered, yardsticks, self.players)
         facts = {
             "players": self.players,
             "strategy": self.strategy.name,

@@ -99,9 +99,7 @@ def describe(run: Run) -> list[Text | Grid]:
 
 def unfitness(run: Run) -> str:
     """The headline of a run in which a master failed its exam."""
-    first, *others = run.unfit
-    more = f" {len(others)} more failed the same test." if others else ""
-    return f"{first}{more} So these games do not show how strong players would play it."
+    return f"{run.unfit} So these games do not show how strong players would play it."
 
 
 def charts(run: Run) -> list[Chart]:

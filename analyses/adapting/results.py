@@ -23,9 +23,12 @@ def exams_in(arms: Iterable[Arm]) -> list[tuple[Strategy, Exam, int]]:
     return list(found.values())
 
 
-def unfit_in(arms: Iterable[Arm]) -> list[str]:
-    """A sentence for each master that was not fit for the edition that it played."""
-    return [said for each, _, players in exams_in(arms) for said in unfit_among([each], players)]
+def unfit_in(arms: Iterable[Arm]) -> str | None:
+    """In words, the first master that was not fit for the edition that it played, if any."""
+    failed = [said for each, _, players in exams_in(arms) for said in unfit_among([each], players)]
+    if len(failed) > 1:
+        return f"{failed[0]} {len(failed) - 1} more failed the same test."
+    return failed[0] if failed else None
 
 
 def unfit_among(strategies: Iterable[Strategy], players: int) -> list[str]:

@@ -16,6 +16,7 @@ TITLES = {
     "compare": "A comparison",
     "tournament": "A tournament",
     "tune": "Tuning",
+    "train": "Training",
     "fairness": "Fairness",
     "whatif": "Rule changes",
     "worth": "What components are worth",

@@ -17,7 +17,7 @@ from tajsim.reports.pdf.runs import runs_document
 from tajsim.reports.pdf.typeset import typeset
 from tajsim.simcore.outputs import save
 
-BORROWED = "matchups crowding equilibrium sources features setups gifts bans fix remedies"
+BORROWED = "matchups crowding equilibrium sources features setups gifts bans"
 NAMES = ["#panic(1)", "$x_1$", "_under_", "<b>é</b>", "*Āgrā* @a \\ // --"]
 
 
@@ -149,7 +149,7 @@ def test_a_study_of_200_games_survives_a_failed_pdf_and_repeats(command, tmp_pat
         idle.setattr("tajsim.simcore.runs.runner.Runner.play", None)
         first = json.loads(command("report", "report-run-1", "--json").out)
     texts = pages(tmp_path / "report.pdf")
-    assert "Too few games to judge the seats" in texts[0]
+    assert "Too few games for the seats, the strongest plan and the special cards" in texts[0]
     assert "Firm." not in texts[0]
     assert len(texts[0].split()) < 450
     assert all(len(text) > 200 for text in texts)
