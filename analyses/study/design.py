@@ -144,12 +144,7 @@ class Study(Survey):
         made |= course_tables(outcomes[self._label(LINEUP, self.players)])
         made["measures"] = tables.play_table(self.measures, self._played_by_each(outcomes))
         own = outcomes[self._label(LINEUP, self.players)].arms
-        # A master who is unfit for some other edition says nothing against these findings.
-        apart = {label for label in self.parts if not label.startswith(EQUALS)}
-        judging = (
-            o for k, o in outcomes.items() if k.split("/")[0] not in apart and "choosing" not in k
-        )
-        is_fit = not unfit_in(arm for outcome in judging for arm in outcome.arms)
+        is_fit = self._is_fit(outcomes)
         made["headlines"]["firm"] &= is_fit
         subjects = {each.topic: tables.subject(each) for each in (*judged, *tested)}
         if self.comparison:
@@ -177,6 +172,13 @@ class Study(Survey):
         files |= found["fairness"].files if "fairness" in found else {}
         files |= remedies.files(self.edition, tested)
         return Findings(facts, made, files, found, self.editions(self.comparison))
+
+    def _is_fit(self, outcomes: Outcomes) -> bool:
+        """Whether page one's masters were. Those of a variant or a candidate have no say in it."""
+        parts = (f"{label}/" for label in self.parts if not label.startswith(EQUALS))
+        apart = ("choosing ", *parts)
+        own = (outcome for label, outcome in outcomes.items() if not label.startswith(apart))
+        return not unfit_in(arm for outcome in own for arm in outcome.arms)
 
     def work(self) -> float:
         own = sum(trial.work for trial in self._sized_trials())

@@ -168,13 +168,12 @@ def _practice(run: Run) -> list[str]:
     if not run.adapted or "adapting" not in run.tables:
         return []
     exams = run.adapting[run.adapting["among"] == RIVAL]
+    games = exams["practice_games"]
+    if not games.any():
+        return []
     what = "each edition" if run.command in ("whatif", "rebalance") else "the edition in force"
-    said = [
-        f"The masters first practised {what}, in {counted(exams['practice_games'].max(), 'game')}."
-    ]
-    if undone := [
-        each or "the standard game" for each in exams.query("practice_games == 0")["changes"]
-    ]:
+    said = [f"The masters first practised {what}, in {counted(games.max(), 'game')}."]
+    if undone := [each or "the standard game" for each in exams["changes"][games == 0]]:
         said.append(f"That did harm under {listed(undone)}, so there they play without it.")
     return said
 
