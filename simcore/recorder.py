@@ -92,7 +92,7 @@ class Recorder:
             "scripted": list(scripted),
             "setup": {
                 "province_order": position.province_order(),
-                "bonus_tiles": {city: tiles[city] for city in self.box.fortresses},
+                "bonus_tiles": {city: tiles.get(city) for city in self.box.fortresses},
             },
             "hands": [position.hand(seat) for seat in seats],
         }

@@ -1,7 +1,6 @@
-"""Why a withdrawal wins and scores what it does. The engine decides; this only explains."""
+"""Who contests a prize, and which roads a palace joins. The engine decides; this only explains."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tajsim.simcore.edition import Board, Rules
@@ -52,8 +51,3 @@ def chain_from(board: Board, province: str, palaces: Iterable[str]) -> Chain:
         while city in came_from:
             used[city], city = came_from[city], came_from[city]
     return Chain(list(first_in), [(start, end) for end, start in used.items()])
-
-
-def goods_points(held: Mapping[str, int], gained: Sequence[str]) -> int:
-    """Each good scores 1, and 1 for each of its kind already held."""
-    return sum(n * held.get(good, 0) + n * (n + 1) // 2 for good, n in Counter(gained).items())

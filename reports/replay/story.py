@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tajsim.reports.replay.scoring import Chain, banned_prizes, chain_from, contest
 from tajsim.reports.wording import listed
-from tajsim.simcore.edition import Rules, is_special
+from tajsim.simcore.edition import Edition, Rules, is_special
 from tajsim.simcore.recorder import TURNS, Event, Record, Recorder, Snapshot
 from tajsim.simcore.words import GROUPS, SYMBOLS
 
@@ -280,37 +280,38 @@ def _choice(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
 
 
 def _house_rule(event: Event, before: Snapshot, after: Snapshot) -> Iterator[Line]:
-    effect, secret = _house_effect(event, after)
-    opening = f"House rule {event['rule']}: "
-    yield Line(f"{opening}{effect}.", secret and f"{opening}{secret}.")
+    edition, opening = after.position.box.edition, f"House rule {event['rule']}: "
+    told, unnamed = (house_effect(event, edition, names_cards=each) for each in (True, False))
+    if "points" in event:
+        told += f", and now has {after.scores[event['seat'] - 1]}"
+    is_hidden = any(key in event for key in ("drawn", "given", "taken"))
+    yield Line(f"{opening}{told}.", f"{opening}{unnamed}." if is_hidden else None)
     if event.get("good"):
         yield from _scoring(event, before, after)
-    yield Line(after.position.box.edition.rule_sentences[event["rule"] - 1])
+    yield Line(edition.rule_sentences[event["rule"] - 1])
 
 
-def _house_effect(event: Event, after: Snapshot) -> tuple[str, str | None]:
-    """What happened, and what the other seats learn of it where that is less."""
+def house_effect(event: Event, edition: Edition, *, names_cards: bool) -> str:
+    """What a house rule did, such as "seat 2 loses 2 points"."""
     seat, rival = f"seat {event['seat']}", f"seat {event.get('rival')}"
-    for key, (words, is_hidden) in _MOVES_OF_CARDS.items():
+    for key, words in _MOVES_OF_CARDS.items():
         if key in event:
-            told = f"{seat} {words.format(card_names(event[key]), rival)}"
-            unnamed = f"{seat} {words.format(_count(len(event[key]), 'card'), rival)}"
-            return told, unnamed if is_hidden else None
+            cards = card_names(event[key]) if names_cards else _count(len(event[key]), "card")
+            return f"{seat} {words.format(cards, rival)}"
     if "points" in event:
         verbs = (f"takes {{}} from {rival}", f"pays {{}} to {rival}")
         gain, loss = verbs if "rival" in event else ("scores {}", "loses {}")
         deed = (loss if event["points"] < 0 else gain).format(_count(abs(event["points"]), "point"))
-        return f"{seat} {deed}, and now has {after.scores[event['seat'] - 1]}", None
+        return f"{seat} {deed}"
     if "counter" in event:
-        is_shared = after.position.box.edition.counters[event["counter"]].of == "table"
-        owner = "the" if is_shared else f"{seat}'s"
-        return f"{owner} {event['counter']} is now {event['value']}".replace("_", " "), None
+        owner = "the" if edition.counters[event["counter"]].of == "table" else f"{seat}'s"
+        return f"{owner} {event['counter']} is now {event['value']}".replace("_", " ")
     if "drafts" in event:
-        return f"{seat} is due {_count(event['drafts'], 'extra card')} from the display", None
+        return f"{seat} is due {_count(event['drafts'], 'extra card')} from the display"
     for key, (done, undone) in _PIECES.items():
         if key in event:
-            return f"{seat} {done.format(event[key]) if event[key] else undone}", None
-    return f"{seat} will start the next visit", None
+            return f"{seat} {done.format(event[key]) if event[key] else undone}"
+    return f"{seat} will start the next visit"
 
 
 def _end(game: Recorder) -> StoryStep:
@@ -329,11 +330,11 @@ def _end(game: Recorder) -> StoryStep:
 
 _SOURCES = {"palaces": "palace", "bonus": "bonus tiles"}
 _MOVES_OF_CARDS = {
-    "drawn": ("draws {}", True),
-    "taken_back": ("takes back {}", False),
-    "discarded": ("discards {}", False),
-    "given": ("gives {} to {}", True),
-    "taken": ("takes {} from {}", True),
+    "drawn": "draws {}",
+    "taken_back": "takes back {}",
+    "discarded": "discards {}",
+    "given": "gives {} to {}",
+    "taken": "takes {} from {}",
 }
 _PIECES = {
     "good": ("gains a good: {}", "has no room for a good"),

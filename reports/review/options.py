@@ -3,16 +3,17 @@
 from collections import Counter
 from typing import Any
 
-from tajsim.reports.replay.scoring import banned_prizes, chain_from, contest, goods_points
-from tajsim.reports.replay.story import card_name
+from tajsim.reports.replay.scoring import banned_prizes, chain_from, contest
+from tajsim.reports.replay.story import card_name, house_effect
 from tajsim.reports.wording import counted, listed
 from tajsim.simcore.box import members
+from tajsim.simcore.dry_run import house_events, site_points, tile_points
 from tajsim.simcore.edition import is_special
 from tajsim.simcore.engine import steps
 from tajsim.simcore.engine.symbols import pack
 from tajsim.simcore.moves import Move
 from tajsim.simcore.position import Position, view_of
-from tajsim.simcore.words import GOODS, SYMBOLS
+from tajsim.simcore.words import SYMBOLS
 
 
 def move_name(move: Move) -> str:
@@ -53,14 +54,35 @@ class Outlook:
         return [SYMBOLS[prize] for prize in members(steps.prizes_led(after.rules, after.table))]
 
     def prize_names(self, prizes: list[str]) -> str:
-        points = goods_points(self.own["goods"], self.view["province_tile"])
+        points = tile_points(self._position.rules, self._position.table)
         names = {"elephant": f"elephant ({counted(points, 'point')})"}
         return "the " + listed(
             [names.get(prize, prize) for prize in sorted(prizes, key=SYMBOLS.index)]
         )
 
     def note(self, move: Move) -> str:
-        """What the move would win, in a few words."""
+        """What the move would win, and what house rules would then do, in a few words."""
+        return "; ".join([self._by_the_rules(move), *self._by_house_rules(move)])
+
+    def _by_house_rules(self, move: Move) -> list[str]:
+        guesses = [
+            [(each["rule"], house_effect(each, self.edition, names_cards=False)) for each in events]
+            for events in house_events(self._position, move)
+        ]
+        deeds = []
+        for rule in sorted({rule for guess in guesses for rule, _ in guess}):
+            outcomes = Counter(
+                listed(effects)
+                for guess in guesses
+                if (effects := [effect for number, effect in guess if number == rule])
+            )
+            ((words, times),) = outcomes.most_common(1)
+            words = words.replace(f"seat {self.seat} ", "").replace(" is now ", " becomes ")
+            doubt = "" if times == len(guesses) else "perhaps "
+            deeds.append(f"{doubt}{words} (house rule {rule})")
+        return deeds
+
+    def _by_the_rules(self, move: Move) -> str:
         if move.action == "build":
             return self._building(move)
         if move.option:
@@ -101,15 +123,11 @@ class Outlook:
         board, province, palaces = self.edition.board, self.view["province"], self.own["palaces"]
         before, after = (chain_from(board, province, each) for each in (palaces, [*palaces, city]))
         reached = [each for each in after.provinces if each not in before.provinces]
-        points = self.rules.connection_points * len(reached)
-        points += self.rules.palace_points * all(board.cities[each] != province for each in palaces)
         gains = [f"joins {listed(reached)}"] if reached else []
         tile = None if self.view["building"] == "mogul" else self.view["bonus_tiles"].get(city)
         if tile:
             gains.append("takes the " + ("Taj Mahal" if city == board.capital else f"{tile} tile"))
-            if tile != "card":
-                points += goods_points(self.own["goods"], [tile]) if tile in GOODS else int(tile)
-        return points, gains
+        return site_points(self._position, city), gains
 
     def _building(self, move: Move) -> str:
         points, gains = self.site(move.city or "")
