@@ -47,19 +47,21 @@ def typeset(document: Document) -> Typeset:
                 for section in document.sections
             ],
         }
+    template = files(__package__).joinpath("report.typ").read_bytes()
+    return Typeset(compile_pdf(template, content), data)
+
+
+def compile_pdf(template: bytes, content: dict[str, Any]) -> bytes:
+    """The template reads the content as JSON, from `sys.inputs.content`."""
     text = json.dumps(_printable(content), ensure_ascii=False)
     try:
         with font_folder(text) as fonts:
             folders: list[Any] = [str(fonts)]
-            pdf = typst.compile(
-                files(__package__).joinpath("report.typ").read_bytes(),
-                font_paths=folders,
-                ignore_system_fonts=True,
-                sys_inputs={"content": text},
+            return typst.compile(
+                template, font_paths=folders, ignore_system_fonts=True, sys_inputs={"content": text}
             )
     except typst.TypstError as error:
         raise TajsimError(f"Typst failed: {error}") from error
-    return Typeset(pdf, data)
 
 
 def _printable(value: Any) -> Any:

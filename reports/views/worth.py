@@ -2,11 +2,21 @@
 
 from typing import Any
 
+import pandas as pd
+
 from tajsim.analyses.lab.questions import SLIGHT
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.views.effects import headline, played
-from tajsim.reports.wording import counted, interval, listed, number, percentage_points, point
+from tajsim.reports.wording import (
+    counted,
+    interval,
+    listed,
+    number,
+    percentage_points,
+    plus_minus,
+    point,
+)
 
 _SLIGHT_VERDICTS = {"supported": "true, but slight", "undecided": "false, or slight"}
 
@@ -19,6 +29,8 @@ def describe(run: Run) -> list[Text | Grid]:
         _components(run, f"Given to seat {run.seat} before visit {run.visit}", banned=False),
         _components(run, f"Forbidden to seat {run.seat} all game", banned=True),
     ]
+    if "prices" in run.tables:
+        blocks.append(prices_grid(run.prices))
     blocks = [block for block in blocks if isinstance(block, Text) or block.rows]
     return [*blocks, _beliefs(run)] if len(run.beliefs) else blocks
 
@@ -83,6 +95,23 @@ def _components(run: Run, title: str, *, banned: bool) -> Grid:
     note = "* Still clear of 0 after allowing for all the comparisons."
     headers = ("What", "Win rate, percentage points", "Final score")
     return Grid(title, headers, rows, note if banned else point_note(run))
+
+
+def prices_grid(prices: pd.DataFrame) -> Grid:
+    cells = {
+        (row["thing"], row["stage"]): plus_minus(row["points"], row["low"], row["high"])
+        for row in prices.to_dict("records")
+    }
+    visits = sorted(set(zip(prices["visit"], prices["stage"], strict=True)))
+    rows = [
+        (thing, *(cells.get((thing, stage), "") for _, stage in visits))
+        for thing in prices["thing"].unique()
+    ]
+    headers = ("What", *(f"{stage.capitalize()}: visit {visit}" for visit, stage in visits))
+    note = (
+        "What each adds to its owner's final lead over the average rival, given before that visit."
+    )
+    return Grid("Prices in points", headers, rows, note, name="prices")
 
 
 def point_note(run: Run) -> str:

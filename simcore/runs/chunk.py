@@ -45,6 +45,9 @@ class Chunk:
         if trial.practice:
             pupil = self.start * trial.practice.pupils // trial.deals
             found |= trial.practice.learn(trial.arms[0], self.seed, pupil, stop)
+        if side := trial.sideline:
+            games = range(self.start * side.games, self.stop * side.games)
+            found |= side.play(trial.arms[0], self.seed, games, stop)
         sums = as_sums(found)
         files = {}
         if self.stored:

@@ -33,6 +33,14 @@ class Practice(NamedTuple):
     cost: float  # microseconds for one of them
 
 
+class Sideline(NamedTuple):
+    """Games that go with each deal, but are played in a way of their own. Only sums are kept."""
+
+    # From the trial's arm, the seed, the games' numbers and a signal to stop. It must pickle.
+    play: Callable[[Arm, int, range, threading.Event | None], Mapping[str, Array]]
+    games: int  # for each deal
+
+
 @dataclass(frozen=True)
 class Trial:
     """To extend a trial, play it again under the same label with more deals."""
@@ -46,6 +54,7 @@ class Trial:
     practice: Practice | None = None
     # For each arm, the edition that its players learn, if that is not the arm's own.
     learnt: tuple[Edition, ...] = ()
+    sideline: Sideline | None = None
 
     @property
     def games_per_deal(self) -> int:
@@ -55,10 +64,15 @@ class Trial:
     def cost(self) -> float:
         """Microseconds for one deal in every arm, roughly."""
         practising = self.practice_per_deal * self.practice.cost if self.practice else 0
+        if self.sideline:
+            practising += self.sideline.games * self.arms[0].cost / self.arms[0].games_per_deal
         return sum(arm.cost for arm in self.arms) + practising
 
     @property
     def practice_per_deal(self) -> float:
+        """The games that are played for a deal, and not kept."""
+        if self.sideline:
+            return self.sideline.games
         return self.practice.pupils * self.practice.games / self.deals if self.practice else 0
 
     @property

@@ -1,17 +1,20 @@
 """The design of `worth`, and its function."""
 
+from functools import partial
+from math import ceil
 from typing import ClassVar, Self, Unpack
 
 import pandas as pd
 
 from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab.budget import budget
-from tajsim.analyses.lab.measures import LINEUP
+from tajsim.analyses.lab.measures import LINEUP, together
 from tajsim.analyses.lab.retuning import Retune, retuning, with_practice
 from tajsim.analyses.lab.seating import MASTER, Lineup, master_in, names, share_of
 from tajsim.analyses.lab.sweep import Panel, Sweep
 from tajsim.analyses.lab.worth.beliefs import COLUMNS, belief_trials, beliefs_table
 from tajsim.analyses.lab.worth.components import Intervention, interventions
+from tajsim.analyses.lab.worth.prices import price_sums, prices_table
 from tajsim.analyses.lab.worth.stage import Stage, cast
 from tajsim.analyses.request import Options, Request
 from tajsim.analyses.results import Findings
@@ -21,10 +24,11 @@ from tajsim.simcore.numbers import whole_number
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.runs.runner import Runner
-from tajsim.simcore.runs.trial import Outcomes, Trial
+from tajsim.simcore.runs.trial import Outcomes, Sideline, Trial
 from tajsim.simcore.strategy import Strategy
 
 _BELIEFS_SHARE = 0.35
+_PRICES_SHARE, _PRICED_A_DEAL = 0.25, 50  # on top of `games`, since they are not stored
 
 
 class Worth(Experiment):
@@ -40,6 +44,7 @@ class Worth(Experiment):
     variants: tuple[Intervention, ...]
     cast: dict[str, Strategy] = {}  # noqa: RUF012
     retune: Retune | None = None
+    prices: bool = False
 
     @classmethod
     def of(
@@ -51,6 +56,7 @@ class Worth(Experiment):
         seat: int = 1,
         visit: int = 1,
         beliefs: bool = True,
+        prices: bool = False,
     ) -> Self:
         seat = whole_number("seat", seat, 1, len(lineup))
         visit = whole_number("visit", visit, 1, edition.visits_for(len(lineup)))
@@ -62,12 +68,12 @@ class Worth(Experiment):
             visit=visit,
             variants=tuple(interventions(edition, len(lineup), seat, visit)),
             cast=cast(lineup) if beliefs else {},
+            prices=prices,
         )
 
     def design(self, runner: Runner) -> None:
         self._sweep().play(runner)
-        if self.cast:
-            runner.play(*self._beliefs())
+        runner.play(*self._beliefs(), *self._prices())
 
     def findings(self, outcomes: Outcomes) -> Findings:
         sweep, players = self._sweep(), len(self.lineup)
@@ -83,10 +89,12 @@ class Worth(Experiment):
         if self.cast:
             beliefs = beliefs_table(self._beliefs(), outcomes, self.lineup)
         tables = {"effects": effects, "components": self._components(effects), "beliefs": beliefs}
+        for trial in self._prices():
+            tables["prices"] = prices_table(trial.arms[0].box, outcomes[trial.label].sums)
         return sweep.findings(facts, {**tables, "variants": sweep.listing()}, outcomes)
 
     def work(self) -> float:
-        return self._sweep().work + sum(trial.work for trial in self._beliefs())
+        return self._sweep().work + sum(trial.work for trial in (*self._beliefs(), *self._prices()))
 
     def precision(self) -> str:
         found = rate_precision(self._games_an_arm / 2, 1 / len(self.lineup))
@@ -112,6 +120,13 @@ class Worth(Experiment):
     def _beliefs(self) -> list[Trial]:
         stage = Stage(self.lineup, self.edition, self.cast)
         return belief_trials(stage, self.games * _BELIEFS_SHARE) if self.cast else []
+
+    def _prices(self) -> list[Trial]:
+        arm = Arm.seated(self.lineup, name="prices", edition=self.edition)
+        deals = ceil(self.games * _PRICES_SHARE / _PRICED_A_DEAL)
+        side = Sideline(price_sums, _PRICED_A_DEAL)
+        trial = Trial(arm.name, (arm,), deals, partial(together, "mean_score"), sideline=side)
+        return [trial] if self.prices else []
 
     def _components(self, effects: pd.DataFrame) -> pd.DataFrame:
         """The changes for the seat that was given or forbidden each thing."""
@@ -148,7 +163,7 @@ def worth(
 ) -> Run:
     """Give one seat each component, or forbid it something, and test nine beliefs of players.
 
-    The tables are `components`, `beliefs`, and `effects` and `variants` as from `whatif`.
+    The tables are `components`, `prices`, `beliefs`, and `effects` and `variants` as from `whatif`.
 
     Args:
         seat: The seat that is given or forbidden things.
@@ -160,7 +175,7 @@ def worth(
         watcher().warn(
             "Masters learn the edition in force, but not what one seat is given or forbidden."
         )
-    experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit)
+    experiment = Worth.of(lineup, request.edition, 1, seat=seat, visit=visit, prices=True)
     games = budget(games, experiment, lineup)
     tuning = retuning(retune, retune_games, lineup, len(lineup), games)
     return request.conduct(experiment.model_copy(update={"games": games, "retune": tuning}))
