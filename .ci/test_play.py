@@ -1,4 +1,4 @@
-"""`tajsim play` as a process, and a person at it in Chromium."""
+"""`tajsim play` as a process, and a person at it in a browser."""
 
 import json
 import signal
@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import headline, out_of_sight, tab, titles, watched  # noqa: F401
+from browsing import headline, out_of_sight, resize, tab, titles, watched  # noqa: F401
 from running import started
 
 import tajsim
 
 MERCY = "house_rules=[{on='withdraw', when='cards_played >= 1', do='take back 1'}]"
+FINE = "house_rules=[{on='withdraw', when='cards_played = 0', do='score -2'}]"
+TURNS = ("play", "withdraw")
+SCREENS = [(1093, 530, ".seat, #court"), (390, 720, ".news li"), (1366, 650, ".news li, .seat")]
 
 
 @pytest.fixture
@@ -52,10 +55,15 @@ def bid_once_or_choose_the_first(page):
 def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
     with serving(tmp_path, "greedy", "random", "--seat", 2, "--seed", 3) as (url, _):
         page.goto(url)
-        for _ in range(200):
-            if not deciding(page):
-                break
+        after_a_rivals_withdrawal = 0
+        while deciding(page):
+            last = page.evaluate("shown.steps.at(-1)")
+            if last["seat"] != 2 and "bid" in last:
+                assert page.locator(f"#seat-{last['seat']} .played").count() == 0
+                assert page.inner_text(f"#seat-{last['seat']} .status") == "withdrawn"
+                after_a_rivals_withdrawal += 1
             bid_once_or_choose_the_first(page)
+        assert after_a_rivals_withdrawal
         page.wait_for_selector("#costliest button")
         record = json.loads((tmp_path / "game-1.json").read_text())
         assert page.locator(".score").all_inner_texts() == list(map(str, record["scores"]))
@@ -133,25 +141,48 @@ def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
         assert page.evaluate("DATA.viewer") == 2
 
 
-def test_the_bids_and_the_moves_fit_small_screens(page, tmp_path):
-    with serving(tmp_path, "greedy", "--players", 5, "--seat", 5, "--seed", 2) as (url, _):
+def since_own_turn(folder, seat):
+    events = json.loads((folder / "game-1.json").read_text())["events"]
+    own = [n for n, e in enumerate(events) if e["type"] in TURNS and e["seat"] == seat]
+    return events[own[-1] :] if own else None
+
+
+def test_five_players_see_all_the_news_to_the_last_move(page, tmp_path):
+    """Seat 3 passes each time, for a fine, so a whole visit's moves come at once."""
+    options = ("--players", 5, "--seat", 3, "--seed", 5, "--judge", "master@1")
+    rules = ("--set", FINE, "--set", "rules.visits=4")
+    with serving(tmp_path, "expert", *options, *rules) as (url, _):
         page.goto(url)
-        for _ in range(6):
-            page.set_viewport_size({"width": 1093, "height": 530})
-            assert out_of_sight(page, ".seat, #court, #hint, .option:first-child") == []
-            page.set_viewport_size({"width": 390, "height": 720})
-            assert out_of_sight(page, "#hint, .option:first-child") == []
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390
-            bid_once_or_choose_the_first(page)
+        assert "loses 2 points (house rule 1)" in page.inner_text(".option:first-child")
+        page.click("#edition")
+        assert deciding(press(press(page, "w"), "Escape")) == "play"
+        longest = 0
+        while deciding(page):
+            news = since_own_turn(tmp_path, 3)
+            if deciding(page) == "play" and news:
+                assert page.locator(".news li").count() == len(news)
+                longest = max(longest, len(news))
+                for width, height, more in SCREENS:
+                    resize(page, width, height)
+                    assert out_of_sight(page, f"{more}, #hint, .option:first-child") == []
+                    assert page.evaluate("document.documentElement.scrollWidth") <= width
+            if deciding(page) == "draft":
+                assert page.inner_text(".news").count("2 points") == 1
+            press(page, "w" if deciding(page) == "play" else "1")
+        assert longest > 12
+        page.wait_for_selector("#costliest h2")
+        news = since_own_turn(tmp_path, 3)
+        assert page.locator(".news li").count() == len(news) > 4
+        assert out_of_sight(page, "#move h2, .news li") == []
 
 
-def test_another_page_in_the_browser_can_neither_read_nor_move(page, tmp_path):
+def test_another_page_in_the_browser_can_neither_read_nor_move(tab, tmp_path):  # noqa: F811
     (tmp_path / "other.html").write_text("<title>another page</title>")
     with serving(tmp_path, "greedy", "--seed", 1) as (url, _):
-        page.goto(url)
-        body = json.dumps({"at": page.evaluate("shown.game.live.at"), "move": "withdraw"})
-        page.goto((tmp_path / "other.html").as_uri())
-        outcomes = page.evaluate(
+        tab.goto(url)
+        body = json.dumps({"at": tab.evaluate("shown.game.live.at"), "move": "withdraw"})
+        tab.goto((tmp_path / "other.html").as_uri())
+        outcomes = tab.evaluate(
             """([url, body, headers]) => Promise.allSettled([
                 fetch(url),
                 fetch(url + "move", { method: "POST", body, mode: "no-cors" }),

@@ -1,4 +1,4 @@
-"""The replay page in Chromium: its address, its keys, and small screens."""
+"""The replay page in a browser: its address, its keys, and small screens."""
 
 from pathlib import Path
 
@@ -107,10 +107,16 @@ def test_five_bids_and_the_move_are_in_sight_at_once(page, stored, width, height
         assert out_of_sight(page, ".seat, #court, #move > h2, #move > p, #next") == []
 
 
-def test_a_phone_shows_the_whole_move_and_the_result_wherever_it_is_scrolled(page, stored):
+def test_a_phone_shows_the_whole_move_or_the_whole_board_with_the_move_named(page, stored):
     page.set_viewport_size({"width": 390, "height": 720})
-    for step in range(len(stored[1]) - 20, len(stored[1]) + 2):
-        page.evaluate("scrollTo(0, 9999)")
+    for step in range(len(stored[1]) - 8, len(stored[1]) + 2):
         go_to(page, step)
+        page.evaluate("scrollTo(0, 0)")
         assert out_of_sight(page, "#move > h2, #move > p, #move tr, #next") == []
+        page.evaluate("document.getElementById('board').scrollIntoView()")
+        assert out_of_sight(page, "#board, #headline, #next") == []
+        assert page.inner_text("#headline") == headline(page)
     assert page.locator("#move tr").count() > 5
+    assert page.locator(".name").evaluate_all(
+        "all => all.every(name => name.scrollWidth <= name.clientWidth)"
+    )

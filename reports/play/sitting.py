@@ -48,7 +48,9 @@ class Sitting:
 
     def page(self) -> str:
         game = self.game()
-        return page_of([game], [self._edition], self.match.seat, "choices", "review", "play")
+        return page_of(
+            [game], [self._edition], self.match.seat, "news", "choices", "review", "play"
+        )
 
     def game(self) -> Data:
         match = self.match

@@ -17,6 +17,7 @@ function makeOffer(fields) {
   offer = fields && { extra: "", ratings: null, marks: {}, ...fields };
   byId("choices").hidden = !offer;
   document.body.dataset.deciding = offer ? offer.options.at(-1).action : "";
+  fill(byId("keys"), offer ? "↑ ↓ Enter: choose a move" : "← → move, ↑ ↓ visit");
   if (offer) drawOffer();
   else fill(byId("choices"));
 }
@@ -47,13 +48,19 @@ function drawOffer() {
   );
   fill(
     panel,
-    html("div", { class: "row" }, html("h2", {}, offer.question), offer.tools),
+    html(
+      "div",
+      { class: "row" },
+      html("h2", {}, offer.question),
+      extras.length > 0 && html("div", { class: "extras row" }, html("span", { class: "caption" }, "Add", html("kbd", {}, " (X)")), extras),
+      offer.tools,
+    ),
     offer.verdict,
-    extras.length > 0 && html("div", { class: "extras row" }, html("span", { class: "caption" }, "Add (X)"), extras),
     html("div", { class: "options" }, listedOptions().map(drawOption)),
   );
   [...panel.querySelectorAll("button")].find((one) => focused && one.dataset.key === focused)?.focus();
   markTable();
+  fitNews();
 }
 
 // Inside a button, a card takes no focus of its own.
@@ -116,11 +123,20 @@ document.addEventListener("click", (event) => {
   const piece = offer && event.target.closest(piecesOnOffer());
   if (piece && event.detail < 2) actionOn(piece)?.();
 });
-document.addEventListener("keydown", (event) => {
-  if (!offer || isShortcut(event) || event.repeat) return;
-  const key = event.key.toLowerCase();
+
+function focusOption(by) {
+  const options = [...byId("choices").querySelectorAll(".option")];
+  const at = options.indexOf(document.activeElement);
+  options.at(at < 0 ? Math.min(by, 0) : (at + by) % options.length).focus();
+}
+
+onKey.push((key) => {
+  if (!offer) return false;
   const option = key === "w" ? offer.options.find(({ action }) => action === "withdraw") : numberedOptions()[key - 1];
   if (option) offer.choose(option);
-  if (key === "x") pickExtra(extrasOnOffer()[extrasOnOffer().indexOf(offer.extra) + 1] ?? "");
+  else if (key === "x") pickExtra(extrasOnOffer()[extrasOnOffer().indexOf(offer.extra) + 1] ?? "");
+  else if (key === "arrowdown" || key === "arrowup") focusOption(key === "arrowup" ? -1 : 1);
+  else return false;
+  return true;
 });
 onShow.push(() => makeOffer(null));

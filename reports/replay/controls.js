@@ -5,6 +5,8 @@ const shown = { game: null, edition: null, steps: [], index: 0, viewer: 0 };
 // What a review or a game in play adds: each is called when a game is opened, or a step drawn.
 const onOpen = [];
 const onShow = [];
+// Each is given a key in lower case, and says whether it took it. The last added is asked first.
+const onKey = [];
 
 const TARGETS = {
   first: () => 0,
@@ -16,15 +18,19 @@ const TARGETS = {
   last: () => shown.steps.length - 1,
 };
 const KEYS = {
-  Home: "first",
-  ArrowUp: "previous-visit",
-  ArrowLeft: "previous",
-  ArrowRight: "next",
-  ArrowDown: "next-visit",
-  End: "last",
+  home: "first",
+  arrowup: "previous-visit",
+  arrowleft: "previous",
+  arrowright: "next",
+  arrowdown: "next-visit",
+  end: "last",
 };
 
 const withinGame = (index) => Math.max(0, Math.min(index, shown.steps.length - 1));
+
+// Whoever is reviewed may sit elsewhere in another game, and the view goes with them.
+const followsPlayer = () => shown.viewer === shown.game.firstView;
+const viewerOf = (game) => (followsPlayer() ? (game.firstView ?? 0) : shown.viewer);
 
 function openGame(game, viewer, index) {
   let position = { palaces: [] };
@@ -71,6 +77,13 @@ function drawTable(step, viewer) {
   drawSeats(game, edition, step, viewer);
 }
 
+// The step of a withdrawal shows the bid that it ends, though those cards have left the table.
+function withBid(step) {
+  if (!step.bid) return step;
+  const key = `seat${step.seat}`;
+  return { ...step, position: { ...step.position, [key]: { ...step.position[key], played: step.bid } } };
+}
+
 // The moves of the same visit before a step.
 function movesBefore(index) {
   const { kind, position } = shown.steps[index];
@@ -81,10 +94,11 @@ function show(index) {
   shown.index = withinGame(index);
   const { game, edition, steps, viewer } = shown;
   const step = steps[shown.index];
-  drawTable(step, viewer);
+  drawTable(withBid(step), viewer);
   drawMove(game, edition, step, movesBefore(shown.index), viewer);
   drawChart(game, steps.slice(0, shown.index + 1));
 
+  fill(byId("headline"), linesOf(step, viewer)[0]);
   byId("slider").value = shown.index;
   fill(byId("counter"), `${shown.index} / ${steps.length - 1}`);
   for (const mark of byId("visits").children) {
@@ -98,23 +112,27 @@ function show(index) {
   writeAddress();
 }
 
-const isShortcut = (event) => event.altKey || event.ctrlKey || event.metaKey;
-
-for (const [id, target] of Object.entries(TARGETS)) {
-  byId(id).addEventListener("click", () => show(target()));
+function stepBy(id) {
+  if (withinGame(TARGETS[id]()) !== shown.index) show(TARGETS[id]());
+  return true;
 }
+
+for (const id of Object.keys(TARGETS)) byId(id).addEventListener("click", () => stepBy(id));
 byId("slider").addEventListener("input", (event) => show(Number(event.target.value)));
 byId("viewer").addEventListener("change", (event) => {
-  shown.viewer = Number(event.target.value);
-  show(shown.index);
+  openGame(shown.game, Number(event.target.value), shown.index);
 });
 byId("game").addEventListener("change", (event) => {
   keepPlace();
-  openGame(DATA.games[event.target.value], shown.viewer, 0);
+  const game = DATA.games[event.target.value];
+  openGame(game, viewerOf(game), 0);
 });
 // The arrows step even from a closed menu, where they would otherwise turn up another seat's hand.
+onKey.push((key) => Object.hasOwn(KEYS, key) && stepBy(KEYS[key]));
 document.addEventListener("keydown", (event) => {
-  if (!(event.key in KEYS) || isShortcut(event) || byId("rules").matches(":popover-open")) return;
-  event.preventDefault();
-  show(TARGETS[KEYS[event.key]]());
+  if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector(":popover-open")) return;
+  const key = event.key.toLowerCase();
+  // A key held down goes on stepping, but makes one move.
+  if (event.repeat && !key.startsWith("arrow")) return;
+  if (onKey.findLast((take) => take(key))) event.preventDefault();
 });

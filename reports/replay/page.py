@@ -88,13 +88,15 @@ def _steps(record: Record, game: Recorder, viewer: int | None) -> Iterator[Data]
     before: Data = {}
     for whole, table in steps(record, game):
         step = whole.seen_by(viewer)
-        after = drawn(table, viewer, step.seat if step.kind == "withdraw" else None)
+        after = drawn(table, viewer)
+        bid = _plays(table, step.seat) if step.kind == "withdraw" else []
+        extras = {"chain": step.chain, "cards": step.cards, "bid": bid}
         yield {
             "kind": step.kind,
             "seat": step.seat,
             "lines": [_line(line) for line in (step.headline, *step.details)],
             "reasons": step.reasons,
-            **({"chain": step.chain} if step.chain else {}),
+            **{key: value for key, value in extras.items() if value},
             "changes": changed(before, after),
         }
         before = after
@@ -109,8 +111,12 @@ def changed(before: Data, after: Data) -> Data:
     return {key: value for key, value in after.items() if value != before.get(key)}
 
 
-def drawn(table: Snapshot, viewer: int | None, leaving: int | None = None) -> Data:
-    """The table as the page draws it. The seat that is `leaving` the visit still shows its bid."""
+def _plays(table: Snapshot, seat: int | None) -> list[tuple[str, ...]]:
+    return [cards for player, cards in table.plays if player == seat]
+
+
+def drawn(table: Snapshot, viewer: int | None) -> Data:
+    """The table as the page draws it."""
     view, position = table.public, table.position
     shown: Data = {
         "visit": view["visit"],
@@ -122,7 +128,6 @@ def drawn(table: Snapshot, viewer: int | None, leaving: int | None = None) -> Da
     }
     for number, seat in enumerate(view["seats"], 1):
         bidding, is_seen = position.has_cards_down(number - 1), viewer in (None, number)
-        plays = [cards for player, cards in table.plays if player == number]
         hand = position.hand(number - 1)
         shown[f"seat{number}"] = {
             "score": table.scores[number - 1],
@@ -130,7 +135,7 @@ def drawn(table: Snapshot, viewer: int | None, leaving: int | None = None) -> Da
             "handSize": len(hand),
             "hand": in_hand_order(hand if is_seen else seat["known_cards"]),
             "known": in_hand_order(seat["known_cards"]),
-            "played": plays if bidding or number == leaving else [],
+            "played": _plays(table, number) if bidding else [],
             "tokens": [each for each in seat["tokens"].items() if each[1]],
             "goods": [each for each in seat["goods"].items() if each[1]],
             "counters": _counters(position, number - 1, is_seen),

@@ -40,26 +40,13 @@ function follow(game, index, failed) {
   const byKeyboard = byId("choices").querySelector(":focus-visible");
   DATA.games[0] = Object.assign(game, { failed });
   openGame(game, DATA.viewer, index);
+  scrollTo(0, 0);
   if (byKeyboard) byId("choices").querySelector(".option")?.focus({ preventScroll: true });
 }
 
 // The rivals answer at once, so all that they did is told together.
-function drawNews() {
-  const { steps, viewer } = shown;
-  const own = steps.findLastIndex(({ kind, seat }) => seat === viewer && ["play", "withdraw"].includes(kind));
-  const news = steps.slice(Math.max(own, 0)).map((step) => {
-    const [headline, ...details] = linesOf(step, viewer);
-    const more = step.kind === "deal" ? [...details, ...shown.edition.changes] : details;
-    return html(
-      "li",
-      { class: step.seat ? `seat-${step.seat}` : step.kind },
-      html("p", {}, headline),
-      more.length > 0 && html("p", { class: "caption" }, more.filter((text) => !text.startsWith("Display:")).join(" ")),
-    );
-  });
-  const move = fill(byId("move"), html("ol", { class: "news" }, news));
-  return () => (move.scrollTop = move.scrollHeight);
-}
+const lastTurn = () =>
+  Math.max(0, shown.steps.findLastIndex(({ kind, seat }) => seat === DATA.viewer && ["play", "withdraw"].includes(kind)));
 
 onOpen.push(() => {
   const { live, review, failed } = shown.game;
@@ -68,13 +55,18 @@ onOpen.push(() => {
 });
 onShow.push((step) => {
   const { live } = shown.game;
+  if (step.kind === "end") {
+    byId("move").querySelector("h2").after(drawNews(lastTurn(), -1, DATA.viewer));
+    fitNews();
+  }
   if (!live.options) return;
   if (shown.index < shown.steps.length - 1) {
     byId("move").prepend(button({ id: "resume" }, () => show(Infinity), "Back to your move (End)"));
     return;
   }
-  drawSeats(shown.game, shown.edition, { ...step, seat: DATA.viewer }, DATA.viewer);
-  const scrollToLatest = drawNews();
+  const { palacesBefore } = shown.steps[lastTurn()];
+  drawTable({ ...step, seat: DATA.viewer, palacesBefore, chain: step.seat === DATA.viewer ? step.chain : [] }, DATA.viewer);
+  fill(byId("move"), drawNews(lastTurn(), Infinity, DATA.viewer));
   makeOffer({
     seat: DATA.viewer,
     question: sentence(live.question),
@@ -82,12 +74,11 @@ onShow.push((step) => {
     choose: ({ move }) => send("move", { move }),
     tools: button({ id: "hint", title: "Rate your moves (H)", "data-key": "hint" }, () => send("hint"), "Hint"),
   });
-  scrollToLatest();
 });
-document.addEventListener("keydown", (event) => {
-  if (isShortcut(event) || event.repeat) return;
-  if (event.key.toLowerCase() === "u") send("undo");
-  if (event.key.toLowerCase() === "h" && offer && shown.game.live.options) send("hint");
+onKey.push((key) => {
+  const action = key === "u" ? "undo" : key === "h" && offer && shown.game.live.options && "hint";
+  if (action) send(action);
+  return action;
 });
 // The browser may bring back an old copy of the page.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -149,12 +149,12 @@ onShow.push(() => {
   const earlier = byId("move").querySelector(".earlier");
   earlier ? earlier.before(...rest) : byId("move").append(...rest);
 });
-document.addEventListener("keydown", (event) => {
-  if (!shown.game.review || isShortcut(event)) return;
-  const key = event.key.toLowerCase();
+onKey.push((key) => {
+  if (!shown.game.review) return false;
   const next = mistakes().find(({ step }) => step > shown.index) ?? mistakes()[0];
   const here = decisionsShown().find(({ mistake }) => mistake) ?? decisionsShown()[0];
   if (key === "m" && next) jumpTo(next);
   if (key === "t" && here) tryAgain(here);
   if (key === "escape" && offer) show(shown.index);
+  return false;
 });

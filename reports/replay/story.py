@@ -31,6 +31,8 @@ class StoryStep:
     """The script's rules that fired, which only its own seat knows."""
     chain: list[tuple[str, str]] = field(default_factory=list)
     """The roads by which a withdrawal scores its connections."""
+    cards: list[str] = field(default_factory=list)
+    """Those played, or the special card that tokens buy."""
 
     def seen_by(self, viewer: int | None) -> "StoryStep":
         """The step as one seat learns of it. None sees everything."""
@@ -53,7 +55,8 @@ def steps(record: Record, game: Recorder) -> Iterator[tuple[StoryStep, Snapshot]
         kind, seat = event["type"], event.get("seat")
         headline, *details = _TELLERS[kind](event, before, after)
         roads = _chain(event, after).roads if kind == "withdraw" else []
-        yield StoryStep(kind, seat, headline, details, _reasons(event, record), roads), after
+        cards = [event["card"]] if kind == "special" else event.get("cards", [])
+        yield StoryStep(kind, seat, headline, details, _reasons(event, record), roads, cards), after
     if "scores" in record:
         yield (
             _end(game),

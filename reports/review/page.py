@@ -14,7 +14,7 @@ def review_page(played: PlayedRecord, game: RatedGame, seat: int | None) -> str:
     data = game_data(played.given, played, None)
     data |= {"review": review_data(played, game, None), "firstView": seat}
     edition = edition_data(played.box.edition, played.box.players)
-    return page_of([data], [edition], None, "choices", "review")
+    return page_of([data], [edition], None, "news", "choices", "review")
 
 
 def review_data(played: PlayedRecord, game: RatedGame, viewer: int | None) -> Data:

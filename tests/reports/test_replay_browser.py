@@ -1,4 +1,4 @@
-"""The replay page in Chromium, used as a reader would use it."""
+"""The replay page in a browser, used as a reader would use it."""
 
 import pytest
 from browsing import go_to, headline, tab, titles, watched  # noqa: F401

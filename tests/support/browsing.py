@@ -1,17 +1,39 @@
-"""Chromium, for the tests of the pages."""
+"""Chromium and Firefox, for the tests of the pages."""
 
 import os
 import shutil
 
 import pytest
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
+# The names of each on PATH, and how to start it with no traffic of its own.
+BROWSERS = {
+    "chromium": (
+        ["chromium", "chromium-browser"],
+        {
+            "args": [
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--no-first-run",
+                "--disable-quic",
+            ]
+        },
+    ),
+    "firefox": (
+        ["firefox"],
+        {
+            "channel": "moz-firefox",  # the stock browser, through WebDriver BiDi
+            "firefox_user_prefs": {
+                "network.dns.disabled": True,
+                "network.trr.mode": 5,
+                "network.proxy.type": 0,
+                "network.captive-portal-service.enabled": False,
+                # playwright loses track of a page that Back restores whole.
+                "browser.sessionhistory.max_total_viewers": 0,
+            },
+        },
+    ),
+}
 
 
 def go_without(reason):
@@ -20,21 +42,26 @@ def go_without(reason):
     pytest.skip(f"the pages are not tested in a browser: {reason}")
 
 
-@pytest.fixture(scope="module")
-def tab():
-    names = (
-        [name] if (name := os.environ.get("TAJSIM_CHROMIUM")) else ["chromium", "chromium-browser"]
-    )
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
-        go_without(f"{names[0]} was not found (put it on PATH, or set TAJSIM_CHROMIUM)")
+@pytest.fixture(scope="module", params=BROWSERS)
+def tab(request):
+    (names, options), setting = BROWSERS[request.param], f"TAJSIM_{request.param.upper()}"
+    names = [os.environ[setting]] if os.environ.get(setting) else names
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        go_without(f"{names[0]} was not found (put it on PATH, or set {setting})")
     try:
-        from playwright.sync_api import sync_playwright
+        from playwright.sync_api import Error, sync_playwright
     except ImportError:
         go_without("playwright is not installed")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-        yield browser.new_page()
+        try:
+            browser = getattr(playwright, request.param).launch(executable_path=program, **options)
+            page = browser.new_page()
+        except Error as error:
+            if "unknown command" not in error.message:
+                raise
+            go_without(f"{program} is too old for playwright")
+        yield page
         browser.close()
 
 
@@ -51,7 +78,13 @@ def watched(tab):
     tab.goto("about:blank")
     yield tab
     tab.remove_listener("pageerror", note)
-    assert faults == []
+    assert not faults, faults
+
+
+def resize(page, width, height):
+    """It waits for a frame, by which the page has been told."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def go_to(page, event):
