@@ -401,9 +401,11 @@ def strategies(strategy: str | None, **options: bool) -> None:
 
 
 @cli.command()
-@click.argument("words", nargs=-1, required=True, metavar="[strategy|edition|position] FILE")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[strategy|edition|position|catalogue] FILE"
+)
 def new(words: tuple[str, ...]) -> None:
-    """Write a commented starter: a strategy, an edition or a position.
+    """Write a commented starter: a strategy, an edition, a position or a catalogue.
 
     A strategy is a .toml script or a .py plug-in. The others are .toml files.
 
@@ -584,21 +586,28 @@ def robustness(strategies: tuple[str, ...], **options: Any) -> None:
 
 @cli.command()
 @_lineup
-@_games("In all.")
+@_value("--goal", "GOAL", "What the edition must do; repeat it [default: seats].", multiple=True)
+@_games("In all [default: up to 15 minutes on two cores].")
 @_value("--out", "FILE.toml", "The edition to write.")
-@_value("--vary", "KEY[=V1,V2]", "Search this key instead of handicaps; repeat it.", multiple=True)
-@_value("--goal", "GOAL", "What to even: seats, plans, cards or METRIC=TARGET [default: seats].")
+@_value("--pdf", "FILE.pdf", "A report to write, with the answer on its first page.")
+@_value("--vary", "KEY[=V1,V2]", "Search only such keys or changes; repeat it.", multiple=True)
+@_value("--forbid", "CHANGE", "A key, a change or `components`; repeat it.", multiple=True)
+@_value("--catalogue", "FILE", "More changes to try; `tajsim new catalogue` starts one.")
 @_retune
 @_players
 @_playing
 @_tables("--tables")
 def rebalance(strategies: tuple[str, ...], **options: Any) -> None:
-    """Find the smallest change that evens the seats, or meets another goal.
+    """Find the lightest rule changes that meet your goals.
+
+    A GOAL is seats, plans, cards, length, luck or catch-up; or one of those, or a metric of whatif,
+    with <=, >= or = and a value. A signed percentage is relative to the edition in force.
 
     \b
     Examples:
       tajsim rebalance --players 5 --out fair.toml
-      tajsim rebalance --goal plans --vary rules.connection_points=1,2 --out plans.toml
+      tajsim rebalance --goal seats --goal "length<=-25%" --goal "luck<=+5%" --pdf short.pdf
+      tajsim rebalance --goal cards --vary specials --forbid components --out cards.toml
     """
     _present("rebalance", *strategies, **options)
 

@@ -16,12 +16,12 @@ def others_in(run):
     return {each.name for arm in run.arms for each in arm.lineup if not is_master(each)}
 
 
-def test_whatif_has_masters_at_every_table_and_expert_a_step_below():
+def test_whatif_has_masters_at_every_table_and_a_hasty_one_a_step_below():
     run = tajsim.whatif("master@1", vary="rules.pass_cards=2", games=150, **SMALL)
-    assert (run.plans, run.skill) == (MASTER_PLANS, ["master", "expert"])
-    assert others_in(run) == {"expert"}
+    assert (run.plans, run.skill) == (MASTER_PLANS, ["master", "hasty master"])
+    assert not others_in(run)
     assert run.effects.set_index("metric").loc["skill", "baseline_low"] > 1 / 3
-    assert "master against expert" in str(describe(run))
+    assert "master against hasty master" in str(describe(run))
     assert "master has not learnt these rules" in str(describe(run))
     experiment = stored_experiment(run._sources[0][0].manifest)
     sized = experiment.extended(budget(None, experiment, experiment.lineup))

@@ -27,6 +27,12 @@ def changes(before: Edition, after: Edition, players: int) -> list[str]:
     ]
 
 
+def settings(before: Edition, after: Edition, players: int) -> list[str]:
+    """The `changes`, with those of `rules` for that number of players alone."""
+    made = changes(before, after, players)
+    return [f"players.{players}.{each}" if each.startswith("rules.") else each for each in made]
+
+
 def shift(before: Edition, after: Edition, players: int) -> int | None:
     """The points that every seat gains at the start, if nothing else differs."""
     old, new = (in_play(edition, players) for edition in (before, after))

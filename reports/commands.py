@@ -55,7 +55,7 @@ def resume_and_deliver(folder: str, **options: Any) -> "Run":
     from tajsim.analyses.stored import resume
 
     run = resume(folder, **options)
-    if run.command == "report":
+    if run.command == "report" or run.facts.get("pdf"):
         from tajsim.reports.pdf import finish_report
 
         finish_report(run)

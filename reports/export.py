@@ -20,7 +20,7 @@ FORMATS = ("csv", "parquet")
 MADE = {
     "tune": ("tuned.toml",),
     "train": ("trained.toml",),
-    "rebalance": ("rebalanced.toml",),
+    "rebalance": ("rebalanced.toml", "runner-up-*.toml"),
     "fairness": ("*-fair-setup.toml",),
     "report": ("edition.toml", "*-fix.toml", "*-fair-setup.toml"),
 }

@@ -26,7 +26,7 @@ def published(found: Any) -> Any:
 
 
 def _command(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Guard its files. If its `**options` have a `format`, export its run to the folder named."""
+    """Guard its files. If its `**options` have a `format`, export its run, and set any `pdf`."""
     signature = _with_overwrite(_spelt_out(inspect.signature(function)))
     parameters = signature.parameters
     known = [name for name, each in parameters.items() if each.kind != each.VAR_POSITIONAL]
@@ -45,9 +45,15 @@ def _command(function: Callable[..., Any]) -> Callable[..., Any]:
             folder = options.pop("tables" if "tables" in parameters else "out", None)
             format = options.pop("format", None)
             check_export(folder, format, function.__name__)
+            if (pdf := options.get("pdf")) is not None:
+                from tajsim.reports.pdf.command import checked_pdf, write_or_advise
+
+                pdf = checked_pdf(pdf, function.__name__)
             run = function(*arguments, **options)
             if folder is not None:
                 export(run, folder, format)
+            if pdf is not None:
+                write_or_advise([run], pdf)
             return run
 
     # Pickle finds a function by its module and name.

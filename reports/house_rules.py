@@ -14,6 +14,10 @@ def house_rule_blocks(run: Run) -> list[Grid]:
     table = whole = run.tables["house_rules"]
     if run.command == "whatif":  # its other tables play the same editions again
         table = table[~table["name"].str.contains(" / ", regex=False)]
+    if run.command == "rebalance":  # only the answer's
+        table = table[table["arm"].isin(run.arms_of_answer)].assign(name="the answer")
+        if table.empty:
+            return []
     if len(table) > _MOST_ROWS:
         largest = table.sort_values("games", ascending=False, kind="stable")
         table = largest.drop_duplicates(["rule", "text"]).head(_MOST_ROWS).sort_index()

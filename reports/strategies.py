@@ -22,6 +22,7 @@ _TRIALS = {
     "strategy": "simulate {} expert expert expert",
     "edition": "whatif --variant {}",
     "position": "advise {}",
+    "catalogue": "rebalance --goal length --catalogue {}",
 }
 
 

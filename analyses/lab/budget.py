@@ -22,12 +22,14 @@ _CROWDING = 1.6
 _LEAST_GROWTH = 0.1  # a smaller round would settle little
 
 
-def budget(games: int | None, experiment: Experiment, lineup: Lineup) -> int:
+def budget(
+    games: int | None, experiment: Experiment, lineup: Lineup, of_masters: float = MASTER_WORK
+) -> int:
     """The games asked for, or else a round number that makes the default amount of work."""
     if games is not None:
         return count_of_games(games)
     probe = experiment.model_copy(update={"games": _PROBE_GAMES})
-    fitting = _PROBE_GAMES * (MASTER_WORK if master_in(lineup) else DEFAULT_WORK) / probe.work()
+    fitting = _PROBE_GAMES * (of_masters if master_in(lineup) else DEFAULT_WORK) / probe.work()
     return max(int(float(f"{fitting:.2g}")), _FEWEST_GAMES)
 
 

@@ -1,6 +1,7 @@
 """The strength of the special cards: all are dealt out before the first visit, one to a seat."""
 
 from contextlib import suppress
+from functools import lru_cache
 from itertools import permutations
 
 import numpy as np
@@ -15,6 +16,7 @@ from tajsim.simcore.runs.games import Games
 from tajsim.simcore.words import COURTIERS
 
 
+@lru_cache(maxsize=32)
 def dealt_out(edition: Edition, players: int) -> list[Edition]:
     """Editions over which every card takes every seat, and meets every other, equally often.
 

@@ -8,21 +8,23 @@ from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Rule
 
 ONE_IN = 20
-_SLIPS = tuple(
-    Rule(when=f"chance < {1 / ONE_IN}", do=f"{verb} at random")
-    for verb in ("play", "build", "draft")
-)
+_VERBS = ("play", "build", "draft")
 
 
-def careless(player: Strategy) -> Strategy:
-    """The same player, but for one decision in ONE_IN."""
-    slips = [rule.model_dump(exclude_defaults=True) for rule in _SLIPS]
-    rules = [*slips, *player.definition.get("rules", ())]
+def has_room_for_slips(player: Strategy) -> bool:
+    return len(player.rules) + len(_VERBS) <= MAX_SCRIPT_RULES
+
+
+def careless(player: Strategy, one_in: int = ONE_IN) -> Strategy:
+    """The same player, but for one decision in so many."""
+    slips = [Rule(when=f"chance < {1 / one_in}", do=f"{verb} at random") for verb in _VERBS]
+    rules = [rule.model_dump(exclude_defaults=True) for rule in slips]
+    rules += player.definition.get("rules", ())
     return player.model_copy(
         update={
             "name": f"careless {player.name}",
             "definition": player.definition | {"rules": rules},
-            "rules": (*(rule.text for rule in _SLIPS), *player.rules),
+            "rules": (*(rule.text for rule in slips), *player.rules),
         }
     )
 
@@ -30,7 +32,7 @@ def careless(player: Strategy) -> Strategy:
 def careless_arms(arm: Arm) -> tuple[Arm, ...]:
     """The table's first player, careless, among careful copies. None if its script is full."""
     player = arm.lineup[0]
-    if len(player.rules) + len(_SLIPS) > MAX_SCRIPT_RULES:
+    if not has_room_for_slips(player):
         return ()
     fields = {key: getattr(arm, key) for key in ("name", "edition", "setup", "first_deal")}
     return (Arm.against(careless(player), [player], arm.players, **fields),)

@@ -1,5 +1,6 @@
 """Handicaps: what games under one say about those near it, and the search by rounds of play."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -26,9 +27,11 @@ from tajsim.simcore.words import MAX_POINTS, MAX_SEATS
 
 _ROUNDS = (0.08, 0.08, 0.1, 0.14, 0.25, 0.35)  # shares of the budget
 _CARDS_ROUND = 5
+_FIRST_PART = 20  # of the deals for selection, past those of the screening
+_SUMS = ("moments", "leaders", "scores")
 # The search aims inside the target, so that its choice still meets it on fresh deals.
-LOOSEST_AIM, _TIGHTEST_AIM = 0.024, 0.01
-FAR = 3.0  # points between mean scores, beyond which one round's shifts cannot reach
+_LOOSEST_AIM, _TIGHTEST_AIM = 0.024, 0.01
+_FAR = 3.0  # points between mean scores, beyond which one round's shifts cannot reach
 
 
 class Handicap(NamedTuple):
@@ -60,6 +63,35 @@ class Handicap(NamedTuple):
         cards = [count + (each == seat) for each, count in enumerate(self.extra_cards)]
         return self._replace(extra_cards=tuple(cards))
 
+    def sentences(self, before: "Handicap") -> list[str]:
+        """One for all that differs, if anything does, as one would tell the table."""
+        points = _by_seat(self.starting_points, "a head start of ", "point")
+        cards = _by_seat(self.extra_cards, "", "extra card")
+        order = ", then ".join(f"seat {seat}" for seat in self.tie_break)
+        parts = (
+            f"give {points}" if points else "start every seat on 0 points",
+            f"deal {cards}" if cards else "deal no extra cards",
+            f"break ties in favour of {order}" if order else "let ties stand",
+        )
+        said = [text for text, new, old in zip(parts, self, before, strict=True) if new != old]
+        return [f"{', and '.join(said).capitalize()}."] if said else []
+
+
+def _by_seat(amounts: Sequence[int], opening: str, noun: str) -> str:
+    def listed(numbers: Sequence[int]) -> str:
+        return " and ".join(filter(None, [", ".join(map(str, numbers[:-1])), str(numbers[-1])]))
+
+    given = {seat: amount for seat, amount in enumerate(amounts, 1) if amount}
+    if not given:
+        return ""
+    values = list(given.values())
+    seats = f"{'seats' if len(given) > 1 else 'seat'} {listed(list(given))} {opening}"
+    if len(set(values)) > 1:
+        return f"{seats}{listed(values)} {noun}s respectively"
+    one = "1" if opening else "one"  # which cannot be taken for another seat
+    amount = f"{one} {noun}" if values[0] == 1 else f"{values[0]} {noun}s"
+    return f"{seats}{amount} each" if values[1:] else seats + amount
+
 
 @cache
 def shifts(players: int) -> Array:
@@ -78,7 +110,8 @@ def reduce_shifts(played: Sequence[Games]) -> dict[str, Array]:
     scores = kinds + shifts(players)[:, None]
     leaders = (scores == scores.max(axis=2, keepdims=True)) @ (1 << np.arange(players))
     sets = [np.bincount(each, counts, 1 << players) for each in leaders]
-    return {**together("seats", played), "leaders": np.array(sets), "scores": score.sum(axis=1)}
+    moments = together("seats", played)["seats"]
+    return dict(zip(_SUMS, (moments, np.array(sets), score.sum(axis=1)), strict=True))
 
 
 def win_shares(players: int, tie_break: Sequence[int]) -> Array:
@@ -104,17 +137,28 @@ class Forecast(NamedTuple):
     spread: float
 
 
-def best_nearby(played: Handicap, leaders: Array, usual: Handicap, aim: float) -> Forecast:
+def best_nearby(
+    played: Handicap,
+    leaders: Array,
+    usual: Handicap,
+    aim: float,
+    keys: Sequence[str] = Handicap._fields,
+) -> Forecast:
     """The smallest handicap whose spread would be within `aim`, or else the most even one.
 
     This supposes that the players would have played just as they did. Whole points come first,
-    and a tie-break other than the `usual` one only where they are too coarse.
+    and a tie-break other than the `usual` one only where they are too coarse. Only `keys` change.
     """
     players = len(played.starting_points)
-    orders = {usual.tie_break: win_shares(players, usual.tie_break), **_tie_breaks(players)}
-    rates = leaders @ np.array(list(orders.values())) / leaders[0].sum()
-    spreads = np.ptp(rates, axis=2)
+    orders = {usual.tie_break: win_shares(players, usual.tie_break)}
+    orders |= _tie_breaks(players) if "tie_break" in keys else {}
     moved = [played.shifted(shift) for shift in shifts(players)]
+    if "starting_points" not in keys:
+        moved, leaders = [played], leaders[:1]
+    games = leaders.sum(axis=1)
+    rates = leaders @ np.array(list(orders.values())) / games[:, None]
+    # A shift that rests on fewer games must not win by their noise.
+    spreads = np.ptp(rates, axis=2) + _error(players, games) - _error(players, games.max())
     points = np.array([sum(each.starting_points) for each in moved])
     listed = np.array([0, *(len(order) + 1 for order in list(orders)[1:])])[:, None]
     size = (listed > 0) * (MAX_SEATS * MAX_POINTS + 1) + points + listed / (MAX_SEATS + 2)
@@ -124,74 +168,115 @@ def best_nearby(played: Handicap, leaders: Array, usual: Handicap, aim: float) -
     return Forecast(best, float(spreads[order, shift]))
 
 
-@dataclass
-class Search:
-    """`arm` is the line-up under the edition in force."""
+def _error(players: int, games: Array | float) -> Array:
+    """The standard error of a gap between two seats."""
+    return np.sqrt(2 / players / np.asarray(games))
 
-    runner: Runner
+
+def with_handicaps(
+    runner: Runner,
+    arms: Sequence[Arm],
+    keys: Sequence[str],
+    games: float,
+    known: Sums | None = None,
+) -> list[Edition]:
+    """Each arm's edition with the smallest handicap that evens its seats, if they need one.
+
+    `known` is what `reduce_shifts` has already made of games of the first arm.
+    """
+    fittings = [Fitting(arm, keys) for arm in arms]
+    if known:
+        fittings[0].learn({fittings[0].usual: known})
+    for number, share in enumerate(_ROUNDS, 1):
+        tried = [each.to_try(number, games * share / len(arms)) for each in fittings]
+        played = tuple(
+            each.arm.model_copy(
+                update={
+                    "name": f"round {number}, {each.arm.name}, handicap {place}",
+                    "edition": handicap.applied_to(each.arm.edition),
+                    "first_deal": first_deal("select", _FIRST_PART + number),
+                }
+            )
+            for each, handicaps in zip(fittings, tried, strict=True)
+            for place, handicap in enumerate(handicaps, 1)
+        )
+        # One trial, so that masters practise for it as they will for the confirmation.
+        deals = share_of(arms[0], games * share / len(played))
+        (outcome,) = runner.play(Trial(f"round {number}", played, deals, _reduce_each))
+        sums = iter({key: outcome.sums[key][n] for key in _SUMS} for n in range(len(played)))
+        for each, handicaps in zip(fittings, tried, strict=True):
+            each.learn({handicap: next(sums) for handicap in handicaps})
+    return [each.best.handicap.applied_to(each.arm.edition) for each in fittings]
+
+
+def _reduce_each(played: Sequence[Games]) -> dict[str, Array]:
+    each = [reduce_shifts([games]) for games in played]
+    return {key: np.array([sums[key] for sums in each]) for key in _SUMS}
+
+
+@dataclass
+class Fitting:
+    """The search for one arm's handicap: what it has seen, and its best forecast so far."""
+
     arm: Arm
+    keys: Sequence[str]
     seen: dict[Handicap, Sums] = field(default_factory=dict)
 
-    @property
-    def usual(self) -> Handicap:
-        return Handicap.of(self.arm.edition, self.arm.players)
+    def __post_init__(self) -> None:
+        self.usual = Handicap.of(self.arm.edition, self.arm.players)
+        self.best = Forecast(self.usual, 0.0)
 
-    def find(self, games: float) -> Edition:
-        best, has_leapt = Forecast(self.usual, 0.0), False
-        for number, share in enumerate(_ROUNDS, 1):
-            tried = [best.handicap]
-            can_tell = best.spread > self._error(games * share / (1 + self.arm.players))
-            if number == _CARDS_ROUND and best.spread > LOOSEST_AIM and can_tell:
-                tried += self._with_a_card(best.handicap)
-            self._play(number, tried, games * share)
-            if tried == [self.usual] and not self._needs_a_fix():
-                continue
-            means = self.seen[tried[0]]["scores"] / self._games(tried[0])
-            if np.ptp(means) > FAR and not has_leapt:
-                best, has_leapt = Forecast(tried[0].shifted(np.rint(means.max() - means)), 0), True
-                continue
-            # Cards are the last resort, so a handicap without them wins unless it misses the aim.
-            best = min(map(self._forecast, tried), key=lambda each: max(each.spread, LOOSEST_AIM))
-        return best.handicap.applied_to(self.arm.edition)
+    def to_try(self, number: int, games: float) -> list[Handicap]:
+        """The best so far, and in one round, if that is not good enough, the same with a card."""
+        players, (handicap, spread) = self.arm.players, self.best
+        is_short = spread > max(_LOOSEST_AIM, float(_error(players, games / (1 + players))))
+        if not (number == _CARDS_ROUND and is_short and "extra_cards" in self.keys):
+            return [handicap]
+        richer = [handicap.with_card(seat) for seat in range(players)]
+        try:
+            for each in richer:
+                each.applied_to(self.arm.edition).check_players(players)
+        except InputError:
+            return [handicap]
+        return [handicap, *richer]
 
-    def _play(self, number: int, handicaps: list[Handicap], games: float) -> None:
-        trials = []
-        for place, handicap in enumerate(handicaps, 1):
-            name = f"round {number}" + f", handicap {place}" * (len(handicaps) > 1)
-            edition, start = handicap.applied_to(self.arm.edition), first_deal("select", number)
-            arm = self.arm.model_copy(
-                update={"name": name, "edition": edition, "first_deal": start}
-            )
-            trials.append(Trial(name, (arm,), share_of(arm, games / len(handicaps)), reduce_shifts))
-        for handicap, outcome in zip(handicaps, self.runner.play(*trials), strict=True):
-            self.seen[handicap] = merge(self.seen.get(handicap, {}), outcome.sums)
-
-    def _games(self, handicap: Handicap) -> float:
-        return float(self.seen[handicap]["leaders"][0].sum())
+    def learn(self, played: dict[Handicap, Sums]) -> None:
+        for handicap, sums in played.items():
+            own = {key: sums[key] for key in _SUMS}
+            self.seen[handicap] = merge(self.seen.get(handicap, {}), own)
+        if list(self.seen) == [self.usual]:
+            sums = self.seen[self.usual]
+            means = sums["scores"] / sums["leaders"][0].sum()
+            if not self._needs_a_fix():
+                return
+            if np.ptp(means) > _FAR and "starting_points" in self.keys:
+                self.best = Forecast(self.usual.shifted(np.rint(means.max() - means)), 0)
+                return
+        # Cards are the last resort, so a handicap without them wins unless it misses the aim.
+        self.best = min(map(self._forecast, played), key=lambda f: max(f.spread, _LOOSEST_AIM))
 
     def _needs_a_fix(self) -> bool:
         """Noise alone must not earn a fair game a handicap."""
-        seats = estimates(self.seen[self.usual]["seats"])
+        seats = estimates(self.seen[self.usual]["moments"])
         spread = rate_spread(seats, bonferroni_level(len(_ROUNDS)))  # each round takes a look
         if spread.estimate > FAIR_SPREAD:
             return bool(spread.low > 0)
-        return bool(spread.low > LOOSEST_AIM and spread.high > FAIR_SPREAD)
+        return bool(spread.low > _LOOSEST_AIM and spread.high > FAIR_SPREAD)
 
     def _forecast(self, handicap: Handicap) -> Forecast:
-        error = self._error(self._games(handicap))
-        aim = min(max(FAIR_SPREAD - 3 * error, _TIGHTEST_AIM), LOOSEST_AIM)
+        """From the games of every handicap with the same cards that is near enough to say."""
+        steps, pooled = shifts(self.arm.players), defaultdict[tuple[int, ...], Array](lambda: 0)
+        for other, sums in self.seen.items():
+            if other.extra_cards == handicap.extra_cards:
+                for points, row in zip(_reached(other, steps), sums["leaders"], strict=True):
+                    pooled[points] = pooled[points] + row
+        leaders = np.array([pooled[points] for points in _reached(handicap, steps)])
+        error = float(_error(self.arm.players, leaders.sum(axis=1).max()))
+        aim = min(max(FAIR_SPREAD - 3 * error, _TIGHTEST_AIM), _LOOSEST_AIM)
         # To aim finer than the games can tell would only fit their noise.
-        return best_nearby(handicap, self.seen[handicap]["leaders"], self.usual, max(aim, error))
+        return best_nearby(handicap, leaders, self.usual, max(aim, error), self.keys)
 
-    def _error(self, games: float) -> float:
-        """The standard error of a gap between two seats."""
-        return float((2 / self.arm.players / games) ** 0.5)
 
-    def _with_a_card(self, handicap: Handicap) -> list[Handicap]:
-        richer = [handicap.with_card(seat) for seat in range(self.arm.players)]
-        try:
-            for each in richer:
-                each.applied_to(self.arm.edition).check_players(self.arm.players)
-        except InputError:
-            return []
-        return richer
+def _reached(handicap: Handicap, steps: Array) -> list[tuple[int, ...]]:
+    points = steps + handicap.starting_points
+    return list(map(tuple, (points - points.min(axis=1, keepdims=True)).tolist()))

@@ -5,6 +5,7 @@ from itertools import permutations
 from math import ceil
 from typing import Any
 
+from tajsim.analyses.lab.careless import careless, has_room_for_slips
 from tajsim.analyses.tournament.schedule import schedule
 from tajsim.simcore.runs.arm import Arm
 from tajsim.simcore.strategy import Strategy
@@ -16,6 +17,7 @@ PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
 Lineup = tuple[Strategy, ...]
 MASTER, TWIN = "master", "master-twin"
 BELOW_MASTER = ("random", "greedy", "expert")  # from the weakest up
+HASTY, HASTY_ONE_IN = "hasty", 5
 _DEEPER = 4  # times the effort
 
 
@@ -72,11 +74,22 @@ def adapting(strategy: Strategy, adapt: float) -> Strategy:
     return definition.strategy(strategy.name, plain_python=strategy.plain_python)
 
 
-def rival_below(strategy: Strategy) -> Strategy:
-    """The built-in on the rung below. `random` has only itself."""
-    base = base_of(strategy)
-    place = BELOW_MASTER.index(base) if base in BELOW_MASTER else len(BELOW_MASTER)
-    return built_in(BELOW_MASTER[max(place - 1, 0)])[0]
+def without_playouts(strategy: Strategy) -> Strategy:
+    """A master at its quickest, and any other strategy as it is."""
+    definition = Definition.of(strategy)
+    if not is_master(strategy) or (quick := definition.with_values({"effort": 0})) == definition:
+        return strategy
+    return quick.strategy(f"{strategy.name} at effort 0", plain_python=strategy.plain_python)
+
+
+def hasty(master: Strategy) -> Strategy:
+    """A weaker copy of a master. It learns what the master does, so no rule misleads it alone.
+
+    It makes some moves at random, which is the same weakness whatever points are worth.
+    """
+    quick = without_playouts(master)
+    weaker = careless(quick, HASTY_ONE_IN) if has_room_for_slips(quick) else quick
+    return weaker.model_copy(update={"name": f"{HASTY} {master.name}"})
 
 
 def deeper(master: Strategy, players: int) -> Strategy:
@@ -122,6 +135,6 @@ def plans_for(lineup: Lineup) -> Lineup:
 
 
 def skill_for(lineup: Lineup) -> Lineup:
-    """A player, and the one a step below it on the ladder."""
+    """A player, and a weaker one."""
     master = master_in(lineup)
-    return (master, rival_below(master)) if master else built_in("expert", "greedy")
+    return (master, hasty(master)) if master else built_in("expert", "greedy")

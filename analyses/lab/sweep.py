@@ -175,8 +175,9 @@ class Sweep:
         tuning = len(self.editions) * retuning_work(self.panels[0].arm, self.retune)
         return tuning + sum(len(self.editions) * p.cost * p.deals for p in self.panels)
 
-    def effects(self, outcomes: Outcomes) -> pd.DataFrame:
+    def effects(self, outcomes: Outcomes, *, of_baseline: bool = False) -> pd.DataFrame:
         """A row for each variant and metric. The adjusted intervals all hold together."""
+        numbered = list(enumerate(self.editions))[0 if of_baseline else 1 :]
         tasks = [
             [
                 (panel, (measure, panel.arm, arm, outcomes[panel.label].sums, number))
@@ -184,7 +185,7 @@ class Sweep:
                 for arm in [panel.arm.model_copy(update={"edition": variant.edition})]
                 for measure in panel.measures
             ]
-            for number, variant in enumerate(self.variants, 1)
+            for number, variant in numbered
         ]
         count = sum(len(paired_metrics(*task)) for each in tasks for _, task in each)
         own, strict = self.panels[0].arm, bonferroni_level(count)
@@ -195,7 +196,7 @@ class Sweep:
             for p in self.panels
         }
         rows: list[dict[str, Any]] = []
-        for variant, each in zip(self.variants, tasks, strict=True):
+        for (_, variant), each in zip(numbered, tasks, strict=True):
             found = [
                 effect._replace(table=panel.label, adaptation=tuned[panel.label])
                 for panel, task in each

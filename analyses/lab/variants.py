@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
 from numbers import Integral
@@ -131,10 +131,9 @@ def _as_given(source: EditionSource) -> dict[Key, Any]:
         return dict(leaves(load_edition().as_table()))
 
 
-def axes_of(vary: Vary, choose: Callable[[str], list[Any]] | None = None) -> dict[str, list[Any]]:
-    """Each key's values. `choose` gives those of a key that is named without any."""
-    given = () if isinstance(vary, Mapping) else _several(vary)
-    pairs = vary.items() if isinstance(vary, Mapping) else (_axis(text, choose) for text in given)
+def axes_of(vary: Vary) -> dict[str, list[Any]]:
+    """Each key's values."""
+    pairs = vary.items() if isinstance(vary, Mapping) else map(_axis, _several(vary))
     axes: dict[str, list[Any]] = {}
     for key, values in pairs:
         if spelt(key) in map(spelt, axes):
@@ -145,10 +144,8 @@ def axes_of(vary: Vary, choose: Callable[[str], list[Any]] | None = None) -> dic
     return axes
 
 
-def _axis(text: object, choose: Callable[[str], list[Any]] | None) -> tuple[str, list[Any]]:
-    key, equals, values = str(text).partition("=")
-    if choose and not equals:
-        return key.strip(), choose(key.strip())
+def _axis(text: object) -> tuple[str, list[Any]]:
+    key, _, values = str(text).partition("=")
     if not values.strip():
         raise InputError(
             f"--vary takes KEY=V1,V2, such as rules.starting_hand=5,7, not {shown(text)}"

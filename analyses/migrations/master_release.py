@@ -3,20 +3,22 @@
 Only their options and the layout of their sums are converted. No figure may change.
 """
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from pydantic import model_validator
 
 from tajsim.analyses.experiment import Experiment
+from tajsim.analyses.lab.judging import Finding
 from tajsim.analyses.lab.measures import estimates
 from tajsim.analyses.lab.questions import QUESTIONS
-from tajsim.analyses.lab.rebalance import Rebalance
+from tajsim.analyses.lab.remedies import RemedySearch
 from tajsim.analyses.lab.robustness import Results, Robustness
+from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.migrations.one_goal import RebalanceForOneGoal
 from tajsim.analyses.results import Findings
 from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.study.design import SUMMARY, Study
+from tajsim.simcore.edition import Edition
 from tajsim.simcore.runs.trial import Outcome, Outcomes
 
 
@@ -39,16 +41,28 @@ class RobustnessOfGivenCards(Robustness):
         return list(self.edition.specials) if "specials 0" in outcomes else []
 
 
+@dataclass(frozen=True)
+class _NamedRemedies(RemedySearch):
+    """A plan's remedy was one of the survey's variants, and a card's one key of one card."""
+
+    variants: tuple[Variant, ...] = ()
+
+    def subject(self, fault: Finding, changed: Edition) -> tuple[str, ...]:
+        made, best, worst = super().subject(fault, changed), fault.subject[0], fault.subject[-1]
+        if fault.kind == "plans":
+            return best, next(each.name for each in self.variants if each.edition == changed)
+        if fault.kind == "cards":
+            key, _, value = made[0].removeprefix("specials.").partition("=")
+            card, _, key = key.rpartition(".")
+            return card, worst if card == best else best, key, value
+        return made
+
+
 class StudyWithExpertSurvey(Study):
     """Its survey was played by `expert`, and had a `rebalance` of its own."""
 
-    rebalance: Rebalance
+    rebalance: RebalanceForOneGoal
     may_learn: bool = True
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_variants(cls, options: dict[str, Any]) -> dict[str, Any]:
-        return {"variants": (options.get("whatif") or {}).get("variants", ()), **options}
 
     @property
     def parts(self) -> dict[str, Experiment]:
@@ -57,6 +71,10 @@ class StudyWithExpertSurvey(Study):
     def findings(self, outcomes: Outcomes) -> Findings:
         found = super().findings(Outcomes({k: _as_measured(v) for k, v in outcomes.items()}))
         return found._replace(facts=found.facts | {"surveyor": self.rebalance.lineup[0].name})
+
+    def _remedy_search(self, outcomes: Outcomes) -> RemedySearch:
+        variants = self.whatif.variants if self.whatif else ()
+        return _NamedRemedies(**vars(super()._remedy_search(outcomes)), variants=variants)
 
 
 def _as_measured(outcome: Outcome) -> Outcome:

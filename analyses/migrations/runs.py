@@ -30,14 +30,17 @@ def upgraded_run(run: Json) -> Json:
 
 def retired_design(manifest: Manifest) -> type[Experiment] | None:
     """The class that reads this run's options and sums, if today's cannot."""
-    if manifest.format != 1 or manifest.command not in ("report", "robustness"):
+    if manifest.format != 1 or manifest.command not in ("report", "robustness", "rebalance"):
         return None
     from tajsim.analyses.migrations.first_study import FirstStudy
     from tajsim.analyses.migrations.master_release import (
         RobustnessOfGivenCards,
         StudyWithExpertSurvey,
     )
+    from tajsim.analyses.migrations.one_goal import RebalanceForOneGoal
 
+    if manifest.command == "rebalance":
+        return RebalanceForOneGoal
     if manifest.command == "robustness":
         return RobustnessOfGivenCards
     return FirstStudy if "course_work" in manifest.options else StudyWithExpertSurvey

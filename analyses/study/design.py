@@ -28,7 +28,6 @@ from tajsim.analyses.lab.remedies import RemedySearch
 from tajsim.analyses.lab.retuning import preparation
 from tajsim.analyses.lab.seating import Lineup, names
 from tajsim.analyses.lab.sweep import Panel, SkillLevel
-from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.results import Findings
 from tajsim.analyses.study import tables
@@ -60,7 +59,6 @@ class Study(Survey):
     steps: tuple[Lineup, ...]  # each of the others, and the rival below it
     checks: Checks
     comparison: WhatIf | None  # the editions that page one compares
-    variants: tuple[Variant, ...]  # those and the survey's, any of which may curb a plan
     measures: MeasureKeys  # of how a game goes, for each rung
     deals: dict[str, int] = {}  # noqa: RUF012  (for those of `own_trials` that are played)
     settling_work: float = 0  # for findings that their first games leave open
@@ -88,8 +86,8 @@ class Study(Survey):
                 part.design(runner.within(name))
         spare = self._measure(runner) + self.check_work
         findings = self._findings(runner.outcomes) + self._faults_aside(runner.outcomes)
-        search = self._remedy_search(self.found(runner.outcomes, "whatif"), runner.outcomes)
-        mendable = list(filter(search.candidates, findings))
+        search = self._remedy_search(runner.outcomes)
+        mendable = list(filter(search.may_mend, findings))
 
         def for_checks(seen: Outcomes) -> float:
             is_all_refuted = all(self.checks.is_refuted(each, seen) for each in mendable)
@@ -136,7 +134,7 @@ class Study(Survey):
         found, findings = self.found(outcomes, *self.parts), self._findings(outcomes)
         aside = self._faults_aside(outcomes)
         judged = [*findings, *aside]
-        tested = self._remedy_search(found, outcomes).tested(judged, outcomes)
+        tested = self._remedy_search(outcomes).tested(judged, outcomes)
         ladders = {each.topic: self._ladder(each, outcomes) for each in findings}
         elsewhere = [each for n in self.counts[1:] for each in self._findings(outcomes, n)]
         made = tables.of_findings(self.checks, [*judged, *tested], outcomes, ladders, self._who)
@@ -306,11 +304,11 @@ class Study(Survey):
         rate = {end: float(row[end]) + 1 / self.players for end in ("estimate", "low", "high")}
         return {"strategy": deeper.player.name, "games": int(row["games"]), **rate}
 
-    def _remedy_search(self, found: dict[str, Findings], outcomes: Outcomes) -> RemedySearch:
-        labels = {players: self._label(LINEUP, players) for players in self.counts}
-        equals = {n: outcomes[name].sums for n, name in labels.items() if name in outcomes}
-        survey = found.get("whatif")
-        return RemedySearch(self.edition, self.main, equals, self.variants, survey, self.may_learn)
+    def _remedy_search(self, outcomes: Outcomes) -> RemedySearch:
+        def games_of(fault: Finding) -> Outcome:
+            return outcomes[self._label(fault.question.table, fault.players)]
+
+        return RemedySearch(self.edition, self.main, games_of, self.may_learn)
 
 
 def _step(pair: Lineup) -> SkillLevel:

@@ -51,7 +51,7 @@ _SURVEY_SHARE = 0.1  # of a budget that is a number of games
 _OF_THE_RESERVE = {"settling": 0.3, "checks": 0.7}
 COMPARISON_SHARE = 0.65  # with variants; the others then share the rest
 _PROBE_GAMES = 100_000
-_FOR_A_REMEDY = 4  # editions to learn: the game as it is, and three candidates
+_FOR_A_REMEDY = 4  # editions to learn: the game as it is, and a remedy for each of three faults
 _SURVEY_DEALS = first_deal("report", 101)
 _OF_PLAY = (
     *("decisiveness", "drama", "lead_changes", "decisions_that_matter"),
@@ -133,7 +133,6 @@ def sized_study(
         **survey,
         simulations=_equals(edition, counts, main.player, budget) | field,
         comparison=comparison,
-        variants=(*compared, *others),
         measures=_OF_PLAY,
         checks=Checks(others=roles.others, doubts=tuple(doubts(edition, players))),
         settling_work=budget.part("settling").work,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tajsim.analyses.lab.catalogue import built_in_catalogue, sentences
 from tajsim.analyses.lab.judging import CONTRADICTS, PRESENT, WITHIN
 from tajsim.analyses.lab.remedies import FILES, REMEDY_FOR
 from tajsim.analyses.run import Run, edition_of
@@ -10,8 +11,9 @@ from tajsim.reports.blocks import Answer
 from tajsim.reports.page_one.cast import NUMBERS, among, quoted
 from tajsim.reports.page_one.headline import BORDERLINE, Headline, gap_of, points, state
 from tajsim.reports.page_one.pictures import clipped
-from tajsim.reports.wording import counted, listed
+from tajsim.reports.wording import listed
 from tajsim.simcore.edition import load_edition
+from tajsim.simcore.files import parse_toml
 
 _FAULTS = {
     "seats": "the seats",
@@ -21,6 +23,7 @@ _FAULTS = {
 }
 _MENDS = {remedy: fault for fault, remedy in REMEDY_FOR.items()}
 _GAPS = {"fix": "the gap between seats", "trim": "the gap between cards"}
+_RATES = {"curb": "the best plan's win rate", "brake": "the early leader's win rate"}
 
 
 def tried(run: Run) -> list[Answer]:
@@ -50,31 +53,6 @@ def recommended(run: Run) -> list[Answer]:
     return [*aside, Answer("change", verdict, evidence)]
 
 
-def handicap(settings: Sequence[str], rules: dict[str, Sequence[int]]) -> str:
-    """The fix for the seats, as an instruction. `rules` has the values of the keys that it sets."""
-    changed, parts = " ".join(settings), []
-    if "starting_points" in changed:
-        given = _given(rules["starting_points"], "a head start of ", "point")
-        parts.append(f"give {given}" if given else "start every seat on 0 points")
-    if "extra_cards" in changed:
-        given = _given(rules["extra_cards"], "", "extra card")
-        parts.append(f"deal {given}" if given else "deal no extra cards")
-    if "tie_break" in changed:
-        order = ", then ".join(f"seat {seat}" for seat in rules["tie_break"])
-        parts.append(f"break ties in favour of {order}" if order else "let ties stand")
-    return ", and ".join(parts)
-
-
-def _given(amounts: Sequence[int], opening: str, noun: str) -> str:
-    given = {seat: amount for seat, amount in enumerate(amounts, 1) if amount}
-    seats = f"seat{'s' * (len(given) > 1)} {listed([str(seat) for seat in given])}"
-    if len(set(given.values())) == 1:
-        amount = counted(max(given.values()), noun).replace("1 extra", "one extra")
-        return f"{seats} {opening}{amount}{' each' * (len(given) > 1)}"
-    numbers = listed([str(amount) for amount in given.values()])
-    return f"{seats} {opening}{numbers} {noun}s respectively" if given else ""
-
-
 def _tested(run: Run) -> list[Headline]:
     return [Headline(run, topic) for topic in run.subjects if topic.partition("_")[0] in _MENDS]
 
@@ -90,25 +68,17 @@ def _is_recommended(found: Headline) -> bool:
 
 
 def _change(found: Headline) -> str:
-    if found.kind == "fix":
-        rules = load_edition(None, found.subject).rules_for(found.players)
-        when = f"with {NUMBERS[found.players]} players, " * found.is_aside
-        return when + handicap(found.subject, dict(rules))
-    if found.kind == "curb":
-        return f"rein in {quoted(found.subject[0])} with {quoted(found.subject[1])}"
-    card, _, key, value = found.subject
-    if key == "returns":
-        return f"send the {quoted(card)} card back after each use"
-    if key == "draw":
-        return f"let the {quoted(card)} card draw {counted(int(value), 'card')} when played"
-    if int(value) < edition_of(found.run).specials[card].points:
-        return f"cut the {quoted(card)} card to {counted(int(value), 'point')}"
-    return f"let the {quoted(card)} card score {counted(int(value), 'point')} when played"
+    """As an instruction, without its capital."""
+    before, text = edition_of(found.run), found.run.files[FILES[found.kind]]
+    after = load_edition(parse_toml(text, FILES[found.kind]))
+    said = sentences(before, after, found.players, built_in_catalogue())
+    when = f"with {NUMBERS[found.players]} players, " if found.is_aside else ""
+    return when + "; and ".join(each[0].lower() + each[1:].removesuffix(".") for each in said)
 
 
 def _effect(found: Headline) -> str:
     row, verbs = found.row, ("narrows", "widens") if found.kind in _GAPS else ("lowers", "raises")
-    what = _GAPS.get(found.kind, "the best plan's win rate")
+    what = (_GAPS | _RATES)[found.kind]
     if found.is_aside:  # whose fault page one shows nowhere else
         what += f", now {points(found.values['before'])},"
     if row.estimate < 0:

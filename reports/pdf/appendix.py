@@ -27,6 +27,7 @@ _TOPICS = {
     "fix": "Gain from the seat fix",
     "curb": "Gain from the plan fix",
     "trim": "Gain from the card fix",
+    "brake": "Gain from the leader fix",
 }
 _SURVEY = {
     "tournament": "the plans' matchups",

@@ -30,7 +30,9 @@ from tajsim.simcore.outputs import check_writable, reason_to_keep, save
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.shell import command_line
 
-_OURS = re.compile(r"figure-\d{2,}-[a-z0-9-]*\.csv|(seat|plan|card)-fix\.toml")
+_OURS = re.compile(
+    r"figure-\d{2,}-[a-z0-9-]*\.csv|(seat|plan|card|leader)-fix\.toml|runner-up-\d\.toml"
+)
 # These say only where the work is done, so they do no harm when there is none.
 _HARMLESS = ("jobs", "scheduler")
 
@@ -68,11 +70,7 @@ def report(
         keep: What to put back, as for `calibrate`.
         out: The PDF to write.
     """
-    pdf = Path(out).expanduser()
-    if pdf.suffix.lower() != ".pdf":
-        raise InputError(f"cannot write {pdf}: the report's name must end in .pdf")
-    check_writable(pdf)
-    check_writable(_data_folder(pdf), is_folder=True, names=("figure-*.csv", *MADE["report"]))
+    pdf = checked_pdf(out, "report")
     choices: dict[str, Any] = {
         **{"quick": quick, "thorough": thorough, "study": study},
         **{"variant": variant, "players": players},
@@ -97,26 +95,37 @@ def report(
     if scores:
         calibration = play_playtests(scores, opened[0], options, keep=not runs)
         opened[0].facts["playtests"] = playtest_facts(calibration)
-    _write_or_advise(opened, pdf, calibration)
+    write_or_advise(opened, pdf, calibration)
     return opened[0]
 
 
+def checked_pdf(out: FilePath, command: str) -> Path:
+    """Refuse, before any game is played, a PDF or a folder for its data that cannot be written."""
+    pdf = Path(out).expanduser()
+    if pdf.suffix.lower() != ".pdf":
+        raise InputError(f"cannot write {pdf}: the report's name must end in .pdf")
+    check_writable(pdf)
+    check_writable(_data_folder(pdf), is_folder=True, names=("figure-*.csv", *MADE[command]))
+    return pdf
+
+
 def finish_report(run: Run) -> None:
-    """Write the PDF that an interrupted study still owes.
+    """Write the PDF that an interrupted run still owes.
 
     The run may be a stranger's, so it can only write nearby, and over nothing but a report.
     """
     folder, owed = run.folders[0], run.facts.get("pdf")
-    pdf = (folder.resolve() / (owed or "")).resolve()
+    start = folder.resolve() if run.command == "report" else Path.cwd()
+    pdf = (start / (owed or "")).resolve()
     is_near = pdf.is_relative_to(Path.cwd().resolve()) or pdf.parent == folder.resolve().parent
     is_free = not pdf.exists() or (pdf.is_file() and not reason_to_keep(pdf))
     if pdf.suffix.lower() == ".pdf" and is_near and is_free:
-        _write_or_advise([run], pdf)
+        write_or_advise([run], pdf)
     else:
         watcher().note(f"For the PDF, run: {command_line('report', folder)}")
 
 
-def _write_or_advise(runs: Sequence[Run], pdf: Path, calibration: Run | None = None) -> None:
+def write_or_advise(runs: Sequence[Run], pdf: Path, calibration: Run | None = None) -> None:
     try:
         _write(runs, pdf, calibration)
     except (Exception, KeyboardInterrupt) as error:
@@ -188,6 +197,10 @@ def _write(runs: Sequence[Run], pdf: Path, calibration: Run | None) -> None:
         document = study_document(
             runs[0], [Section(TITLES[run.command], told(run)) for run in extra]
         )
+    elif [run.command for run in runs] == ["rebalance"] and runs[0].tables:
+        from tajsim.reports.pdf.rebalance import rebalance_document
+
+        document = rebalance_document(runs[0])
     else:
         document = runs_document([*runs, *extra])
     pages, folder = typeset(document), _data_folder(pdf)

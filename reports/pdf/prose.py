@@ -93,6 +93,6 @@ REMEDIES = (
 )
 NO_REMEDY = (
     "This study tested no remedy. It tests one only for a clear fault that no checking player "
-    "contradicts: a handicap for unfair seats, another rule against a dominant plan, or a change "
-    "to the strongest or weakest special card. A small study tests only handicaps."
+    "contradicts, and only if its search of handicaps and rule changes finds one that seems to "
+    "help. A small study searches only handicaps."
 )

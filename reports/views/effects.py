@@ -19,7 +19,7 @@ from tajsim.analyses.lab.measures import (
     SKILL,
     metric_of,
 )
-from tajsim.analyses.lab.seating import is_master
+from tajsim.analyses.lab.seating import HASTY, HASTY_ONE_IN, is_master
 from tajsim.analyses.run import Run
 from tajsim.reports.blocks import Text
 from tajsim.reports.wording import (
@@ -131,7 +131,14 @@ def rate_cell(row: Any, column: str = "win_rate") -> str:
 def side_tables(run: Run) -> list[str]:
     """Who played beside the line-up."""
     plans = [f"the plans ({listed(run.plans)})"] * bool(run.plans)
-    return plans + [" against ".join(run.skill)] * bool(run.skill)
+    return plans + [" against ".join(run.skill) + hastiness(run)] * bool(run.skill)
+
+
+def hastiness(run: Run) -> str:
+    """What the weaker player of `skill` is, in brackets, if its name does not say."""
+    if not (run.skill and run.skill[1] == f"{HASTY} {run.skill[0]}"):
+        return ""
+    return f" (the same player without playouts, making 1 move in {HASTY_ONE_IN} at random)"
 
 
 def played(run: Run, more: str = "") -> Text:

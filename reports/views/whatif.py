@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.lab.measures import CARDS, SKILL
+from tajsim.analyses.lab.measures import CARDS
 from tajsim.analyses.lab.variants import BASELINE
 from tajsim.analyses.run import Run
 from tajsim.reports import blocks
@@ -24,7 +24,8 @@ from tajsim.reports.views.effects import (
 )
 from tajsim.reports.wording import counted, listed
 
-KEY_METRICS = ("seat_spread", "plan_spread", "skill", "leader_after_4_wins", "mean_score")
+LENGTH = "decisions"
+KEY_METRICS = ("seat_spread", "plan_spread", "skill", "leader_after_4_wins", "mean_score", LENGTH)
 _SIDE_BY_SIDE, _MOST_IN_FULL, _MOST_TOLD = 2, 8, 3
 _MOST_SURPRISES, _MOST_EXPECTED = 5, 3
 _SLIGHT = 0.03  # see `effects.weight`: under a percentage point, or a third of a point
@@ -110,11 +111,12 @@ def _news(run: Run, name: str) -> pd.DataFrame:
     """Its largest clear changes: first the side effects, and then those that go without saying."""
     clear = weightiest(run.effects[run.effects["variant"] == name], _SLIGHT)
     surprises, plain = clear[~clear["expected"]], clear[clear["expected"]]
-    if run.adapted:  # Masters also gain on a rival who has not learnt the rule, which is no news.
-        surprises = surprises.sort_values("table", key=lambda table: table == SKILL, kind="stable")
     # Whoever changes a special card wants to know how strong it then is.
     plain = plain.sort_values("table", key=lambda table: table != CARDS, kind="stable")
-    return pd.concat([surprises.head(_MOST_SURPRISES), plain.head(_MOST_EXPECTED)])
+    news = pd.concat([surprises.head(_MOST_SURPRISES), plain.head(_MOST_EXPECTED)])
+    # Every designer wants to know of a change in the game's length, however slight or plain.
+    length = run.effects.query("variant == @name and metric == @LENGTH and clear")
+    return pd.concat([news, length[~length.index.isin(news.index)]])
 
 
 def _largest(run: Run, name: str, news: pd.DataFrame) -> Grid:

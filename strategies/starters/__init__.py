@@ -1,4 +1,4 @@
-"""The commented files that `tajsim new` writes."""
+"""The commented files that `tajsim new` writes. The catalogue is also `rebalance`'s own."""
 
 import os
 from importlib.resources import files
@@ -15,7 +15,12 @@ _STARTERS = {
     "strategy": {".toml": "script.txt", ".py": "plugin.txt"},
     "edition": {".toml": "edition.txt"},
     "position": {".toml": "position.txt"},
+    "catalogue": {".toml": "catalogue.toml"},
 }
+
+
+def starter_text(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def write_starter(kind: str, file: FilePath) -> Path:
@@ -27,7 +32,7 @@ def write_starter(kind: str, file: FilePath) -> Path:
     if os.path.isfile(path):  # noqa: PTH113 (Path's can raise)
         raise InputError(f"{file} exists already; choose another name, or delete it first")
     check_writable(path)
-    text = files(__package__).joinpath(starters[path.suffix.lower()]).read_text("utf-8")
+    text = starter_text(starters[path.suffix.lower()])
     standard = load_edition(None)
     text = text.replace("STANDARD", f"{standard.name}@{standard.version}")
     return save(path, text.replace("EXPERT", registered()["expert"].pinned))

@@ -16,7 +16,15 @@ STUDIES = ("report", "report-variant")
 # One compiles `search`. The other's generations depended on the machine's linear algebra.
 LADDER, TUNED_EXPERT = "fairness-ladder", "tune-expert"
 # These open, but cannot go on.
-RETIRED = ("tune", "whatif-retune", "robustness", TUNED_EXPERT, *STUDIES)
+RETIRED = (
+    "tune",
+    "whatif-retune",
+    "robustness",
+    "rebalance",
+    "rebalance-goal",
+    TUNED_EXPERT,
+    *STUDIES,
+)
 SAMPLES = (*QUICK, *STUDIES, LADDER, TUNED_EXPERT)
 
 

@@ -7,13 +7,13 @@ import pandas as pd
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.lab.checks import OWN, SEARCH
 from tajsim.analyses.lab.measures import estimates
-from tajsim.analyses.lab.rebalance import Rebalance
 from tajsim.analyses.lab.remedies import FILES
 from tajsim.analyses.lab.whatif import WhatIf
 from tajsim.analyses.migrations.first_study import claims
 from tajsim.analyses.migrations.first_study.checks import Checks, confirmed
 from tajsim.analyses.migrations.first_study.judging import Finding
 from tajsim.analyses.migrations.first_study.remedies import Change, Fix, remedies
+from tajsim.analyses.migrations.one_goal import RebalanceForOneGoal
 from tajsim.analyses.results import Findings
 from tajsim.analyses.study.course import course_tables
 from tajsim.analyses.study.ranking import ranking
@@ -39,7 +39,7 @@ class FirstStudy(Survey):
     player: Strategy  # fills the table wherever the game itself is measured
     skill: tuple[Strategy, Strategy]
     variant: WhatIf | None  # page one's variant alone, for fresh deals
-    rebalance: Rebalance
+    rebalance: RebalanceForOneGoal
     checks: Checks
 
     @property

@@ -8,7 +8,6 @@ import pandas as pd
 
 from tajsim.analyses.lab.effects import rate_spread, within
 from tajsim.analyses.lab.judging import PRESENT
-from tajsim.analyses.lab.remedies import trim
 from tajsim.analyses.lab.variants import Variant
 from tajsim.analyses.migrations.first_study.claims import Cards, Claim, Measured, Plans, gap
 from tajsim.analyses.migrations.first_study.judging import Finding
@@ -17,6 +16,7 @@ from tajsim.analyses.stats.moments import Joint, select
 from tajsim.analyses.stats.spreads import spread_change
 from tajsim.analyses.study.tables import NOTICEABLE
 from tajsim.simcore.edition import Edition
+from tajsim.simcore.errors import InputError
 from tajsim.simcore.strategy import Strategy
 
 
@@ -103,8 +103,16 @@ def _curb(plans: Plans, variants: Sequence[Variant], effects: pd.DataFrame) -> F
 
 
 def _trim(cards: Cards) -> Fix | None:
-    found = trim(cards.edition, *cards.narrowed().subject)
-    return Trim(*_table(cards), found.subject, changed=found.changed) if found else None
+    """The strongest card with half its points, or else with only one use."""
+    strongest, weakest = cards.narrowed().subject
+    card = cards.edition.specials[strongest]
+    key, value = ("points", card.points // 2) if card.points > 1 else ("returns", False)
+    try:
+        changed = cards.edition.altered({"specials": {strongest: {key: value}}})
+    except InputError:
+        return None
+    subject = (strongest, weakest, key, str(value).lower())
+    return None if changed == cards.edition else Trim(*_table(cards), subject, changed=changed)
 
 
 def _magnitude(found: Estimate) -> Estimate:

@@ -23,7 +23,13 @@ COMMANDS = {
     "whatif": ({"vary": "rules.pass_cards=2"}, EFFECTS),
     "worth": ({}, EFFECTS),
     "robustness": ({}, EFFECTS),
-    "rebalance": ({"set": "rules.starting_points=[30]"}, {"remedies": {"spread", "low", "high"}}),
+    "rebalance": (
+        {"set": "rules.starting_points=[30]"},
+        {
+            "goals": {"goal", "metric", "baseline", "value", "low", "high", "met"},
+            "remedies": {"spread", "low", "high"},
+        },
+    ),
 }
 
 

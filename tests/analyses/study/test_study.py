@@ -10,10 +10,11 @@ import tajsim
 from tajsim.analyses.run import parts_of
 from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
-from tajsim.reports.page_one.remedies import handicap, recommended, tried
+from tajsim.reports.page_one.remedies import recommended, tried
 from tajsim.reports.pdf.study import study_document
 
 HEAD_START = ["rules.starting_points=[0,12,0,0,0]"]
+SNOWBALL = '{on=visit_ends,when="rank = 1",do="score 20"}'
 # Without playouts, so that they are quick. The deeper master and the twin are as they ship.
 MASTERS = {"player": "master:effort=0", "checker": None, "budget": 50_000}
 VARIANTS = {
@@ -149,24 +150,23 @@ def test_only_a_change_that_helped_and_is_needed_is_recommended(
     assert ("widens" in tried(planted)[0].evidence) == ("estimate" in changed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rules", "words"),
+    ("planted", "fault", "remedy", "file", "words"),
     [
-        ({"starting_points": [0, 1, 0, 0]}, "give seat 2 a head start of 1 point"),
-        ({"starting_points": [2, 0, 2, 0]}, "give seats 1 and 3 a head start of 2 points each"),
-        (
-            {"starting_points": [0, 1, 3]},
-            "give seats 2 and 3 a head start of 1 and 3 points respectively",
-        ),
-        ({"starting_points": [0, 0, 0]}, "start every seat on 0 points"),
-        (
-            {"extra_cards": [0, 0, 1], "tie_break": [3, 1]},
-            "deal seat 3 one extra card, and break ties in favour of seat 3, then seat 1",
-        ),
+        ("specials.points.points=30", "cards", "trim", "card-fix.toml", "points card"),
+        (f"house_rules=[{SNOWBALL}]", "leader", "brake", "leader-fix.toml", "drop this rule"),
     ],
 )
-def test_a_handicap_is_told_as_a_rule(rules, words):
-    assert handicap(list(rules), rules) == words
+def test_a_fault_of_the_rules_gets_the_remedy_that_rebalance_finds(
+    tmp_path, planted, fault, remedy, file, words
+):
+    keys = {"player": "greedy", "checker": "greedy", "strategies": ["greedy"], "budget": 60_000}
+    run = played(tmp_path, keys, set=[planted])
+    assert headline(run, fault)["verdict"] == headline(run, remedy)["verdict"] == "present"
+    assert words in next(each for each in tried(run) if each.topic == remedy).verdict
+    assert "gifts" not in run.files[file]
+    assert study_document(run).sections
 
 
 @pytest.mark.slow

@@ -8,12 +8,10 @@ from scipy.linalg import block_diag
 from tajsim.analyses.lab.checks import Checks
 from tajsim.analyses.lab.judging import ENOUGH_GAMES, Finding, overall, trend
 from tajsim.analyses.lab.questions import QUESTIONS
-from tajsim.analyses.lab.remedies import Remedy, for_plans
-from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.lab.remedies import Remedy
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint
 from tajsim.analyses.study.ranking import ranking, with_clear_gaps
-from tajsim.simcore.edition import load_edition
 
 FAIR, UNFAIR = (0.25, 0.25, 0.25, 0.25), (0.29, 0.25, 0.25, 0.21)
 
@@ -148,31 +146,6 @@ def test_a_finding_flips_only_where_a_clear_order_is_clearly_reversed():
 )
 def test_a_trend_needs_intervals_that_do_not_overlap(figures, word):
     assert trend([Estimate(each, each - 1, each + 1) for each in figures]) == word
-
-
-def test_no_variant_that_spoils_the_seats_is_tried_on_a_plan():
-    # For each variant: greedy's win rate, which was 0.4; random's; the change in the seats' gap.
-    outcomes = {
-        "mild": (0.35, 0.2, 0.0),
-        "best": (0.3, 0.3, 0.0),
-        "crowns another": (0.1, 0.5, 0.0),
-        "spoils the seats": (0.25, 0.25, 0.1),
-    }
-    rows = [
-        (name, metric, before, after, after - before - 0.01, after - before + 0.01)
-        for name, (own, other, gap) in outcomes.items()
-        for metric, before, after in (
-            ("plan_greedy_win_rate", 0.4, own),
-            ("plan_random_win_rate", 0.2, other),
-            ("seat_spread", 0.0, gap),
-        )
-    ]
-    effects = pd.DataFrame(rows, columns=["variant", "metric", "baseline", "value", "low", "high"])
-    variants = [Variant(name=name, edition=load_edition()) for name in outcomes]
-    tried = [
-        each.subject[1] for each in for_plans("greedy", variants, effects, "plan_greedy_win_rate")
-    ]
-    assert tried == ["crowns another", "best", "mild"]
 
 
 def test_a_change_that_only_crowns_another_plan_is_no_help():
