@@ -32,6 +32,8 @@ _HANDICAP_KEYS = {f"rules.{key}": key for key in Handicap._fields}
 _REACH = 2  # of a key that --vary names without values
 _LIMITS = ("rules.hand_limit", "rules.palace_limit")  # where 0 means none, so 1 is not near it
 _BLANK = re.compile(r"\{(new|old|name)(?: (\w+))?\}")
+_FOR_A_FAR_VALUE = 0.2  # the most that the size of a change adds to its burden
+_FOR_A_LOST_SOURCE = 0.5  # where a part of the game no longer scores at all
 _MOST_SHOWN = 80  # characters of a value in a sentence
 _Few = Field(max_length=40)
 
@@ -307,7 +309,10 @@ def _setting(entry: Entry, key: str, value: Any, now: Any) -> Change:
     with suppress(TypeError, ValueError):
         pairs = zip(value, now, strict=False) if isinstance(now, list) else [(value, now)]
         steps = sum(abs(new - old) for new, old in pairs)
-    traits = _traits(entry) | {"burden": entry.burden + 0.2 * steps / (steps + 4)}
+    traits = _traits(entry)
+    traits["burden"] += _FOR_A_FAR_VALUE * steps / (steps + 4)
+    if key.endswith("_points") and value == 0:
+        traits["burden"] += _FOR_A_LOST_SOURCE
     return Change(name=f"{key}={as_text(value)}", key=key, value=value, **traits)
 
 

@@ -175,7 +175,7 @@ class Search:
     retune: Retune | None = None
     _editions: dict[Changes, Edition | None] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def speedup(self) -> float:
         """How many games the screening plays for the work of one of the real players'."""
         cheap = sum(game_cost(_reseated(panel, SCREENING).arm) for panel in self.panels)
@@ -187,8 +187,7 @@ class Search:
 
     def games_for(self, stage: str) -> float:
         """In games of the real players."""
-        is_for_seats = self.may_handicap and all(goal.is_for_even_seats for goal in self.goals)
-        shares = dict(_SHARES_FOR_SEATS if is_for_seats else _SHARES)
+        shares = dict(_SHARES_FOR_SEATS if self._is_for_seats else _SHARES)
         if self.speedup == 1:
             shares[SCREENING] += shares.pop(SEMIFINAL)
         shares = shares if self.choices.changes else {HANDICAPS: 1}
@@ -203,10 +202,12 @@ class Search:
         fitting = sum(each.games for label, each in others if label.startswith("round"))
         return cheap / self.speedup + outcomes.within(SEMIFINAL).games + fitting
 
-    def standings(self, stage: str, played: Outcomes, look: Outcomes) -> Standings:
+    def standings(self, played: Outcomes, look: Outcomes) -> Standings:
         """`look` is the real players' games of the edition in force, by table."""
-        reference = None if self.speedup == 1 else self._reference(look)
-        return Standings(self.goals, self.panels, played, reference)
+        if self.speedup != 1:
+            return Standings(self.goals, self.panels, played, self._reference(look))
+        own = {f"look/{table}/{BASELINE}": outcome for table, outcome in look.items()}
+        return Standings(self.goals, self.panels, Outcomes(own | played))
 
     def find(self, runner: Runner, look: Outcomes) -> list[Edition]:
         """The finalists, the lightest first. There are none if no change seems to help."""
@@ -216,7 +217,7 @@ class Search:
             if self.games_for(SEMIFINAL):
                 field = _rule_sets(self._best(standings, field, _SEMIFINALISTS * self.finalists))
                 played = self._play(runner, look, SEMIFINAL, 0, field, self.games_for(SEMIFINAL))
-                standings = self.standings(SEMIFINAL, played, look)
+                standings = self.standings(played, look)
             chosen = self._finalists(standings, field)
         editions = [self._edition(each.changes) for each in chosen]
         if places := [place for place, each in enumerate(chosen) if each.has_handicap]:
@@ -233,6 +234,11 @@ class Search:
         edition = self._edition(frozenset(changes))
         assert edition
         return edition
+
+    @property
+    def _is_for_seats(self) -> bool:
+        """A handicap alone could meet the goals."""
+        return self.may_handicap and all(goal.is_for_even_seats for goal in self.goals)
 
     @property
     def _baseline(self) -> Edition:
@@ -263,7 +269,7 @@ class Search:
             least, most = goal.band(value)
             if (miss := max(least - value, value - most)) > 0:
                 wanted.add(goal.topic)
-                if not (self.may_handicap and goal.is_for_even_seats and self.goals[1:]):
+                if self._is_for_seats or not (self.may_handicap and goal.is_for_even_seats):
                     visible = (miss + goal.noticeable(value)) / 3
                     enough = max(enough, look[panel.label].games * (error / visible) ** 2)
                 if goal.metric == "card_spread":
@@ -275,7 +281,7 @@ class Search:
             return not change.is_towards_standard, not names, not aims, change.burden
 
         games = self.games_for(SCREENING) * self.speedup * _FIRST_ROUND / len(self.panels)
-        room = max(int(games / enough), 0 if self.may_handicap else _FEWEST)
+        room = max(int(games / enough), 0 if self._is_for_seats else _FEWEST)
         singles = (frozenset([c]) for c in sorted(self._fitting_changes(), key=unlikeliness))
         found: list[Changes] = []
         for each in singles:
@@ -298,14 +304,14 @@ class Search:
         played = self._play(runner, look, SCREENING, 1, singles, games * _FIRST_ROUND)
         size = min(len(singles) / _FULL_FIELD, 1)
         for number, (share, staying, new) in enumerate(_ROUNDS, 2):
-            standings = self.standings(SCREENING, played, look)
+            standings = self.standings(played, look)
             best = self._best(standings, field, max(round(staying * size), _FEWEST))
             count = new and max(round(new * size), _FEWEST)
             newcomers = self._newcomers(standings, best[:_PARENTS], singles, count)
             entrants, field = [*_rule_sets(best), *newcomers], [*field, *newcomers]
             more = self._play(runner, look, SCREENING, number, entrants, games * share)
             played = Outcomes(played | more)
-        return self.standings(SCREENING, played, look), field
+        return self.standings(played, look), field
 
     def _play(
         self,
@@ -373,7 +379,7 @@ class Search:
     ) -> tuple[list[Candidate], int]:
         """The candidates from the best, and how many at their head must go on whatever they are.
 
-        Next to the best comes the lightest with a fair chance, since it wins if it is confirmed.
+        Next comes the best of the simplest that have a fair chance, which wins if it is confirmed.
         Then, to show the trade-off, for each goal that the best misses, the best that meets it.
         """
         rates = {
@@ -385,8 +391,8 @@ class Search:
         chances = {c: np.array(standings.misses(rates[c], c.has_handicap))[:, 0] for c in rates}
         order = sorted(rates, key=lambda each: self._cost(standings, each, rates[each]))
         hopeful = (c for c in order if c != Candidate() and np.prod(1 - chances[c]) >= _FAIR_CHANCE)
-        head = [order[0], min(hopeful, key=lambda c: round(self._burden(c)), default=order[0])]
-        for place in np.flatnonzero(chances[order[0]] > 0.5):
+        head = [order[0], min(hopeful, key=lambda c: len(c.changes), default=order[0])]
+        for place in np.flatnonzero(chances[order[0]] > 0.5).tolist():
             head.append(min(order, key=lambda c: self._cost(standings, c, rates[c], place)))
         return list(dict.fromkeys([*head, *order])), len(set(head))
 

@@ -172,12 +172,13 @@ class Goal(BaseModel):
         is_met = bool(least <= judged.low and judged.high <= most)
         is_open = bool(judged.low <= most and least <= judged.high)
         moved = self._excess(joint, olds, news, 1, level) if number and news else None
-        beyond = max(least - after.estimate, after.estimate - most, 0) if news else inf
+        value, low, high = map(float, after)
+        beyond = max(least - value, value - most, 0) if news else inf
         return Result(
-            *(self.text, self.metric, baseline),
-            *after.as_floats().values(),
+            *(self.text, self.metric, baseline, value, low, high),
             *(is_met, MET if is_met else UNDECIDED if is_open else MISSED),
-            *(float(before.low), float(before.high), least, most, *change),
+            *(float(before.low), float(before.high), least, most),
+            *(change[0], change[1], change[2]),
             miss=float(beyond / self.noticeable(baseline)),
             differs=bool(moved and (moved.low > 0 or moved.high < 0)),
         )

@@ -1,6 +1,5 @@
 """Handicaps: what games under one say about those near it, and the search by rounds of play."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -265,11 +264,11 @@ class Fitting:
 
     def _forecast(self, handicap: Handicap) -> Forecast:
         """From the games of every handicap with the same cards that is near enough to say."""
-        steps, pooled = shifts(self.arm.players), defaultdict[tuple[int, ...], Array](lambda: 0)
+        steps, pooled = shifts(self.arm.players), dict[tuple[int, ...], Array]()
         for other, sums in self.seen.items():
             if other.extra_cards == handicap.extra_cards:
                 for points, row in zip(_reached(other, steps), sums["leaders"], strict=True):
-                    pooled[points] = pooled[points] + row
+                    pooled[points] = pooled.get(points, 0) + row
         leaders = np.array([pooled[points] for points in _reached(handicap, steps)])
         error = float(_error(self.arm.players, leaders.sum(axis=1).max()))
         aim = min(max(FAIR_SPREAD - 3 * error, _TIGHTEST_AIM), _LOOSEST_AIM)

@@ -320,7 +320,7 @@ class Rebalance(Experiment):
             played = outcomes.within(SEARCH).within(stage)
             if not played:
                 continue
-            standings = search.standings(stage, played, look)
+            standings = search.standings(played, look)
             for name, rates in standings.rates.items():
                 edition, games = search.edition_named(name), standings.games[name]
                 is_chosen = not all(changes(edition, each, players) for each in (fixed, unfitted))
@@ -347,10 +347,10 @@ class Rebalance(Experiment):
         ]
         tables = {each.name: [each] * players for each in pair}
         tables["mixed"] = list(islice(cycle(pair), players))
-        panels, fields = [], {"edition": self.edition, "first_deal": first_deal("confirm", 1)}
+        panels, start = [], first_deal("confirm", 1)
         games = self._real_games() * _REMEDIES / len(tables) / (1 + len(variants))
         for name, seats in tables.items():
-            arm = Arm.seated(seats, name=name, **fields)
+            arm = Arm.seated(seats, name=name, edition=self.edition, first_deal=start)
             panels.append(Panel(name, arm, share_of(arm, games), ("seats",)))
         return Sweep(panels, variants)
 
@@ -389,10 +389,11 @@ def _worth_telling(ranked: Sequence[Ranked], players: int) -> list[Ranked]:
 
     def rules(each: Ranked) -> set[str]:
         unfitted = Handicap.of(before, players).applied_to(each.edition)
-        return set(changes(before, unfitted, players))
+        handicap = {"handicap"} if changes(unfitted, each.edition, players) else set()
+        return {*changes(before, unfitted, players), *handicap}
 
     def is_told(each: Ranked) -> bool:
-        if verdict == MET and (not best.number or set() < rules(best) <= rules(each)):
+        if verdict == MET and (not best.number or rules(best) <= rules(each)):
             return False  # It only adds to what is enough.
         return verdict == MISSED or verdict_of(each.results) != MISSED
 
@@ -451,10 +452,19 @@ def rebalance(
     entries = read_catalogue(catalogue, edition, count)
     allowed = choices(entries, edition, count, vary or (), _several(forbid))
     experiment = Rebalance(
-        **{"lineup": lineup, "plans": plans_for(lineup), "skill": skill_for(lineup)},
-        **{"edition": edition, "measures": all_measures(edition), "goals": (), "games": 1},
-        **{"catalogue": entries, "choices": allowed, "tries_all": bool(vary)},
-        **{"out": out and str(out), "pdf": pdf and str(pdf), "spends_all": games is not None},
+        lineup=lineup,
+        edition=edition,
+        games=1,
+        spends_all=games is not None,
+        skill=skill_for(lineup),
+        plans=plans_for(lineup),
+        goals=(),
+        catalogue=entries,
+        choices=allowed,
+        tries_all=bool(vary),
+        out=None if out is None else str(out),
+        pdf=None if pdf is None else str(pdf),
+        measures=all_measures(edition),
     )
     goals = _read_goals(_several(goal) or ["seats"], experiment.tables("select"), request.seed)
     is_for_seats = any(each.is_for_even_seats for each in goals)
