@@ -1,9 +1,9 @@
-"""Teach a master from nothing, by playing itself. These made the networks that ship:
+"""Teach a master every edition, by playing itself. These made the networks that ship:
 
-    python benchmarks/train_master.py master@1 --seed 1 --out strategies/master/networks
-    python benchmarks/train_master.py master-twin@1 --seed 2 --out strategies/master/networks
+    python benchmarks/train_master.py master --seed 1 --out strategies/master/networks
+    python benchmarks/train_master.py master-twin --seed 2 --out strategies/master/networks
 
-Each takes about an hour on one core. It practises with every number of players at once, and
+It starts from version 1's network for four, practises with every number of players at once, and
 then with each alone. Every lesson is kept in --work, so the same command goes on after a stop.
 """
 
@@ -11,71 +11,85 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import random
 import time
+from functools import cache
 from pathlib import Path
 
 import click
 import numpy as np
+from editions import draw_edition
 
-from tajsim.simcore.box import open_box
+from tajsim.simcore.box import Box
 from tajsim.simcore.edition import Setup, load_edition
 from tajsim.simcore.outputs import write_atomic
 from tajsim.simcore.runs.arm import first_deal
+from tajsim.strategies.master.desks import Setting
+from tajsim.strategies.master.edition import courtiers_roles
 from tajsim.strategies.master.learning.practice import TOWERS
-from tajsim.strategies.master.learning.pupil import BATCH, Pupil, blank_network, graduated
-from tajsim.strategies.master.storing import from_bytes, shipped_name, to_bytes
+from tajsim.strategies.master.learning.pupil import BATCH, Pupil
+from tajsim.strategies.master.learning.towers import rounded
+from tajsim.strategies.master.storing import from_bytes, shipped, shipped_name, to_bytes
 
-TABLES = (4, 3, 5, 4, 2, 4, 5, 3)
-# Steps in each lesson. The first are short, since a lesson measures its inputs only as it begins.
-TOGETHER = (100, 400, *[1000] * 26)
-FIRST_RATE, PARTING_RATE = 2e-3, 5e-4
-# Then each number of players has courses of so many lessons, whose rate falls from this to 0.
-ALONE = {
-    4: ((14, PARTING_RATE), (12, 3e-4)),
-    3: ((8, PARTING_RATE),),
-    5: ((8, PARTING_RATE),),
-    2: ((2, PARTING_RATE),),
-}
+STEPS, EDITIONS = 1000, 300  # in a lesson
+STANDARD_SHARE, THOROUGHNESS = 0.3, 1.8
+TABLES = (4, 3, 5, 4, 2, 4, 5, 3, 4, 4)
+TOGETHER = (40, 7e-4, 7e-4)  # lessons, and the rates from which and to which they fall
+ALONE = {4: (8, 5e-4, 0), 5: (3, 5e-4, 0), 3: (3, 5e-4, 0), 2: (2, 5e-4, 0)}
 
 
-def course(network, name, tables, lessons, rates, seed, work):
-    """The network after these lessons. The rate falls evenly from the first to the last."""
-    boxes = [open_box(load_edition("standard@1", ()), players, Setup()) for players in tables]
-    rate_at = np.interp(np.cumsum([0, *lessons]), [0, sum(lessons)], rates)
-    part = 0 if len(tables) > 1 else tables[0]
-    for number, steps in enumerate(lessons):
+def lesson_settings(network, tables, chance):
+    @cache
+    def standard(players):
+        return Setting.of(Box(load_edition("standard@1"), players, Setup()), network)
+
+    settings = []
+    while len(settings) < EDITIONS:
+        players = chance.choice(tables)
+        box = Box(draw_edition(chance, players), players, Setup())
+        if courtiers_roles(box.rules) == sorted(courtiers_roles(box.rules)):
+            settings.append(Setting.of(box, network))
+    count = round(EDITIONS * STANDARD_SHARE / (1 - STANDARD_SHARE))
+    settings += [standard(chance.choice(tables)) for _ in range(count)]
+    chance.shuffle(settings)
+    return settings
+
+
+def course(network, name, tables, plan, seed, work):
+    lessons, *rates = plan
+    rates = np.linspace(*rates, lessons + 1)
+    for number in range(lessons):
         kept = work / f"{name}-{number + 1}.network"
         if not kept.exists():
-            began = time.process_time()
-            deal = first_deal("tune", part) + BATCH * sum(lessons[:number])
-            pupil = Pupil(network or blank_network(), boxes, seed, deal)
-            if network is None:
-                pupil.start_afresh(seed)
-            errors = np.mean(list(pupil.practise(steps, *rate_at[number : number + 2])), axis=0)
-            write_atomic(kept, to_bytes(graduated(pupil.exact, boxes[0]), tables[0]))
+            began, chance = time.process_time(), random.Random(f"{seed} {kept.stem}")
+            deal = first_deal("tune", chance.randrange(1000, 100_000))
+            pupil = Pupil(
+                network, lesson_settings(network, tables, chance), seed, deal, THOROUGHNESS
+            )
+            errors = np.mean(list(pupil.practise(STEPS, *rates[number : number + 2])), axis=0)
+            write_atomic(kept, to_bytes(rounded(pupil.exact), tables[0]))
             told = ", ".join(
                 f"{tower} {error:.3f}" for tower, error in zip(TOWERS, errors, strict=True)
             )
-            print(f"{kept.stem}: {time.process_time() - began:.0f} s; {told}", flush=True)
+            seconds = time.process_time() - began
+            print(f"{kept.stem}: {STEPS * BATCH:,} games, {seconds:.0f} s; {told}", flush=True)
         network = from_bytes(kept.read_bytes(), tables[0])
     return network
 
 
 @click.command(help=__doc__)
-@click.argument("pinned")
+@click.argument("name")
 @click.option("--seed", type=int, required=True)
 @click.option("--out", type=Path, required=True)
 @click.option("--work", type=Path, default="out/lessons")
-def main(pinned, seed, out, work):
+def main(name, seed, out, work):
     work = work / f"seed-{seed}"
     work.mkdir(parents=True, exist_ok=True)
-    shared = course(None, "together", TABLES, TOGETHER, (FIRST_RATE, PARTING_RATE), seed, work)
-    for players, courses in ALONE.items():
-        own = shared
-        for number, (lessons, rate) in enumerate(courses, 1):
-            name = f"for-{players}-course-{number}"
-            own = course(own, name, (players,), (1000,) * lessons, (rate, 0), seed, work)
-        write_atomic(out / shipped_name(pinned, players), to_bytes(own, players))
+    start = shipped(f"{name}@1", 4) | {"reads_rules": np.array(1.0)}
+    shared = course(start, "together", TABLES, TOGETHER, seed, work)
+    for players, plan in ALONE.items():
+        own = course(shared, f"for-{players}", (players,), plan, seed, work)
+        write_atomic(out / shipped_name(f"{name}@2", players), to_bytes(own, players))
 
 
 if __name__ == "__main__":

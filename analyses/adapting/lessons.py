@@ -84,13 +84,14 @@ def _practise(
     rates: tuple[float, ...],
     steps: int,
 ) -> dict[str, Array]:
+    from tajsim.strategies.master.desks import Setting
     from tajsim.strategies.master.learning.pupil import BATCH, Pupil
     from tajsim.strategies.master.storing import network_of
 
     own = Definition.of(arm.lineup[0])
     network = network_of(own.base, own.networks, arm.players)
     deal = first_deal("tune", 1) + (lesson * PUPILS + pupil) * steps * BATCH
-    learner = Pupil(network, [arm.box], seed, deal)
+    learner = Pupil(network, [Setting.of(arm.box, network)], seed, deal)
     for _ in learner.practise(steps, *rates):
         if stop is not None and stop.is_set():
             raise Stopped

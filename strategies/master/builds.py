@@ -27,13 +27,29 @@ _words_at, _new_prospect, _new_sites = at_address(Words), on_stack(Prospect), on
 
 
 @kernel
-def _worth(rules: Rules, table: Table, survey: Survey, palaces: int, tile: int) -> int:
+def worth_of_palaces(rules: Rules, table: Table, survey: Survey, palaces: int, tile: int) -> int:
     """In half points: these palaces, now and later, and a bonus tile."""
     prospect = prospect_of(rules, table, survey.prospects, palaces)
-    roads = rules.connection_points * (2 * prospect.now + (prospect.hoped >> 1))
-    return (
-        roads + 2 * tile_points(table, table.seat, tile) + (tile_promise(rules, table, tile) >> 1)
-    )
+    scale = survey.scale
+    roads = scale.road_points * (2 * prospect.now + (prospect.hoped >> 1))
+    promise = tile_promise(rules, scale, table, tile) >> 1
+    return roads + 2 * tile_points(scale, table, table.seat, tile) + promise
+
+
+@kernel
+def _subtract(after: Prospect, before: Prospect, gain: Prospect) -> None:
+    old, new = _words_at(address_of(before)), _words_at(address_of(after))
+    for word in range(len(old.words)):
+        _words_at(address_of(gain)).words[word] = minus(new.words[word], old.words[word])
+
+
+@kernel
+def note_gain(
+    rules: Rules, table: Table, survey: Survey, palaces: int, city: int, gain: Prospect
+) -> None:
+    """What a palace on this city adds to those."""
+    copy_record(prospect_of(rules, table, survey.prospects, palaces | 1 << city), gain)
+    _subtract(gain, prospect_of(rules, table, survey.prospects, palaces), gain)
 
 
 @kernel
@@ -47,7 +63,7 @@ def _best_pair(rules: Rules, table: Table, survey: Survey, city: int, is_crown: 
         other = bits.first(cities)
         cities = bits.without_first(cities)
         tile = bits.either(takes_tile, table.tiles[other], NO_TILE)
-        best = max(best, _worth(rules, table, survey, palaces | 1 << other, tile))
+        best = max(best, worth_of_palaces(rules, table, survey, palaces | 1 << other, tile))
     return best
 
 
@@ -73,28 +89,26 @@ def _describe(
     rules: Rules, table: Table, survey: Survey, before: Prospect, city: int, option: BuildOption
 ) -> None:
     seat, is_crown = table.seat, prize_to_build(rules, table) == MOGUL
-    palaces, stake = table.palaces[seat], survey.stakes[seat]
+    palaces, stake, scale = table.palaces[seat], survey.stakes[seat], survey.scale
     tile = bits.either(is_crown, NO_TILE, table.tiles[city])
     copy_record(prospect_of(rules, table, survey.prospects, palaces | 1 << city), option.after)
-    old, new = _words_at(address_of(before)), _words_at(address_of(option.after))
-    for word in range(len(old.words)):
-        _words_at(address_of(option.gain)).words[word] = minus(new.words[word], old.words[word])
+    _subtract(option.after, before, option.gain)
     read_clock(rules, table, option.clock)
-    option.points = as_input(rules.connection_points * option.gain.now)
-    option.tile_points = as_input(tile_points(table, seat, tile))
+    option.points = as_input(scale.road_points * option.gain.now)
+    option.tile_points = as_input(tile_points(scale, table, seat, tile))
     option.tile_promise, option.draws = (
-        as_input(tile_promise(rules, table, tile)),
+        as_input(tile_promise(rules, scale, table, tile)),
         tile == CARD_TILE,
     )
     option.is_crown, option.is_mine = is_crown, palaces >> city & 1
     option.is_taken = table.occupied >> city & 1
     option.palaces_left = bits.count(table.to_build) - 1
     option.courtiers_left = bits.count(table.to_build & COURTIER_PRIZES) - (not is_crown)
-    base = _worth(rules, table, survey, palaces, NO_TILE)
-    alone = pair = _worth(rules, table, survey, palaces | 1 << city, tile)
+    base = worth_of_palaces(rules, table, survey, palaces, NO_TILE)
+    alone = pair = worth_of_palaces(rules, table, survey, palaces | 1 << city, tile)
     if option.palaces_left:
         pair += _best_pair(rules, table, survey, city, is_crown)
-        pair -= _worth(rules, table, survey, palaces | 1 << city, NO_TILE)
+        pair -= worth_of_palaces(rules, table, survey, palaces | 1 << city, NO_TILE)
     option.alone, option.pair = as_input(alone - base), as_input(pair - base)
     option.denied = option.denied_in_all = option.denied_to_leader = 0
     option.rivals, option.promise = bits.count(table.staying), stake.promise

@@ -17,7 +17,8 @@ from tajsim.strategies.master.network import (
     enter_move,
     rate_draft_options,
 )
-from tajsim.strategies.master.stakes import Survey, short_of_a_token
+from tajsim.strategies.master.scale import scaled
+from tajsim.strategies.master.stakes import Survey, short_of_tokens
 
 _new_suits, _new_option = on_stack(Suits), on_stack(DraftOption)
 
@@ -29,11 +30,12 @@ def _describe_seat(
     seat = table.seat
     option.force, option.rivals_force = force_of(suits), survey.rivals_force[seat]
     copy_record(survey.stakes[seat], option.stake)
-    option.stake.short = short_of_a_token(rules, table, seat)
+    option.stake.short = short_of_tokens(rules, table, seat, 1)
     read_clock(rules, table, option.clock)
     option.whites = cards_in(suits.symbols[WHITE_GROUP])
     option.cards, option.to_draft = as_input(table.hand_size[seat]), table.to_draft
-    option.rivals, option.next_turn = bits.count(table.staying), next_turn(rules, table, seat)
+    option.rivals = bits.count(table.staying)
+    option.next_turn = next_turn(rules, survey.scale, table, seat)
 
 
 @kernel
@@ -46,7 +48,7 @@ def _describe_card(
     option.gain = bits.either(is_white, symbols, minus(plus(suit, symbols), suits.coloured))
     below = (cards_in(suits.coloured) - cards_in(suit)) * (not is_white)
     points = bits.either(is_white, rules.end_white_points, rules.end_colour_points * (below == 0))
-    option.below_longest, option.end_points = below, as_input(points)
+    option.below_longest, option.end_points = below, as_input(scaled(points, survey.scale.hand))
     option.is_new_colour = (cards_in(suit) == 0) & (not is_white)
     same_colour = same_face = -1
     for position in range(table.display_count):

@@ -52,6 +52,7 @@ from tajsim.strategies.master.network import (
     ROWS_AT_ONCE,
     Sheet,
 )
+from tajsim.strategies.master.scale import scaled
 from tajsim.strategies.master.stakes import Survey, price_sites
 
 _MOST_RESERVE = 0x3F3F3F3F3F3F3F3F  # in each byte, so that what is shown can still be added
@@ -63,10 +64,17 @@ class Bid(Record):
     suits: Suits
     others: Array = array(int, COLOUR_COUNT)  # the most symbols in any colour but this
     prices: int
+    exceptions: int  # the prizes that house rules give or deny to one who withdraws now
     rivals_prices: Array = array(int, MAX_SEATS - 1)
 
 
 _new_suits = on_stack(Suits)
+
+
+@kernel
+def _prices(survey: Survey, seat: int) -> int:
+    """House rules are taken to pay every seat alike."""
+    return minus(plus(survey.prices[seat], survey.payoffs.gains), survey.payoffs.losses)
 
 
 @kernel
@@ -97,7 +105,7 @@ def _size_up_rivals(rules: Rules, table: Table, survey: Survey, bid: Bid, fight:
         bidder = fight.bidders[number]
         _size_up(rules, table, survey, seat, bidder)
         bidder.leads = flagged(prizes_open_to(rules, table, seat))
-        bid.rivals_prices[number] = survey.prices[seat]
+        bid.rivals_prices[number] = _prices(survey, seat)
         second, most = larger(second, smaller(most, bidder.shown)), larger(most, bidder.shown)
         reach, force = larger(reach, bidder.reach), larger(force, bidder.force)
         fresh += bidder.is_fresh
@@ -113,7 +121,8 @@ def describe_fight(
 ) -> None:
     seat, suits = table.seat, bid.suits
     sum_up(rules, survey.faces, hand, seat, suits)
-    bid.prices = survey.prices[seat]
+    bid.prices = _prices(survey, seat)
+    bid.exceptions = flagged(table.prize_exceptions[seat] * survey.scale.reads_rules)
     for colour in range(COLOUR_COUNT):
         across = larger(suits.symbols[colour ^ 2], suits.symbols[colour ^ 3])
         bid.others[colour] = larger(suits.symbols[colour ^ 1], across)
@@ -134,12 +143,14 @@ def describe_fight(
         group = group_of(table.display[position])
         whites += group == WHITE_GROUP
         fit = max(fit, cards_in(suits.symbols[group]) * (group != WHITE_GROUP))
-    fight.display, fight.display_whites, fight.display_fit = table.display_count, whites, fit
-    fight.last_is_short = table.display_count < rules.cards_drafted * (fight.rivals + 1)
+    display = as_input(table.display_count + table.blind_cards * survey.scale.reads_rules)
+    fight.display, fight.display_whites, fight.display_fit = display, whites, fit
+    fight.last_is_short = display < rules.cards_drafted * (fight.rivals + 1)
     for rival in range(MAX_SEATS):
         cards += table.hand_size[rival]
     fight.rivals_cards = as_input((cards - table.hand_size[seat]) // (rules.players - 1))
-    fight.tile_promise, fight.next_turn = survey.tile_promise, next_turn(rules, table, seat)
+    fight.tile_promise = survey.tile_promise
+    fight.next_turn = next_turn(rules, survey.scale, table, seat)
     fight.unknown = as_input(unknown_count(table, seat))
     fight.free_cities = bits.count(rules.cities_of[table.province] & ~table.occupied)
 
@@ -153,7 +164,7 @@ def _haul(prizes: int, prices: int, site: int) -> int:
 @kernel
 def _describe_withdrawal(bid: Bid, fight: Fight, option: TurnOption) -> None:
     clear_record(option)
-    option.taken = exceeds(fight.shown, fight.most) & fight.open
+    option.taken = exceeds(fight.shown, fight.most) & fight.open ^ bid.exceptions
     option.taken_worth = _haul(option.taken, bid.prices, fight.sites.best)
     option.takes_palace = option.taken & PALACE_LANES != 0
     option.kept, option.withdraws, option.passes = fight.my_force, 1, fight.is_fresh
@@ -226,7 +237,8 @@ def _describe_play(
     option.white, option.suit_left = is_white, cards_in(suit)
     option.can_follow = can_follow | (stray != 0)
     option.from_longest = cards_in(suits.coloured) - cards_in(coloured)
-    option.points = as_input(rules.card_points[extra] + rules.card_draws[extra])
+    points = scaled(rules.card_points[extra], survey.scale.special)
+    option.points = as_input(points + rules.card_draws[extra])
 
 
 @subroutine

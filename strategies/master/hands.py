@@ -75,6 +75,15 @@ def cards_in(symbols: int) -> int:
 
 
 @kernel
+def by_length(suits: Suits) -> tuple[int, int, int, int]:
+    """The colours' symbols, longest first. The highest byte counts cards, so it decides."""
+    a, b, c, d = suits.symbols[0], suits.symbols[1], suits.symbols[2], suits.symbols[3]
+    a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
+    a, b, c, d = max(a, c), max(b, d), min(a, c), min(b, d)
+    return a, max(b, c), min(b, c), d
+
+
+@kernel
 def force_of(suits: Suits) -> int:
     """The most of each symbol that a fresh visit could see."""
     return plus(suits.coloured, suits.extras)

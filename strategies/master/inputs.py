@@ -1,6 +1,7 @@
 """What the networks read. Every field is a byte, or a byte for each courtier or symbol.
 
-A change here makes every stored network unreadable, and so needs a new version of `master`.
+Stored networks must keep their games. So a new input needs a new format in `storing`, where older
+networks give it no weight, and an old one may change only for those that have `Scale.reads_rules`.
 """
 
 from numpy import int8
@@ -73,6 +74,38 @@ class Fight(Record):
     bidders: Array = array(Bidder, MAX_SEATS - 1)
 
 
+class Holding(Record):
+    longest: BySymbol  # in the longest colour
+    extras: BySymbol
+    two_short: ByCourtier  # of two tokens for the special card
+    lead: Input  # counting the hand, and what goods and roads promise
+    gap: Input  # that lead, either way
+    end_points: Input
+    display_fit: Input  # the cards on display that would lengthen the longest colour
+
+
+class Detail(Record):
+    """More of a turn's position, which the careful network reads before the `Fight`."""
+
+    mine: Holding
+    second: BySymbol  # in the second longest colour
+    rest: BySymbol  # and in the other two
+    display: BySymbol
+    gain: BySymbol  # the most force that one card of it would add
+    house_points: BySymbol  # see `Payoffs`
+    house_cards: BySymbol
+    site: Prospect  # what its best city would add
+    second_palace: Input  # what the next best would add to that, in halves
+    near: Input  # the gap, when it is small
+    is_ahead: Input
+    cramped: Input  # how near the hand limit is
+    palaces_short: Input
+    rank: Input  # by that lead
+    leader_is_in: Input
+    site_draws: Input
+    rivals: Array = array(Holding, MAX_SEATS - 1)  # as `Fight.bidders`
+
+
 class TurnOption(Record):
     """A play, or withdrawing, by what it leaves on the table and in the hand."""
 
@@ -104,6 +137,16 @@ class TurnOption(Record):
     wins_palace: Input
     safe_palace: Input
     points: Input
+    # Only the careful network reads the rest.
+    rest: BySymbol  # left in the card's colour
+    threats: BySymbol  # how many rivals could match each lead with one play
+    spoilers: Input  # rivals who could match every lead so
+    outlasting: Input  # and with all their cards
+    second_palace: Input
+    house: Input  # what house rules add to the prizes, or to passing
+    overflow: Input  # cards that the hand limit would deny
+    secrets: Input  # cards played that the rivals did not know of
+    end_points: Input  # that the hand loses
 
 
 class BuildOption(Record):
@@ -206,3 +249,9 @@ class Standing(Record):
     palaces_short: Input  # how near a limit on palaces is
     points_card: Input  # what the special cards held may still score
     specials: Input
+    matched: BySymbol  # by how many rivals' force
+    two_short: ByCourtier
+    ending: Input  # what house rules would pay if the game ended now
+    best_ending: Input  # of any rival
+    cramped: Input
+    rank: Input

@@ -12,13 +12,15 @@ from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numpy import float32, int8
+from numpy import float32, int8, int16
 
 from tajsim.simcore.engine.jit import Array, Record, array
 from tajsim.strategies.expert.six import pick, repeat
 from tajsim.strategies.master.lanes import MOST_INPUT, call_llvm
 
 BLOCK, QUAD = 16, 4  # units in one vector, and inputs that one instruction multiplies
+# An edition's traits, and the steps in which they and their `shifts` are counted.
+TRAITS, TRAIT_STEPS, SHIFT_STEPS = 48, 16, 64
 _BYTE, _SHORT, _INT, _WORD = (ir.IntType(size) for size in (8, 16, 32, 64))
 _SUMS, _FLOATS = ir.VectorType(_INT, BLOCK), ir.VectorType(ir.FloatType(), BLOCK)
 _WEIGHTS = ir.VectorType(_BYTE, BLOCK * QUAD)
@@ -39,6 +41,8 @@ def layer_of(inputs: int, units: int) -> Any:
         weights: Array = array(int8, inputs // QUAD, units, QUAD)
         scales: Array = array(float32, units)
         biases: Array = array(float32, units)
+        # What each trait adds to the biases. It is done once, as the network is loaded.
+        shifts: Array = array(int16, TRAITS, units)
 
     return Layer
 

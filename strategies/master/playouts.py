@@ -26,11 +26,12 @@ from tajsim.strategies.master.builds import rate_builds
 from tajsim.strategies.master.drafts import rate_drafts
 from tajsim.strategies.master.habits import Habits, usual_city, usual_draft
 from tajsim.strategies.master.network import OWN_BIASES, Network, Sheet, rate_standings
+from tajsim.strategies.master.scale import banked
 from tajsim.strategies.master.stakes import Survey, take_stock
 from tajsim.strategies.master.standings import Standings, describe_standings
 from tajsim.strategies.master.turns import rate_likely_turns, rate_turns
 
-# A result's worth, in about points: part margin, so that a game won or lost is still played well.
+# A result's worth, in about units: part margin, so that a game won or lost is still played well.
 _MARGIN, _WIN = 0.5, 12.0
 _SPREAD_AT_THE_END = 1.0
 UNCHOSEN = -2
@@ -56,7 +57,7 @@ class Desk(Record):
 
 @subroutine
 def rate_moves(rules: Rules, table: Table, hand: Cards, desk: Desk) -> None:
-    """Fill in `desk.sheet`, after `take_stock`. Ratings are in points, from no fixed zero."""
+    """Fill in `desk.sheet`, after `take_stock`. Ratings are in units, from no fixed zero."""
     if table.phase == TURN:
         rate_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     elif table.phase == BUILD:
@@ -86,16 +87,16 @@ def favourite(ratings: Ratings, mood: int, whims: float) -> int:
 @subroutine
 def forecast(rules: Rules, table: Table, secrets: Secrets, desk: Desk) -> None:
     """Fill in `desk.forecasts`, between two visits or at the end."""
-    judge, forecasts = desk.network.judge, desk.forecasts
+    judge, forecasts, scale = desk.network.judge, desk.forecasts, desk.survey.scale
     if table.phase == GAME_OVER:
         for seat in range(rules.players):
-            forecasts[seat] = 0.0
-    else:
-        describe_standings(rules, table, secrets, desk.survey, desk.standings)
-        rows = desk.standings.seats.ctypes.data
-        rate_standings(judge, rows, rules.players, OWN_BIASES, forecasts.ctypes.data)
+            forecasts[seat] = table.score[seat]
+        return
+    describe_standings(rules, table, secrets, desk.survey, desk.standings)
+    rows = desk.standings.seats.ctypes.data
+    rate_standings(judge, rows, rules.players, OWN_BIASES, forecasts.ctypes.data)
     for seat in range(rules.players):
-        forecasts[seat] += table.score[seat]
+        forecasts[seat] = scale.unit * forecasts[seat] + banked(scale, table, seat)
 
 
 @kernel
@@ -198,6 +199,7 @@ def chance_and_margin(rules: Rules, table: Table, desk: Desk, seat: int) -> tupl
     """After `forecast`: the seat's chance of winning, and its lead over its rivals together."""
     is_over, best = table.phase == GAME_OVER, -1e30
     spread = _SPREAD_AT_THE_END if is_over else desk.network.spreads[rules.visits - 1 - table.visit]
+    spread *= desk.survey.scale.spread
     for rival in range(rules.players):
         best = max(best, bits.either(rival == seat, best, desk.forecasts[rival]))
     odds = 0.0
@@ -213,4 +215,4 @@ def chance_and_margin(rules: Rules, table: Table, desk: Desk, seat: int) -> tupl
 @kernel
 def playout_worth(rules: Rules, desk: Desk, seat: int) -> float:
     chance, margin = chance_and_margin(rules, desk.table, desk, seat)
-    return _MARGIN * margin + _WIN * chance
+    return _MARGIN * margin / desk.survey.scale.unit + _WIN * chance

@@ -8,19 +8,20 @@ from numpy import int8, int16
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.chance import scramble
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
-from tajsim.simcore.engine.pointers import clear_record, on_stack
+from tajsim.simcore.engine.pointers import address_of, at_address, clear_record, on_stack
 from tajsim.simcore.engine.scoring import connections
 from tajsim.simcore.engine.state import Rules, Table
 from tajsim.simcore.words import MAX_CITIES, MAX_PROVINCES
 from tajsim.strategies.master.hands import Input
 from tajsim.strategies.master.lanes import as_input
+from tajsim.strategies.master.scale import ONE, scaled
 
 _KEPT = 256
 _WHOLE = 8  # hopes are counted in eighths of a province
 
 
 class Prospect(Record):
-    """Counts of provinces reached, from the best city of each province still to come."""
+    """Provinces reached, times what each pays, from the best city of each still to come."""
 
     now: Input  # from the palaces in the visited province
     soon: Array = array(int8, 3)  # in each of the next three provinces
@@ -42,6 +43,7 @@ class Prospects(Record):
     visit: int
     order: Array = array(int8, MAX_PROVINCES)
     ahead: int  # the cities of the provinces still to come
+    roads: int  # see `Scale`
     palaces: Array = array(int, _KEPT)
     kept: Array = array(Prospect, _KEPT)
 
@@ -51,20 +53,24 @@ class Ties(Record):
     hoped: Array = array(int, MAX_CITIES)
 
 
-_new_ties = on_stack(Ties)
+class Counts(Record):
+    values: Array = array(int8, Prospect.dtype.itemsize)
+
+
+_new_ties, _counts_at = on_stack(Ties), at_address(Counts)
 
 
 @kernel
-def turn_to_visit(rules: Rules, table: Table, prospects: Prospects) -> None:
+def turn_to_visit(rules: Rules, table: Table, roads: int, prospects: Prospects) -> None:
     """Forget what was kept, unless it is for this visit and this order of provinces."""
-    is_stale = prospects.visit != table.visit + 1
+    is_stale = (prospects.visit != table.visit + 1) | (prospects.roads != roads)
     for visit in range(MAX_PROVINCES):
         is_stale |= prospects.order[visit] != table.order[visit]
     if not is_stale:
         return
     # No palaces promise nothing, so zeros are a right answer.
     clear_record(prospects)
-    prospects.visit = table.visit + 1
+    prospects.visit, prospects.roads = table.visit + 1, roads
     for visit in range(MAX_PROVINCES):
         prospects.order[visit] = table.order[visit]
     for visit in range(table.visit + 1, rules.visits):
@@ -136,6 +142,13 @@ def _work_out(rules: Rules, table: Table, palaces: int, ahead: int, prospect: Pr
     prospect.hoped_best = as_input(2 * hoped_best // _WHOLE)
 
 
+@subroutine
+def _multiply(prospect: Prospect, worth: int) -> None:
+    counts = _counts_at(address_of(prospect)).values
+    for place in range(len(counts)):
+        counts[place] = as_input(scaled(counts[place], worth))
+
+
 @kernel
 def prospect_of(rules: Rules, table: Table, prospects: Prospects, palaces: int) -> Prospect:
     """It holds only until the next call."""
@@ -143,4 +156,6 @@ def prospect_of(rules: Rules, table: Table, prospects: Prospects, palaces: int) 
     if prospects.palaces[place] != palaces:
         prospects.palaces[place] = palaces
         _work_out(rules, table, palaces, prospects.ahead, prospects.kept[place])
+        if prospects.roads != ONE:
+            _multiply(prospects.kept[place], prospects.roads)
     return prospects.kept[place]

@@ -19,9 +19,12 @@ from tajsim.simcore.engine.state import (
 from tajsim.simcore.words import MAX_CITIES, MAX_SEATS
 from tajsim.strategies.master.hands import ByCourtier, Faces, Input, Suits, force_of, sum_up
 from tajsim.strategies.master.lanes import EACH, ELEPHANT_LANE, PALACE_LANES, as_input, larger, plus
+from tajsim.strategies.master.payoffs import Payoffs, clear_payoffs
 from tajsim.strategies.master.prospects import Prospects, prospect_of, turn_to_visit
+from tajsim.strategies.master.scale import Scale, banked, scaled
 
 _MOST_LEAD, _MOST_PRICE = 20, 60
+_PALACES_SOON_GONE, _HAND_SOON_FULL = 8, 5
 
 
 class Stake(Record):
@@ -39,6 +42,8 @@ class Stake(Record):
 
 class Survey(Record):
     faces: Faces
+    scale: Scale
+    payoffs: Payoffs  # of the seat whose turn was last rated with care
     prospects: Prospects
     stakes: Array = array(Stake, MAX_SEATS)
     prices: Array = array(int, MAX_SEATS)  # a rough worth of each prize, without its palace
@@ -55,25 +60,27 @@ _new_suits = on_stack(Suits)
 
 
 @kernel
-def tile_points(table: Table, seat: int, tile: int) -> int:
+def tile_points(scale: Scale, table: Table, seat: int, tile: int) -> int:
     """What a bonus tile scores, with a card as 1. It has no jump, since none could be foreseen."""
     good = table.goods[seat, (tile - GOOD_TILE) & (GOOD_COUNT - 1)] + 1
-    points = bits.either(tile >= POINTS_TILE, tile - POINTS_TILE, good)
+    points = bits.either(
+        tile >= POINTS_TILE, scaled(tile - POINTS_TILE, scale.bonus), scaled(good, scale.goods)
+    )
     return bits.either(tile <= CARD_TILE, tile, points)
 
 
 @kernel
-def tile_promise(rules: Rules, table: Table, tile: int) -> int:
+def tile_promise(rules: Rules, scale: Scale, table: Table, tile: int) -> int:
     """How many goods of a bonus tile's kind are still to come."""
     to_come = rules.goods_to_come[table.visit, (tile - GOOD_TILE) & (GOOD_COUNT - 1)]
-    return to_come * ((tile >= GOOD_TILE) & (tile < POINTS_TILE))
+    return scaled(to_come, scale.goods) * ((tile >= GOOD_TILE) & (tile < POINTS_TILE))
 
 
 @kernel
-def later_tile_points(rules: Rules, table: Table, seat: int, ahead: int) -> int:
+def later_tile_points(rules: Rules, scale: Scale, table: Table, seat: int, ahead: int) -> int:
     visit = table.visit + ahead
     points = province_tile_points(rules, table, seat, min(visit, rules.visits - 1))
-    return as_input(points * (visit < rules.visits))
+    return as_input(scaled(points, scale.goods) * (visit < rules.visits))
 
 
 @kernel
@@ -85,10 +92,10 @@ def goods_promise(rules: Rules, table: Table, seat: int) -> int:
 
 
 @kernel
-def short_of_a_token(rules: Rules, table: Table, seat: int) -> int:
+def short_of_tokens(rules: Rules, table: Table, seat: int, count: int) -> int:
     lanes = 0
     for courtier in range(COURTIER_COUNT):
-        is_short = table.tokens[seat, courtier] + 1 == rules.special_tokens[courtier]
+        is_short = table.tokens[seat, courtier] + count == rules.special_tokens[courtier]
         lanes |= is_short << 8 * courtier
     return lanes
 
@@ -102,24 +109,36 @@ def specials_with(table: Table, holder: int) -> int:
 
 
 @kernel
+def palaces_short(rules: Rules, table: Table, seat: int) -> int:
+    left = rules.palace_limit - table.palace_count[seat]
+    return max(_PALACES_SOON_GONE - left, 0) * (rules.palace_limit > 0)
+
+
+@kernel
+def cramped(rules: Rules, table: Table, seat: int) -> int:
+    room = max(rules.hand_limit - table.hand_size[seat], 0)
+    return max(_HAND_SOON_FULL - room, 0) * (rules.hand_limit > 0)
+
+
+@kernel
 def lead_input(lead: int) -> int:
     return min(max(lead, -_MOST_LEAD), _MOST_LEAD) + _MOST_LEAD
 
 
 @kernel
 def _price_cities(rules: Rules, table: Table, seat: int, survey: Survey) -> None:
-    stake, cities = survey.stakes[seat], rules.cities_of[table.province]
+    stake, cities, scale = survey.stakes[seat], rules.cities_of[table.province], survey.scale
     before = prospect_of(rules, table, survey.prospects, table.palaces[seat])
     stake.next_reach, stake.hoped, crown = before.soon[0], before.hoped, 0
     while cities:
         city = bits.first(cities)
         cities = bits.without_first(cities)
         after = prospect_of(rules, table, survey.prospects, table.palaces[seat] | 1 << city)
-        now = rules.palace_points + rules.connection_points * after.now
-        later = rules.connection_points * (after.hoped - stake.hoped) >> 2
+        now = scale.palace_points + scale.road_points * after.now
+        later = scale.road_points * (after.hoped - stake.hoped) >> 2
         crown = max(crown, now + later)
-        now += tile_points(table, seat, table.tiles[city])
-        later += tile_promise(rules, table, table.tiles[city]) >> 2
+        now += tile_points(scale, table, seat, table.tiles[city])
+        later += tile_promise(rules, scale, table, table.tiles[city]) >> 2
         survey.points[seat, city] = as_input(now)
         survey.worth[seat, city] = as_input(now + later)
     stake.crown = as_input(crown)
@@ -127,19 +146,25 @@ def _price_cities(rules: Rules, table: Table, seat: int, survey: Survey) -> None
 
 @subroutine
 def take_stock(rules: Rules, table: Table, survey: Survey) -> None:
-    turn_to_visit(rules, table, survey.prospects)
+    scale = survey.scale
+    turn_to_visit(rules, table, scale.roads, survey.prospects)
+    clear_payoffs(survey.payoffs)
     survey.unheld, promise, suits = specials_with(table, NOBODY), 0, _new_suits()
     for good in range(GOOD_COUNT):
         promise += rules.tile_goods[table.visit, good] * rules.goods_to_come[table.visit, good]
+    promise = scaled(promise, scale.goods)
     survey.tile_promise = as_input(promise)
     for seat in range(MAX_SEATS):
         survey.rivals_force[seat] = survey.rivals_short[seat] = 0
     for seat in range(rules.players):
         stake, best = survey.stakes[seat], -(2**30)
-        stake.short, stake.holds = short_of_a_token(rules, table, seat), specials_with(table, seat)
-        stake.tile = later_tile_points(rules, table, seat, 0)
-        stake.next_tile = later_tile_points(rules, table, seat, 1)
-        stake.promise = as_input(goods_promise(rules, table, seat) >> 1)
+        stake.short, stake.holds = (
+            short_of_tokens(rules, table, seat, 1),
+            specials_with(table, seat),
+        )
+        stake.tile = later_tile_points(rules, scale, table, seat, 0)
+        stake.next_tile = later_tile_points(rules, scale, table, seat, 1)
+        stake.promise = as_input(scaled(goods_promise(rules, table, seat), scale.goods) >> 1)
         stake.cards = as_input(table.hand_size[seat])
         _price_cities(rules, table, seat, survey)
         elephant = min(stake.tile + (promise >> 2), _MOST_PRICE)
@@ -147,10 +172,10 @@ def take_stock(rules: Rules, table: Table, survey: Survey) -> None:
         sum_up(rules, survey.faces, table.known[seat], seat, suits)
         for rival in range(rules.players):
             if rival != seat:
-                best = max(best, table.score[rival])
+                best = max(best, banked(scale, table, rival))
                 survey.rivals_force[rival] = larger(survey.rivals_force[rival], force_of(suits))
                 survey.rivals_short[rival] = plus(survey.rivals_short[rival], stake.short)
-        stake.lead = lead_input(table.score[seat] - best)
+        stake.lead = lead_input(scaled(banked(scale, table, seat) - best, scale.point))
 
 
 class Sites(Record):

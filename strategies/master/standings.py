@@ -11,6 +11,7 @@ from tajsim.simcore.engine.state import (
     COURTIER_COUNT,
     ELEPHANT,
     FIRST_SPECIAL,
+    GAME_ENDS,
     GOOD_COUNT,
     GOOD_TILE,
     NOBODY,
@@ -24,7 +25,7 @@ from tajsim.simcore.engine.state import (
 )
 from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.master.clock import read_clock, turns_after
-from tajsim.strategies.master.hands import Suits, cards_in, force_of, sum_up
+from tajsim.strategies.master.hands import Suits, by_length, cards_in, force_of, sum_up
 from tajsim.strategies.master.inputs import FEW_CARDS, Standing
 from tajsim.strategies.master.lanes import (
     EACH,
@@ -37,24 +38,26 @@ from tajsim.strategies.master.lanes import (
     smaller,
     total,
 )
+from tajsim.strategies.master.payoffs import NOTHING, Endings, find_endings, payoff_input
 from tajsim.strategies.master.prospects import prospect_of
+from tajsim.strategies.master.scale import Scale, banked, scaled
 from tajsim.strategies.master.stakes import (
     Survey,
+    cramped,
     later_tile_points,
     lead_input,
-    short_of_a_token,
+    palaces_short,
+    short_of_tokens,
     specials_with,
     tile_points,
 )
-
-_PALACES_SOON_GONE = 8
 
 
 class Standings(Record):
     seats: Array = array(Standing, MAX_SEATS)
 
 
-_new_suits = on_stack(Suits)
+_new_suits, _new_endings = on_stack(Suits), on_stack(Endings)
 
 
 @kernel
@@ -63,30 +66,35 @@ def _note_hand(
 ) -> None:
     suits = _new_suits()
     sum_up(rules, survey.faces, hand, seat, suits)
-    # The count of cards is the highest byte, so the longest colour is the largest number.
-    a, b, c, d = suits.symbols[0], suits.symbols[1], suits.symbols[2], suits.symbols[3]
-    mine.symbols = plus(plus(a, b), plus(c, d))
-    a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
-    a, b, c, d = max(a, c), max(b, d), min(a, c), min(b, d)
-    mine.longest, mine.second = a, max(b, c)
-    mine.colours[0], mine.colours[1] = min(cards_in(a), 4), min(cards_in(max(b, c)), 2)
-    mine.colours[2], mine.colours[COLOUR_COUNT - 1] = cards_in(min(b, c)), cards_in(d)
+    a, b, c, d = by_length(suits)
+    mine.symbols, mine.longest, mine.second = plus(plus(a, b), plus(c, d)), a, b
+    mine.colours[0], mine.colours[1] = min(cards_in(a), 4), min(cards_in(b), 2)
+    mine.colours[2], mine.colours[COLOUR_COUNT - 1] = cards_in(c), cards_in(d)
     mine.force, mine.whites = force_of(suits), suits.symbols[WHITE_GROUP]
     mine.opening = plus(suits.best_coloured, suits.best_extra)
     mine.cards = as_input(table.hand_size[seat])
     mine.few_cards = max(FEW_CARDS - table.hand_size[seat], 0)
     mine.unknown = as_input(unknown_count(table, seat))
-    mine.end_points = as_input(hand_points(rules, hand))
+    mine.end_points = as_input(scaled(hand_points(rules, hand), survey.scale.hand))
     mine.specials = cards_in(suits.symbols[SPECIAL_GROUP])
-    mine.short, mine.holds = short_of_a_token(rules, table, seat), specials_with(table, seat)
+    mine.short, mine.holds = short_of_tokens(rules, table, seat, 1), specials_with(table, seat)
+    mine.two_short = short_of_tokens(rules, table, seat, 2)
     points = 0
     for courtier in range(COURTIER_COUNT):
         points += lane(mine.holds, courtier) * rules.card_points[FIRST_SPECIAL + courtier]
+    points = scaled(points, survey.scale.special)
     mine.points_card = as_input(points * min(rules.visits - 1 - table.visit, 4) >> 1)
 
 
 @kernel
-def _note_goods(rules: Rules, table: Table, seat: int, on_tiles: int, mine: Standing) -> None:
+def _for_goods(scale: Scale, count: int) -> int:
+    return as_input(scaled(count, scale.goods))
+
+
+@kernel
+def _note_goods(
+    rules: Rules, scale: Scale, table: Table, seat: int, on_tiles: int, mine: Standing
+) -> None:
     near = min(table.visit + 3, rules.visits - 1)
     goods = promise = best = soon = bonus = kinds = 0
     for good in range(GOOD_COUNT):
@@ -95,22 +103,22 @@ def _note_goods(rules: Rules, table: Table, seat: int, on_tiles: int, mine: Stan
         soon += count * (to_come - rules.goods_to_come[near, good])
         bonus += count * lane(on_tiles, good)
         kinds += min(count, 1) * to_come
-    mine.goods, mine.promise, mine.best_promise = as_input(goods), as_input(promise), as_input(best)
-    mine.near_promise, mine.bonus_promise = as_input(soon), as_input(bonus)
-    mine.kinds_to_come = as_input(kinds)
+    mine.goods, mine.kinds_to_come = _for_goods(scale, goods), _for_goods(scale, kinds)
+    mine.promise, mine.best_promise = _for_goods(scale, promise), _for_goods(scale, best)
+    mine.near_promise, mine.bonus_promise = _for_goods(scale, soon), _for_goods(scale, bonus)
     for ahead in range(3):
-        mine.tiles[ahead] = later_tile_points(rules, table, seat, ahead + 1)
-    mine.tiles[3] = as_input(province_tile_points(rules, table, seat, rules.visits - 1))
+        mine.tiles[ahead] = later_tile_points(rules, scale, table, seat, ahead + 1)
+    mine.tiles[3] = _for_goods(scale, province_tile_points(rules, table, seat, rules.visits - 1))
     for ahead in range(min(len(mine.bonus_tiles), rules.visits - 1 - table.visit)):
         cities, best = rules.cities_of[table.order[table.visit + 1 + ahead]], 0
         while cities:
-            best = max(best, tile_points(table, seat, table.tiles[bits.first(cities)]))
+            best = max(best, tile_points(scale, table, seat, table.tiles[bits.first(cities)]))
             cities = bits.without_first(cities)
         mine.bonus_tiles[ahead] = as_input(best)
 
 
 @kernel
-def _note_rivals(rules: Rules, table: Table, standings: Standings, seat: int) -> None:
+def _note_rivals(rules: Rules, scale: Scale, table: Table, standings: Standings, seat: int) -> None:
     mine = standings.seats[seat]
     force = short = cards = hoped = promise = 0
     best, mine.poorest_rival = -(2**30), 127
@@ -118,7 +126,10 @@ def _note_rivals(rules: Rules, table: Table, standings: Standings, seat: int) ->
         rival = seat + step - rules.players * (seat + step >= rules.players)
         theirs = standings.seats[rival]
         force, short = larger(force, theirs.force), plus(short, theirs.short)
-        best, cards = max(best, table.score[rival]), cards + theirs.cards
+        best, cards = max(best, banked(scale, table, rival)), cards + theirs.cards
+        mine.matched += EACH & ~exceeds(mine.force, theirs.force)
+        mine.best_ending = max(mine.best_ending, theirs.ending)
+        mine.rank += table.score[rival] > table.score[seat]
         hoped, promise = hoped + theirs.prospect.hoped, promise + theirs.promise
         mine.richest_rival = max(mine.richest_rival, theirs.cards)
         mine.poorest_rival = min(mine.poorest_rival, theirs.cards)
@@ -131,7 +142,8 @@ def _note_rivals(rules: Rules, table: Table, standings: Standings, seat: int) ->
         mine.rivals_hoped = max(mine.rivals_hoped, theirs.prospect.hoped)
         for ahead in range(len(mine.rivals_tiles)):
             mine.rivals_tiles[ahead] = max(mine.rivals_tiles[ahead], theirs.tiles[ahead])
-    mine.lead, mine.rivals_cards = lead_input(table.score[seat] - best), as_input(cards >> 1)
+    mine.lead = lead_input(scaled(banked(scale, table, seat) - best, scale.point))
+    mine.rivals_cards = as_input(cards >> 1)
     mine.all_hoped, mine.all_promise = as_input(hoped >> 2), as_input(promise >> 2)
     mine.rivals_force, mine.rivals_short = force, short
     mine.edge = smaller(minus(plus(mine.force, 3 * EACH), force), 6 * EACH)
@@ -146,7 +158,7 @@ def describe_standings(
     rules: Rules, table: Table, secrets: Secrets, survey: Survey, standings: Standings
 ) -> None:
     """At least one visit is still to come."""
-    on_tiles = 0
+    on_tiles, scale = 0, survey.scale
     for fortress in range(rules.fortress_count):
         city = rules.fortresses[fortress]
         tile = table.tiles[city]
@@ -158,16 +170,21 @@ def describe_standings(
         mine = standings.seats[seat]
         clear_record(mine)
         read_clock(rules, table, mine.clock)
-        mine.next_turn[turns_after(rules, next_starter, seat)] = 1
+        mine.next_turn[turns_after(rules, scale, table, next_starter, seat)] = 1
         mine.last_turn, mine.unheld = (
-            turns_after(rules, last_starter, seat),
+            turns_after(rules, scale, table, last_starter, seat),
             specials_with(table, NOBODY),
         )
         _note_hand(rules, table, survey, secrets.hands[seat], seat, mine)
-        _note_goods(rules, table, seat, on_tiles, mine)
+        _note_goods(rules, scale, table, seat, on_tiles, mine)
         copy_record(prospect_of(rules, table, survey.prospects, table.palaces[seat]), mine.prospect)
         mine.prospect.now = 0
-        left = rules.palace_limit - table.palace_count[seat]
-        mine.palaces_short = max(_PALACES_SOON_GONE - left, 0) * (rules.palace_limit > 0)
+        mine.palaces_short = palaces_short(rules, table, seat)
+        mine.cramped, mine.ending = cramped(rules, table, seat), NOTHING
+    if bits.rarely(rules.house_requests >> GAME_ENDS & scale.reads_rules):
+        endings = _new_endings()
+        find_endings(rules, table, secrets, scale, endings)
+        for seat in range(rules.players):
+            standings.seats[seat].ending = payoff_input(endings.points[seat])
     for seat in range(rules.players):
-        _note_rivals(rules, table, standings, seat)
+        _note_rivals(rules, scale, table, standings, seat)

@@ -13,12 +13,22 @@ from importlib.resources import files
 import numpy as np
 
 from tajsim.simcore.box import Box
+from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.errors import InputError
-from tajsim.strategies.master.desks import LAYOUT, Arrays, LaidDesk, courtiers_roles, recast
-from tajsim.strategies.master.network import Network
+from tajsim.strategies.catalogue import EXPERT
+from tajsim.strategies.master.desks import LAYOUT, Arrays, LaidDesk, Setting, recast
+from tajsim.strategies.master.edition import courtiers_roles
+from tajsim.strategies.master.layers import QUAD
+from tajsim.strategies.master.network import DETAIL_SIZE
 
-NETWORK_FORMAT = 1
+NETWORK_FORMAT = 2
+# Format 1 has no `shifts` and no `reads_rules`, and these layers read only some of the inputs.
+_READ_BY_FORMAT_1 = {
+    "careful.fight.weights": slice(DETAIL_SIZE // QUAD, None),
+    "careful.options.first.weights": slice(104 // QUAD),
+    "judge.first.weights": slice(160 // QUAD),
+}
 _HEADING = re.compile(rb"tajsim network (\d{1,4}) for (\d) players\n")
 _CHECKSUM_SIZE, _LARGEST, _LEAST_SPREAD = 32, 1e6, 0.01
 
@@ -35,25 +45,36 @@ def to_bytes(arrays: Arrays, players: int) -> bytes:
 def from_bytes(data: bytes, players: int) -> Arrays:
     if not (heading := _HEADING.match(data)):
         raise InputError("the network is not one that `tajsim train` wrote")
-    if int(heading[1]) != NETWORK_FORMAT:
+    if int(heading[1]) not in (1, NETWORK_FORMAT):
         raise InputError(f"the network has format {int(heading[1])}, which this release lacks")
     if int(heading[2]) != players:
         raise InputError(f"the network is for {int(heading[2])} players, not for {players}")
-    size = heading.end() + Network.dtype.itemsize + _CHECKSUM_SIZE
+    arrays = {name: np.zeros(kind.shape, kind.base) for name, (kind, _) in LAYOUT.items()}
+    stored = list(arrays.values()) if int(heading[1]) == NETWORK_FORMAT else _of_format_1(arrays)
+    start = heading.end()
+    size = start + sum(part.nbytes for part in stored) + _CHECKSUM_SIZE
     if len(data) != size:
         fault = "is too large" if len(data) > size else "is cut short"
         raise InputError(f"the network {fault}: it has {len(data):,} bytes, not {size:,}")
     if hashlib.sha256(data[:-_CHECKSUM_SIZE]).digest() != data[-_CHECKSUM_SIZE:]:
         raise InputError("the network is damaged: its checksum is wrong")
-    arrays = {
-        name: np.ndarray(kind.shape, kind.base.newbyteorder("<"), data, heading.end() + offset)
-        for name, (kind, offset) in LAYOUT.items()
-    }
+    for part in stored:
+        part[...] = np.ndarray(part.shape, part.dtype.newbyteorder("<"), data, start)
+        start += part.nbytes
     for name, values in arrays.items():
         least = _LEAST_SPREAD if name == "spreads" else -_LARGEST
         if not ((values >= least) & (values <= _LARGEST)).all():
             raise InputError(f"the network is damaged: {name} holds an impossible number")
     return arrays
+
+
+def _of_format_1(arrays: Arrays) -> list[Array]:
+    """The parts that it holds. The rest stay 0, and so it plays the games that it always did."""
+    return [
+        values[_READ_BY_FORMAT_1.get(name, slice(None))]
+        for name, values in arrays.items()
+        if not name.endswith(("shifts", "reads_rules"))
+    ]
 
 
 def to_text(arrays: Arrays, players: int) -> str:
@@ -90,7 +111,9 @@ def network_of(pinned: str, networks: Mapping[str, str], players: int) -> Arrays
 
 def install_network(network: Arrays, box: Box, mind: Mind) -> LaidDesk:
     """Give the mind a desk of its own. It lasts as long as the result does."""
-    laid = LaidDesk(box.rules)
+    laid = LaidDesk()
     laid.put(recast(network, courtiers_roles(box.rules)))
+    laid.turn_to(Setting.of(box, network))
+    laid.desk.experts[:] = EXPERT.mind({}, box.players)
     mind.model = laid.address
     return laid

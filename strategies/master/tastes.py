@@ -27,6 +27,7 @@ from tajsim.simcore.engine.state import (
 from tajsim.simcore.engine.symbols import ahead_in
 from tajsim.strategies.master.lanes import lane, total
 from tajsim.strategies.master.prospects import prospect_of
+from tajsim.strategies.master.scale import scaled
 from tajsim.strategies.master.settings import MasterWeights
 from tajsim.strategies.master.stakes import Survey, tile_points, tile_promise
 
@@ -45,7 +46,9 @@ def has_tastes(w: MasterWeights) -> bool:
 def _for_prizes(rules: Rules, table: Table, survey: Survey, w: MasterWeights, shown: int) -> float:
     seat = table.seat
     won = ahead_in(shown, most_shown_by_rivals(table, seat)) & prizes_open_to(rules, table, seat)
-    roads = max(survey.stakes[seat].crown - rules.palace_points, 0) + rules.connection_points
+    scale = survey.scale
+    province = scaled(scale.road_points, scale.roads)
+    roads = max(survey.stakes[seat].crown - scale.palace_points, 0) + province
     return (
         (w.goods_taste - 1) * lane(survey.prices[seat], ELEPHANT) * (won >> ELEPHANT)
         + (w.connection_taste - 1) * roads * (won & PALACE_PRIZES != 0)
@@ -68,9 +71,11 @@ def _for_turn(rules: Rules, table: Table, survey: Survey, w: MasterWeights, move
 @kernel
 def _for_city(rules: Rules, table: Table, survey: Survey, w: MasterWeights, city: int) -> float:
     prospect = prospect_of(rules, table, survey.prospects, table.palaces[table.seat] | 1 << city)
-    roads = rules.connection_points * (prospect.now + prospect.hoped / 4)
-    tile = table.tiles[city]
-    goods = tile_points(table, table.seat, tile) + tile_promise(rules, table, tile) / 4
+    tile, scale = table.tiles[city], survey.scale
+    roads = scale.road_points * (prospect.now + prospect.hoped / 4)
+    goods = (
+        tile_points(scale, table, table.seat, tile) + tile_promise(rules, scale, table, tile) / 4
+    )
     is_good = GOOD_TILE <= tile < POINTS_TILE and prize_to_build(rules, table) != MOGUL
     return (w.connection_taste - 1) * roads + (w.goods_taste - 1) * goods * is_good
 

@@ -18,6 +18,7 @@ from tajsim.simcore.engine.legal import (
 from tajsim.simcore.engine.pointers import address_of, on_stack
 from tajsim.simcore.engine.state import ANY_COLOUR, FIRST_WHITE, NO_EXTRA, Cards, Rules, Table
 from tajsim.strategies.expert.ratings import Ratings, drop_forbidden
+from tajsim.strategies.master.details import describe_detail, describe_moves_closely
 from tajsim.strategies.master.fights import Bid, describe_fight, describe_moves
 from tajsim.strategies.master.network import (
     ROWS_AT_ONCE,
@@ -32,12 +33,13 @@ from tajsim.strategies.master.network import (
     read_carefully,
     read_quickly,
 )
+from tajsim.strategies.master.payoffs import PAYING, find_payoffs
 from tajsim.strategies.master.stakes import Survey
 
 _new_bid, _new_backdrop = on_stack(Bid), on_stack(Backdrop)
 
 
-def _rater(kind: Any, rate: Callable[..., None]) -> Callable[..., None]:
+def _rater(kind: Any, rate: Callable[..., None], is_careful: bool) -> Callable[..., None]:
     @subroutine
     def rate_from(
         rules: Rules,
@@ -55,6 +57,8 @@ def _rater(kind: Any, rate: Callable[..., None]) -> Callable[..., None]:
             row = start % ROWS_AT_ONCE
             count = min(ratings.count - start, ROWS_AT_ONCE - row)
             describe_moves(rules, table, survey, bid, sheet, start, start + count)
+            if is_careful:
+                describe_moves_closely(rules, table, survey, bid, sheet, start, start + count)
             rows, worth = address_of(sheet.turns[row]), ratings.worth.ctypes.data + 8 * start
             rate(network.options, rows, count, address_of(backdrop), worth)
             start += count
@@ -63,8 +67,8 @@ def _rater(kind: Any, rate: Callable[..., None]) -> Callable[..., None]:
 
 
 _rate_carefully, _rate_quickly = (
-    _rater(CarefulNetwork, rate_carefully),
-    _rater(QuickNetwork, rate_quickly),
+    _rater(CarefulNetwork, rate_carefully, is_careful=True),
+    _rater(QuickNetwork, rate_quickly, is_careful=False),
 )
 
 
@@ -100,7 +104,10 @@ def rate_turns(
     if bits.rarely(rules.restricts_turns):
         drop_forbidden(rules, table, hand, ratings, 0)
     if ratings.count > 1:
+        if bits.rarely(rules.house_requests & PAYING) and survey.scale.reads_rules:
+            find_payoffs(rules, table, hand, survey.scale, survey.payoffs)
         describe_fight(rules, table, hand, survey, bid, sheet.fight)
+        describe_detail(rules, table, hand, survey, bid, sheet.detail)
         read_carefully(network.careful, sheet.fight, backdrop)
         _rate_carefully(rules, table, network.careful, survey, bid, backdrop, sheet, 0)
 

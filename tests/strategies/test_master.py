@@ -18,7 +18,8 @@ from tajsim.simcore.engine.state import TURN
 from tajsim.simcore.position import Position
 from tajsim.strategies import WITHDRAW, Plugin
 from tajsim.strategies.loading import resolve, script_text
-from tajsim.strategies.master.desks import as_matrix, courtiers_roles, recast
+from tajsim.strategies.master.desks import as_matrix, recast
+from tajsim.strategies.master.edition import courtiers_roles
 from tajsim.strategies.master.inputs import Bidder, Fight, Standing
 from tajsim.strategies.master.storing import shipped, to_bytes, to_text
 
@@ -49,7 +50,7 @@ def test_compiled_ratings_are_the_plain_arithmetic_of_the_network():
     game = position(players=4, hands={1: HAND}, played={2: ["red:vizier+princess"]})
     sheet = sheet_after_deciding(game)
     size = Fight.dtype.itemsize - Bidder.dtype.itemsize  # there are three rivals, not four
-    fight = np.frombuffer(sheet.fight.tobytes(), np.int8)[:size]
+    fight = np.frombuffer(sheet.detail.tobytes() + sheet.fight.tobytes()[:size], np.int8)
     backdrop = layer("careful.backdrop", as_bytes(layer("careful.fight", fight)))
     # Withdrawing, and three cards with and without the white one. The best were taken off.
     assert sheet.ratings.count == 7
@@ -167,8 +168,8 @@ UNSOUND = {
     "cut short": SOUND[:-100],
     "too large": sealed(SOUND),
     "for 3 players, not for 4": to_bytes(NETWORK, 3),
-    "format 2, which this release lacks": sealed(
-        SOUND[:-32].replace(b"network 1", b"network 2", 1)
+    "format 3, which this release lacks": sealed(
+        SOUND[:-32].replace(b"network 2", b"network 3", 1)
     ),
     "not one that `tajsim train` wrote": b"\x80\x04pickled",
     "judge.last holds an impossible number": to_bytes(

@@ -27,7 +27,7 @@ from tajsim.simcore.engine.state import (
 from tajsim.simcore.words import MAX_PROVINCES, MAX_SEATS
 from tajsim.strategies.expert.ratings import Ratings, highest
 from tajsim.strategies.master.inputs import BuildOption, DraftOption, Fight, Standing, TurnOption
-from tajsim.strategies.master.network import ROWS_AT_ONCE, Sheet, fight_size
+from tajsim.strategies.master.network import DETAIL_SIZE, ROWS_AT_ONCE, Sheet, fight_size
 from tajsim.strategies.master.playouts import (
     Desk,
     favourite,
@@ -37,22 +37,26 @@ from tajsim.strategies.master.playouts import (
     playout_worth,
     rate_moves,
 )
+from tajsim.strategies.master.scale import Scale, banked
 from tajsim.strategies.master.stakes import take_stock
 from tajsim.strategies.master.turns import rate_likely_turns
 
 # What is learnt, by its place in a `Network`. The first three are in the order of the phases.
 TOWERS = ("careful.options", "build", "draft", "judge", "quick.options")
 JUDGE, QUICK = 3, 4
-MOST_ROWS, MOST_MOVES = 8192, 4
-_TURN_SIZE, _BUILD_SIZE, _DRAFT_SIZE, _STANDING_SIZE, _FIGHT_SIZE = (
-    kind.dtype.itemsize for kind in (TurnOption, BuildOption, DraftOption, Standing, Fight)
+MOST_ROWS, MOST_MOVES = 8192, 5
+_TURN_SIZE, _BUILD_SIZE, _DRAFT_SIZE, _STANDING_SIZE = (
+    kind.dtype.itemsize for kind in (TurnOption, BuildOption, DraftOption, Standing)
 )
+_FIGHT_SIZE = DETAIL_SIZE + Fight.dtype.itemsize
 _TRIED = -1e30
 
 
 class Examples(Record):
     count: int
     rows: int
+    game: int  # of the batch: the one that is being played
+    games: Array = array(int32, MOST_ROWS)  # by example
     inputs: Array = array(int8, MOST_ROWS, _STANDING_SIZE)
     worth: Array = array(float32, MOST_ROWS)
     example: Array = array(int32, MOST_ROWS)
@@ -71,7 +75,7 @@ class Practice(Record):
 
 
 class Course(Record):
-    """One game, by visit and seat, each less the mean of the seats."""
+    """One game, by visit and seat, in units, each less the mean of the seats."""
 
     forecasts: Array = array(float, MAX_PROVINCES, MAX_SEATS)
     scores: Array = array(float, MAX_PROVINCES, MAX_SEATS)
@@ -95,6 +99,7 @@ def _add_row(examples: Examples, address: int, size: int) -> None:
     for place in range(size):
         examples.inputs[examples.rows, place] = _bytes_at(address).values[place]
     examples.example[examples.rows] = examples.count
+    examples.games[examples.count] = examples.game
     examples.rows += 1
 
 
@@ -118,11 +123,15 @@ def _add_decision(
             luck = uniform(stream)
             luck = luck * luck * luck + (ratings.moves[other] == WITHDRAW) / 2
             ratings.worth[other] += curiosity * luck
-    if table.phase == TURN:
-        fight, size = _bytes_at(address_of(sheet.fight)), fight_size(sheet.fight)
-        for place in range(_FIGHT_SIZE):
-            examples.fights[examples.count, place] = fight.values[place] * (place < size)
     examples.count += 1
+
+
+@kernel
+def _add_fight(sheet: Sheet, detail: int, examples: Examples) -> None:
+    """To the last example, after this many bytes of `Detail`."""
+    fight, size = _bytes_at(address_of(sheet.fight) - detail), detail + fight_size(sheet.fight)
+    for place in range(_FIGHT_SIZE):
+        examples.fights[examples.count - 1, place] = fight.values[place] * (place < size)
 
 
 @kernel
@@ -140,6 +149,8 @@ def _try_moves(
     examples, tried = practice.examples[table.phase], _new_tried()
     guess_rivals(rules, table, desk, practice.whims, 0.0, stream)
     _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
+    if table.phase == TURN:
+        _add_fight(desk.sheet, DETAIL_SIZE, examples)
     for number in range(tried.count):
         play_out(rules, table, secrets, desk, tried.moves[number], False)
         examples.worth[examples.rows - tried.count + number] = playout_worth(
@@ -155,6 +166,7 @@ def _imitate(
     examples, tried, ratings = practice.examples[QUICK], _new_tried(), desk.sheet.ratings
     rate_likely_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
     _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
+    _add_fight(desk.sheet, 0, examples)
     rate_moves(rules, table, hand, desk)
     for number in range(tried.count):
         # A move that house rules forbid has no rating, and is learnt as the worst that has one.
@@ -186,16 +198,17 @@ def _play_visit(
 
 @kernel
 def _note_course(rules: Rules, table: Table, desk: Desk, course: Course) -> None:
-    forecasts = scores = 0.0
+    scale, forecast, score = desk.survey.scale, 0.0, 0.0
     for seat in range(rules.players):
-        forecasts, scores = forecasts + desk.forecasts[seat], scores + table.score[seat]
+        forecast += desk.forecasts[seat] / rules.players
+        score += banked(scale, table, seat) / rules.players
     for seat in range(rules.players):
-        course.forecasts[table.visit, seat] = desk.forecasts[seat] - forecasts / rules.players
-        course.scores[table.visit, seat] = table.score[seat] - scores / rules.players
+        course.forecasts[table.visit, seat] = (desk.forecasts[seat] - forecast) / scale.unit
+        course.scores[table.visit, seat] = (banked(scale, table, seat) - score) / scale.unit
 
 
 @kernel
-def _look_back(rules: Rules, course: Course, practice: Practice) -> None:
+def _look_back(rules: Rules, scale: Scale, course: Course, practice: Practice) -> None:
     """Give the judge's rows of this game their worth, from the forecasts that followed."""
     examples, last = practice.examples[JUDGE], rules.visits - 1
     for seat in range(rules.players):
@@ -206,7 +219,8 @@ def _look_back(rules: Rules, course: Course, practice: Practice) -> None:
             guess = course.forecasts[visit, seat]
             outcome = guess + practice.memory * (outcome - guess)
             practice.forecasts[last - visit] += (rules.players - 1) / rules.players
-            practice.errors[last - visit] += (final - guess) * (final - guess)
+            error = (final - guess) * scale.unit / scale.spread
+            practice.errors[last - visit] += error * error
 
 
 @entry
@@ -227,4 +241,4 @@ def play_practice_game(rules: Rules, desk: Desk, deal: Deal, practice: Practice)
             for seat in range(rules.players):
                 _add_row(examples, address_of(desk.standings.seats[seat]), _STANDING_SIZE)
             examples.count += 1
-    _look_back(rules, course, practice)
+    _look_back(rules, desk.survey.scale, course, practice)
