@@ -262,7 +262,10 @@ class Search:
         )
 
     def _entrants(self, look: Outcomes) -> list[Changes]:
-        """As many single changes as the first round can tell apart, the likeliest first."""
+        """As many single changes as the first round can tell apart, the likeliest first.
+
+        Among equals, that is the catalogue's order.
+        """
         enough, wanted, ends = float(_FEWEST_GAMES), set(), set()
         for goal, rates in zip(self.goals, self._reference(look), strict=True):
             panel, (value, error) = goal.measured_at(self.panels)[0], figure(rates)
@@ -276,9 +279,9 @@ class Search:
                     cards = list(self._baseline.specials)
                     ends = {cards[rates.values.argmax()], cards[rates.values.argmin()]}
 
-        def unlikeliness(change: Change) -> tuple[bool, bool, bool, float]:
+        def unlikeliness(change: Change) -> tuple[bool, bool, bool]:
             aims, names = wanted.intersection(change.aims), ends.intersection(change.key.split("."))
-            return not change.is_towards_standard, not names, not aims, change.burden
+            return not change.is_towards_standard, not names, not aims
 
         games = self.games_for(SCREENING) * self.speedup * _FIRST_ROUND / len(self.panels)
         room = max(int(games / enough), 0 if self._is_for_seats else _FEWEST)

@@ -10,6 +10,7 @@ from tajsim.analyses.lab.measures import CARDS, LINEUP, PLANS, SKILL, estimates
 from tajsim.analyses.stats.intervals import Estimate
 from tajsim.analyses.stats.moments import Joint, bonferroni_level, select
 from tajsim.analyses.stats.verdicts import Verdict
+from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.trial import Outcome
 
 FAIR_SPREAD = 0.03  # the best seat's win rate less the worst's
@@ -97,12 +98,22 @@ class Question(NamedTuple):
 
         Several trials count as one sample. The special cards are in the order of their names.
         """
-        joint = estimates(np.sum([each.sums[self.measure][editions[-1]] for each in outcomes], 0))
+        moments = [self._by_name(each, editions[-1]) for each in outcomes]
+        joint = estimates(np.sum(moments, 0))
         halves = np.split(np.arange(len(joint.values)), 2)[-len(editions) :]
-        if self.table == CARDS:
-            order = np.argsort(list(outcomes[0].arms[0].edition.specials))
-            halves = [half[order] for half in halves]
-        return select(joint, np.concatenate(halves))
+        cards = len(outcomes[0].arms[0].edition.specials) if self.table == CARDS else None
+        return select(joint, np.concatenate([half[:cards] for half in halves]))
+
+    def _by_name(self, outcome: Outcome, number: int) -> Array:
+        """Its moments. Two versions of a game may list the same special cards in another order."""
+        moments: Array = outcome.sums[self.measure][number]
+        if self.table != CARDS:
+            return moments
+        order = np.argsort(list(outcome.arms[0].edition.specials))
+        columns = np.arange(1, len(moments)).reshape(2, -1, 2)  # by edition and card
+        columns[:, : len(order)] = columns[:, order]
+        kept = [0, *columns.ravel()]
+        return moments[np.ix_(kept, kept)]
 
     def about(self, players: int, best: int, worst: int) -> Statistic:
         """The same figure for a best and worst that other games picked. It can be negative."""

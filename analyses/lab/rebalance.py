@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import combinations, cycle, islice
+from itertools import chain, combinations, cycle, islice
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Unpack
 
@@ -83,7 +83,7 @@ _FINALISTS, _MOST_GOALS = 3, 12
 _WHOLE_WORK = 1500e6
 _SAMPLE_WORK, _SAMPLE_GAMES = 2e6, 2000  # at each table, for the values of the plain words
 _REMEDY_COLUMNS = ["table", "remedy", "spread", "low", "high", "best_seat", "worst_seat"]
-_CANDIDATE_COLUMNS = ["variant", "goal", "metric", "value", "low", "high", "games", "chosen"]
+_CANDIDATE_COLUMNS = ["variant", "goal", "metric", "value", "low", "high", "games"]
 
 
 class Ranked(NamedTuple):
@@ -314,24 +314,24 @@ class Rebalance(Experiment):
     def _candidates_table(self, fixed: Edition, outcomes: Outcomes) -> pd.DataFrame:
         """Each edition that was screened, without any handicap, by its strongest players' games."""
         search, look, players = self._search(), outcomes.within(LOOK), len(self.lineup)
-        unfitted = Handicap.of(self.edition, players).applied_to(fixed)
         rows = {}
         for stage in (SCREENING, SEMIFINAL):
-            played = outcomes.within(SEARCH).within(stage)
-            if not played:
-                continue
-            standings = search.standings(played, look)
-            for name, rates in standings.rates.items():
-                edition, games = search.edition_named(name), standings.games[name]
-                is_chosen = not all(changes(edition, each, players) for each in (fixed, unfitted))
-                rows[name] = [
-                    (name, goal.text, goal.metric, *_rough(goal, each), games, is_chosen)
-                    for goal, each in zip(self.goals, rates, strict=True)
-                ]
-        table = pd.DataFrame(
-            [r for each in rows.values() for r in each], columns=_CANDIDATE_COLUMNS
-        )
-        return table.astype({"chosen": bool})
+            if played := outcomes.within(SEARCH).within(stage):
+                standings = search.standings(played, look)
+                for name, rates in standings.rates.items():
+                    rows[name] = [
+                        (name, goal.text, goal.metric, *_rough(goal, each), standings.games[name])
+                        for goal, each in zip(self.goals, rates, strict=True)
+                    ]
+        editions = {name: search.edition_named(name) for name in rows}
+        chosen = [
+            name
+            for answer in (fixed, Handicap.of(self.edition, players).applied_to(fixed))
+            for name, edition in editions.items()
+            if not changes(edition, answer, players)
+        ]
+        table = pd.DataFrame(chain(*rows.values()), columns=_CANDIDATE_COLUMNS)
+        return table.assign(chosen=table["variant"].isin(chosen[:1]))
 
     def _remedies(self, fixed: Edition) -> Sweep:
         """The fix beside the rules for who starts, at tables of each yardstick and of both."""

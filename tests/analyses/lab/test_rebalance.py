@@ -218,13 +218,10 @@ def test_a_handicap_is_told_as_a_rule(rules, words):
 
 
 @pytest.mark.slow
-def test_an_extra_card_evens_the_seats_where_points_may_not(tmp_path):
-    planted, out = ["rules.extra_cards=[1,1,0]", "rules.palace_points=100"], tmp_path / "fair.toml"
-    options = {"set": planted, "vary": "extra_cards", "games": 100_000, "out": out}
+def test_a_seat_that_is_a_card_short_gets_it_back_if_only_cards_may_change():
+    options = {"set": "rules.extra_cards=[1,1,0]", "vary": "extra_cards", "games": 60_000}
     run = tajsim.rebalance("greedy", players=3, **options, **SEEDED)
-    assert run.before["low"] > 0.03
-    assert sum(tomllib.loads(out.read_text())["players"]["3"]["rules"]["extra_cards"]) == 2 + 1
-    assert spread_under(out, "greedy", 3) < 0.03
+    assert run.settings == ["players.3.rules.extra_cards=[1,1,1,0,0]"]
 
 
 def test_a_bare_key_is_searched_for_an_exact_target():

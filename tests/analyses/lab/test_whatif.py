@@ -293,3 +293,11 @@ def test_a_house_rules_points_are_measured_under_their_own_source():
     variant = {"house_rules": [{"on": "game_ends", "do": "score 2"}]}
     effects = effects_of(tajsim.whatif("greedy", variant=[variant], games=40, seed=1, jobs=1))
     assert list(effects.loc[["points_house", "points_start"], "estimate"]) == [2, 0]
+
+
+def test_a_change_in_length_is_shown_however_many_others_are_larger(command):
+    """One visit fewer is a twelfth off the length, but these sources of points grow ninefold."""
+    vary = ("--vary", "rules.visits=11", "--vary", "rules.palace_points=9")
+    vary += ("--vary", "rules.connection_points=9", "--vary", "rules.end_white_points=9")
+    done = command("whatif", "greedy", *vary, "--games", 300, "--seed", 1, "--jobs", 1)
+    assert "decisions a game" in done.out

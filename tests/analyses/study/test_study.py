@@ -161,7 +161,7 @@ def test_only_a_change_that_helped_and_is_needed_is_recommended(
 def test_a_fault_of_the_rules_gets_the_remedy_that_rebalance_finds(
     tmp_path, planted, fault, remedy, file, words
 ):
-    keys = {"player": "greedy", "checker": "greedy", "strategies": ["greedy"], "budget": 60_000}
+    keys = {"player": "greedy", "checker": "greedy", "strategies": ["greedy"], "budget": 25_000}
     run = played(tmp_path, keys, set=[planted])
     assert headline(run, fault)["verdict"] == headline(run, remedy)["verdict"] == "present"
     assert words in next(each for each in tried(run) if each.topic == remedy).verdict

@@ -1,5 +1,7 @@
 """Verdicts, checks and trends, on rates that are written down, not played."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,8 +12,10 @@ from tajsim.analyses.lab.judging import ENOUGH_GAMES, Finding, overall, trend
 from tajsim.analyses.lab.questions import QUESTIONS
 from tajsim.analyses.lab.remedies import Remedy
 from tajsim.analyses.stats.intervals import Estimate
-from tajsim.analyses.stats.moments import Joint
+from tajsim.analyses.stats.moments import Joint, moment_sums
 from tajsim.analyses.study.ranking import ranking, with_clear_gaps
+from tajsim.simcore.edition import load_edition
+from tajsim.simcore.runs.trial import Outcome
 
 FAIR, UNFAIR = (0.25, 0.25, 0.25, 0.25), (0.29, 0.25, 0.25, 0.21)
 
@@ -188,3 +192,14 @@ def test_only_clear_changes_rank_an_edition_above_or_below_the_game_as_it_is():
     assert list(table["edition"]) == ["fairer", "old", "lucky", "mixed"]
     assert list(table["score"]) == pytest.approx([1, 0, 0, -1])
     assert list(table.iloc[-1][["better", "worse"]]) == ["seat_spread", "skill"]
+
+
+def test_versions_that_list_the_cards_in_another_order_pool_each_card_with_itself():
+    """The colour card's holder always wins, in a version where viziers buy it and in the other."""
+    swapped = ["specials.colour.won_with=vizier", "specials.mogul.won_with=monk"]
+    outcomes = []
+    for edition in (load_edition(), load_edition(None, swapped)):
+        columns = [each for card in edition.specials for each in (card == "colour", 1)]
+        sums = {"cards": moment_sums([2 * columns] * 10)[None]}
+        outcomes.append(Outcome((SimpleNamespace(edition=edition),), (), 10, sums))
+    assert list(QUESTIONS["cards"].rates(outcomes).values) == [1, 0, 0, 0]
