@@ -281,27 +281,33 @@ _rating = _all(
 )
 
 
-def _present_rating(function: str, source: str, as_json: bool, **options: Any) -> None:
+def _present_rating(function: str, source: object, as_json: bool, **options: Any) -> None:
     from tajsim.reports.review.command import present
 
     present(lambda: getattr(tajsim, function)(source, **_given(options)), as_json=as_json)
 
 
 @cli.command()
-@click.argument("source", metavar="RUN|RECORD.json")
-@_value("--game", "K", "The game of a run, or of a file of several records.")
+@click.argument("source", metavar="RUN|RECORD.json...", nargs=-1, required=True)
+@_value("--game", "K|K-M", "The games of a run, or of a file of several records.")
 @_value("--arm", "A", "An arm's number or name [default: 1].")
-@_value("--seat", "S", "Rate only this seat [default: all].", type=int)
+@_value(
+    "--seat",
+    "S",
+    "Rate only this seat [default: all, or yours in several games of play].",
+    type=int,
+)
+@_value("--player", "NAME", "Rate only this player, wherever it sat.")
 @_value("--html", "FILE.html", "Write a page with the chances of winning and the mistakes.")
 @_rating
 @_trust
-def review(source: str, **options: Any) -> None:
-    """Rate every decision of a game, and explain the costliest.
+def review(source: tuple[str, ...], **options: Any) -> None:
+    """Rate every decision of a game or several: mistakes, habits, a grade and the luck.
 
     \b
     Examples:
       tajsim review first --game 17 --seat 2 --html review.html
-      tajsim review game-1.json --seat 1
+      tajsim review game-1.json game-2.json game-3.json
     """
     _present_rating("review", source, **options)
 

@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from tajsim.analyses.review.holdings import KEYS, Holdings, likely_holdings
 from tajsim.analyses.review.pieces import TypedBoard
 from tajsim.analyses.review.placing_cards import Whereabouts, cards_left, place_cards
 from tajsim.analyses.review.typed import TypedPosition
@@ -65,6 +66,7 @@ class _Recalled:
             self.assumed.append("The order of turns follows the scores as they are now.")
         self.plays = {seat: self._turns(seat) for seat in self.seats}
         self._check_prizes()
+        self._check_holdings()
         self._place_cards()
         self._settle_scores()
 
@@ -91,6 +93,28 @@ class _Recalled:
         for number, seat in self.seats.items():
             if "withdrawn" in seat.model_fields_set and seat.won and not seat.withdrawn:
                 raise InputError(f"seat {number} has won a prize, so it must have withdrawn")
+
+    def _check_holdings(self) -> None:
+        """No more than the visits so far can have given, unless the edition gives more."""
+        edition, visit = self.box.edition, self.typed.visit
+        if edition.house_rules or self.rules.gifts:
+            return
+        most = dict.fromkeys(COURTIERS, visit - 1)
+        for special in edition.specials.values() if self.rules.holder_hands_in else ():
+            most[special.won_with] = min(visit, special.tokens) - 1
+        for number, seat in self.seats.items():
+            for token, count in Counter(seat.tokens).items():
+                if count > (limit := most[token] + (token in seat.won)):
+                    raise InputError(
+                        f"seats.{number}.tokens: it cannot hold {count} {token} tokens now, "
+                        f"but at most {limit}; list one that it won in this visit under won too"
+                    )
+        won = [prize for seat in self.seats.values() for prize in seat.won]
+        tiles = edition.province_tiles(self.typed.players)[: visit - ("elephant" not in won)]
+        palaces = len(COURTIERS) * (visit - 1) + sum(prize in COURTIERS for prize in won)
+        limit = sum(map(len, tiles)) + min(palaces, len(edition.tiles.bonus))
+        if (count := sum(len(seat.goods) for seat in self.seats.values())) > limit:
+            raise InputError(f"{count} goods are listed, but at most {limit} have been won by now")
 
     def _place_cards(self) -> None:
         typed, mover = self.typed, self.typed.seat
@@ -189,17 +213,20 @@ class _Recalled:
             self.assumed.append(f"A score of {level} for {_named(unknown)}{why}.")
         if self.box.edition.counters:
             self.assumed.append("A counter that is not given is as it starts, or dealt at random.")
-        for key in ("goods", "tokens", "palaces") if self.typed.visit > 1 else ():
-            if unsaid := [n for n, seat in self.seats.items() if key not in seat.model_fields_set]:
-                has_won = key != "palaces" and any(self.seats[each].won for each in unsaid)
-                prizes = ", beyond this visit's prizes" * has_won
-                self.assumed.append(f"No {key} for {_named(unsaid)}{prizes}.")
+        self.has_scores = bool(given)
+        for key in KEYS if self.typed.visit > 1 else ():
+            if unsaid := [n for n in self.seats if self.typed.leaves_out(n, key)]:
+                what = "special cards" if key == "specials" else key
+                self.assumed.append(f"The {what} of {_named(unsaid)} are drawn to fit the scores.")
 
     def guess(self, random: Random) -> Position:
         position = Position(self.box, random.getrandbits(63), [1] * len(STREAMS))
         table = position.table
         self.board.lay_order(position, random)
-        self._lay_holdings(position)  # the order of turns may go by the scores
+        held = likely_holdings(
+            self.typed, self.board, position, self.scores if self.has_scores else None, random
+        )
+        self._lay_holdings(position, held)  # the order of turns may go by the scores
         table.visit = self.typed.visit - 2
         steps.go_on(*position.records)
         starter = int(table.starter)
@@ -209,32 +236,32 @@ class _Recalled:
         display = self.display + [
             unplaced.pop() for _ in range(len(self.display), self.display_size)
         ]
-        hands = [
-            self.hands[seat] + Counter(unplaced.pop() for _ in range(self.unknown[seat]))
-            for seat in self.seats
-        ]
+        hands, known = [], []
+        for seat in self.seats:
+            specials = Counter(f"special:{name}" for name in held[seat].specials)
+            drawn = Counter(unplaced.pop() for _ in range(self.unknown[seat]))
+            hands.append(self.hands[seat] + specials + drawn)
+            known.append(self.known[seat] + specials)
         self._lay_bids(position, random)
         self._check_turns(starter)
-        cards = Whereabouts(hands, list(self.known.values()), display, self.played, self.discards)
+        cards = Whereabouts(hands, known, display, self.played, self.discards)
         place_cards(position, cards, random)
-        self._lay_holdings(position)  # again: gifts and played cards are already counted in them
-        self.board.lay_pieces(position, random)
+        self._lay_holdings(position, held)  # again: gifts and played cards are counted in them
+        self.board.lay_pieces(position, {n: each.palaces for n, each in held.items()}, random)
         self._lay_counters(position, random)
         steps.give_turn(*position.records, self.typed.seat - 1)
         self._go_further(position)
         return position
 
-    def _lay_holdings(self, position: Position) -> None:
+    def _lay_holdings(self, position: Position, held: dict[int, Holdings]) -> None:
         table = position.table
         for index, seat in enumerate(self.seats.values()):
             table.points[index] = 0
             table.score[index] = table.points[index, START] = self.scores[index]
             # What it won in this visit is its own, whether or not it is listed again.
             tile = self.province_tile if "elephant" in seat.won else ()
-            goods, tokens = (
-                Counter(seat.goods) | Counter(tile),
-                Counter(seat.tokens) | Counter(seat.won),
-            )
+            goods = (Counter(seat.goods) | Counter(tile)) + Counter(held[index + 1].goods)
+            tokens = (Counter(seat.tokens) | Counter(seat.won)) + Counter(held[index + 1].tokens)
             table.goods[index] = [min(goods[good], MOST_HELD) for good in GOODS]
             table.tokens[index] = [min(tokens[each], MOST_HELD) for each in COURTIERS]
 
@@ -262,14 +289,6 @@ class _Recalled:
         table, nothing = position.table, [Counter[str]() for _ in self.seats]
         for number, seat in self.seats.items():
             index = number - 1
-            if seat.is_out:
-                table.staying &= ~(1 << index)
-                table.withdrawn_count += 1
-                table.place[index] = table.withdrawn_count
-                table.won[index] = sum(1 << SYMBOLS.index(prize) for prize in seat.won)
-                table.open_prizes &= ~int(table.won[index])
-                table.blind_cards = max(table.blind_cards - self.rules.cards_drafted, 0)
-                continue
             for cards in self.plays[number]:
                 hands = [*nothing[:index], Counter(cards), *nothing[number:]]
                 place_cards(position, Whereabouts(hands, hands, [], Counter(), Counter()), random)
@@ -280,6 +299,14 @@ class _Recalled:
                         "a seat keeps to one colour in a visit, and to its edition's bans"
                     )
                 position.apply(Move("play", cards))
+            if seat.is_out:
+                table.shown[index] = table.played_count[index] = table.specials_played[index] = 0
+                table.staying &= ~(1 << index)
+                table.withdrawn_count += 1
+                table.place[index] = table.withdrawn_count
+                table.won[index] = sum(1 << SYMBOLS.index(prize) for prize in seat.won)
+                table.open_prizes &= ~int(table.won[index])
+                table.blind_cards = max(table.blind_cards - self.rules.cards_drafted, 0)
         holders = {card: n - 1 for n, seat in self.seats.items() for card in seat.played}
         for card in filter(is_special, self.played):
             table.holder[COURTIERS.index(self._special(card).won_with)] = holders[card]

@@ -31,7 +31,6 @@ class Decision(NamedTuple):
     position: Position
     seen: Snapshot  # the table as the page draws it then
     move: Move | None  # None where an unfinished game stops
-    before_visit: Position
 
     @property
     def seat(self) -> int:
@@ -94,8 +93,7 @@ class PlayedRecord(Recorder):
         self.given_rolls: list[float] = record.get("rolls", [])
         self.decisions: list[Decision] = []
         self.is_done = False
-        self._before_visit = position = _dealt(record)
-        super().__init__(position, record.get("strategies", ()), record.get("scripted", ()))
+        super().__init__(_dealt(record), record.get("strategies", ()), record.get("scripted", ()))
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -107,7 +105,6 @@ class PlayedRecord(Recorder):
         try:
             while True:
                 if self.table.phase == BETWEEN_VISITS:
-                    self._before_visit = self.position.copy()
                     self._step(None)
                 elif self.table.phase == GAME_OVER or not self._decide():
                     self.is_done = True
@@ -162,7 +159,7 @@ class PlayedRecord(Recorder):
         if index > len(self._listed):
             return False
         seen = (self.so_far() if turn else self).snapshots[-1]
-        decision = Decision(index + 1, part, self.position.copy(), seen, None, self._before_visit)
+        decision = Decision(index + 1, part, self.position.copy(), seen, None)
         if index == len(self._listed):
             self.decisions.append(decision)
             return False

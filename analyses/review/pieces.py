@@ -127,14 +127,16 @@ class TypedBoard:
         order.insert(self.box.rules.visits - 1, self.box.edition.capital_province)
         position.table.order[: len(order)] = [self.box.provinces.index(name) for name in order]
 
-    def lay_pieces(self, position: Position, random: Random) -> None:
+    def lay_pieces(self, position: Position, guessed: dict[int, list[str]], random: Random) -> None:
+        """`guessed` has each seat's palaces beyond those typed, in provinces that are behind."""
         table, box = position.table, self.box
         drawn = zip(self.unsaid, random.sample(self.spare_tiles, len(self.unsaid)), strict=True)
-        for city, tile in (*drawn, *self.tiles.items(), *((c, "none") for c in self.occupied)):
+        occupied = [*self.occupied, *(city for cities in guessed.values() for city in cities)]
+        for city, tile in (*drawn, *self.tiles.items(), *((c, "none") for c in occupied)):
             table.tiles[box.city(city)] = NO_TILE if tile == "none" else tile_code(tile)
-        table.occupied = self._set_of(self.occupied)
-        for seat in self.typed.seats:
-            built = self.palaces[seat] + self.crowns[seat]
+        table.occupied = self._set_of(occupied)
+        for seat, more in guessed.items():
+            built = [*self.palaces.get(seat, ()), *self.crowns.get(seat, ()), *more]
             table.palaces[seat - 1], table.palace_count[seat - 1] = self._set_of(built), len(built)
 
     def _set_of(self, cities: list[str]) -> int:

@@ -1,58 +1,49 @@
 """What each legal move is worth to the seat that decides, from that seat's knowledge alone."""
 
-import copy
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
-from scipy.special import stdtrit
 
 from tajsim.analyses.adapting.results import unfit_among
 from tajsim.analyses.adapting.teacher import adapted
+from tajsim.analyses.review.calibration import (
+    Calibration,
+    Estimate,
+    Evidence,
+    fitted,
+    kind_and_stage,
+)
+from tajsim.analyses.review.lines import Lines, lines_of
+from tajsim.analyses.review.sample_games import point_scale
 from tajsim.simcore.box import Box
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.engine.jit import Array
+from tajsim.simcore.engine.state import CHOOSE
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import shown
-from tajsim.simcore.moves import Move, encode
+from tajsim.simcore.moves import Move
 from tajsim.simcore.position import Position
 from tajsim.simcore.strategy import Brain
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import load, resolve
-from tajsim.strategies.master.advice import move_chances, seat_chances
+from tajsim.strategies.master.advice import playouts
 
 USUAL_JUDGE = "master"
 LEAST_EFFORT, MOST_EFFORT = 0.1, 100
-# Guesses at the hidden cards: to screen every move, to choose among the finalists, to measure.
-SCREENING, CHOOSING, MEASURING = 96, 400, 500
-FINALISTS = 4
-_BATCHES, _BATCH = 8, 24  # for the seats' chances, whose interval comes from the batches' spread
-
+# Guesses at the hidden cards. Even the fewest leave less noise than the judge's own error.
+GUESSES, FEWEST_GUESSES = 160, 32
 
 Mapper = Callable[..., Iterable[Any]]  # `map`, or that of a pool of threads
 
 
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
 class RatedMove(NamedTuple):
     move: Move
-    chance: Estimate
-    behind: float  # the best move's chance less this one's; noise can make it negative
-    error: float  # the half-width of that difference's interval
-
-    @property
-    def loss(self) -> Estimate:
-        return above_zero(self.behind, self.error)
-
-
-def above_zero(value: float, error: float) -> Estimate:
-    return Estimate(*(max(each, 0.0) for each in (value, value - error, value + error)))
+    chance: Estimate  # of winning, after it
+    loss: Estimate  # the best move's chance less this one's
+    points: Estimate  # the same in points of the final lead
+    line: frozenset[Move]  # with the cards or cities that are best taken next
 
 
 def stream(*key: int) -> int:
@@ -65,6 +56,7 @@ class Judge:
 
     def __init__(self, strategy: object = None, effort: object = 1) -> None:
         (self.strategy,) = resolve([USUAL_JUDGE if strategy is None else strategy])
+        self._given, self.calibration = self.strategy, fitted()
         if not Definition.of(self.strategy).built_in.learns:
             raise InputError(
                 f"{self.strategy.name} cannot judge: give master, or a file that train wrote"
@@ -77,78 +69,75 @@ class Judge:
 
     def learn(self, edition: Edition, players: int, jobs: int | None = None) -> None:
         """Get ready to judge this edition."""
-        (self.strategy,) = adapted([self.strategy], edition, players, jobs)
+        (self.strategy,) = adapted([self._given], edition, players, jobs)
+        self.name, self._loaded = self._given.name, threading.local()
         if unfit_among([self.strategy], players):  # Its name heads every review and advice.
             self.name = f"{self.strategy.name}, which is not fit for this edition"
 
-    def _brain(self, box: Box) -> Brain:
+    def brain(self, box: Box) -> Brain:
         """One for each thread, since a master thinks in memory of its own."""
         if getattr(self._loaded, "box", None) is not box:
             self._loaded.box, self._loaded.brain = box, load(self.strategy, box)
         return cast(Brain, self._loaded.brain)
 
+    def guesses(self, care: float = 1) -> int:
+        return max(round(GUESSES * self.effort * care), FEWEST_GUESSES)
+
     def rate_moves(
         self, positions: Sequence[Position], seed: int, care: float = 1, mapper: Mapper = map
     ) -> list[RatedMove]:
-        """The legal moves: the best one, and then the others by their chances.
+        """The legal moves, the best first.
 
-        The best is chosen on some playouts and every loss measured on others, so that the luck of
-        the choice is not blamed on the player. Several positions are guesses at one table that is
-        half remembered. `care` multiplies the effort.
+        Several positions are guesses at one table that is half remembered. `care` multiplies the
+        effort.
         """
+        return rated_moves(self.evidence(positions, seed, care, mapper), self.calibration)
 
-        def play(moves: list[Move], samples: int, stage: int) -> Array:
-            each = max(2, round(samples * self.effort * care / len(positions)))
-            seeds = [stream(seed, stage, number) for number in range(len(positions))]
-            found = list(mapper(partial(self._playouts, moves, each), positions, seeds))
-            # The columns must be independent, so the playouts of one guessed table make one.
-            return found[0] if len(found) == 1 else np.stack(found).mean(axis=2).T
+    def evidence(
+        self, positions: Sequence[Position], seed: int, care: float = 1, mapper: Mapper = map
+    ) -> Evidence:
+        first, samples = positions[0], max(2, round(self.guesses(care) / len(positions)))
+        box, seat = first.box, first.table.seat
+        lines = lines_of(first, self.brain(box))
 
-        moves = positions[0].legal_moves()
-        if len(moves) > 1:
-            ranks = np.argsort(-play(moves, SCREENING, 0).mean(axis=1), kind="stable")
-            finalists = [moves[index] for index in ranks[:FINALISTS]]
-            chosen = finalists[play(finalists, CHOOSING, 1).mean(axis=1).argmax()]
-            moves.insert(0, moves.pop(moves.index(chosen)))
-        measured = play(moves, MEASURING, 2)
-        best, *others = (
-            RatedMove(move, _chance(row), *_mean_and_error(measured[0] - row))
-            for move, row in zip(moves, measured, strict=True)
+        def look(position: Position, number: int) -> tuple[Lines, Array]:
+            master = self.brain(box)
+            found = playouts(position, lines.lines, samples, stream(seed, number), master)
+            return lines_of(position, master) if number else lines, np.stack(found)[..., seat]
+
+        listed, found = zip(*mapper(look, positions, range(len(positions))), strict=True)
+        chances, leads = np.concatenate(found, axis=2)
+        # The regression's slope is the mean slope of chance by lead, if leads are about normal.
+        covariance = np.cov(chances.ravel(), leads.ravel())
+        per_point = max(covariance[0, 1] / covariance[1, 1], 0) if covariance[1, 1] > 1e-12 else 0
+        if len(found) > 1:  # The guesses must be independent, so those of one table make one.
+            chances, leads = np.stack(found, axis=2).mean(axis=3)
+        if first.table.phase == CHOOSE:  # No network rates a house rule's options.
+            ratings = leads.mean(axis=1)
+        else:
+            ratings = np.mean([each.ratings for each in listed if each.lines == lines.lines], 0)
+        lines, scale = lines._replace(ratings=ratings), point_scale(box.edition, box.players)
+        return Evidence(
+            lines, leads, chances, per_point, *kind_and_stage(first), box.players, scale
         )
-        return [best, *sorted(others, key=lambda rated: rated.behind)]
-
-    def _playouts(self, moves: list[Move], samples: int, position: Position, seed: int) -> Array:
-        box, table = position.box, position.table
-        codes, hand = (
-            [encode(box, table, move) for move in moves],
-            position.secrets.hands[table.seat],
-        )
-        return move_chances(box, table, hand, codes, samples, seed, self._brain(box))
-
-    def chances_of_seats(
-        self, position: Position, before_visit: Position, seed: int
-    ) -> list[Estimate]:
-        """Each seat's chance of winning, to an onlooker who sees every hand but not the deck.
-
-        Playouts with every hand known are too sure of themselves. So the network's own value from
-        before the visit has half the say as the visit opens, and less as the seats withdraw.
-        """
-        box, table, secrets = position.box, position.table, copy.copy(position.secrets)
-        random, batches = np.random.default_rng(seed), []
-        for number in range(_BATCHES):
-            random.shuffle(secrets.deck[: table.deck_count])
-            batch_seed = stream(seed, number)
-            batches.append(seat_chances(box, table, secrets, _BATCH, batch_seed, self._brain(box)))
-        earlier = seat_chances(box, *before_visit.records[1:], 1, seed, self._brain(box))
-        weight = int(table.staying).bit_count() / box.players / 2
-        return [_chance(seat) for seat in (weight * earlier + (1 - weight) * np.array(batches)).T]
 
 
-def _mean_and_error(values: Array) -> tuple[float, float]:
-    count = len(values)
-    return float(values.mean()), float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / count**0.5)
+def rated_moves(evidence: Evidence, calibration: Calibration) -> list[RatedMove]:
+    worth = evidence.worth()
+    best, is_exact = int(worth.argmax()), evidence.kind == "ending"
+    losses = calibration.losses(evidence, best)
+    top = calibration.chance(evidence.chances[best], evidence.players, is_exact=is_exact)
+    line_of = {
+        move: max(left, key=worth.__getitem__) for move, left in evidence.lines.after.items()
+    }
 
+    def rated(move: Move) -> RatedMove:
+        points, loss = losses[line_of[move]]
+        down, up = np.hypot([top.value - top.low, top.high - top.value], loss.high - loss.value)
+        # No move can lose more than the best one leaves.
+        loss = Estimate(*map(min, loss, top))
+        value = top.value - loss.value
+        chance = Estimate(value, max(value - float(down), 0.0), min(value + float(up), 1.0))
+        return RatedMove(move, chance, loss, points, evidence.lines.moves[line_of[move]])
 
-def _chance(values: Array) -> Estimate:
-    mean, error = _mean_and_error(values)
-    return Estimate(mean, max(mean - error, 0.0), min(mean + error, 1.0))
+    return [rated(move) for move in sorted(line_of, key=lambda move: -worth[line_of[move]])]

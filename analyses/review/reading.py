@@ -114,18 +114,25 @@ def is_json(text: str) -> bool:
     return bool(re.match(r"\s*(\[\s*)?\{", text))
 
 
-def pick_record(text: str, where: str, game: int | None) -> Record:
-    """The one record in a file, or that of game K, where `replay --json` wrote several."""
+def pick_records(text: str, where: str, games: range | None) -> list[Record]:
+    """Every record in a file, or those of these games, where `replay --json` wrote several."""
     records = list(_documents(text, where))
     numbers = [each.get("game") if isinstance(each, dict) else None for each in records]
     if not records:
         raise InputError(f"{where}: it is empty")
-    if game is None and len(records) > 1:
-        raise InputError(f"{where}: it holds {len(records)} games; choose one with --game")
-    if game is not None and game not in numbers:
-        held = ", ".join(str(number) for number in numbers[:10] if number) or "no numbered game"
-        raise InputError(f"{where}: it has no game {game}; it holds {held}")
-    return checked_record(records[0 if game is None else numbers.index(game)], where)
+    for game in games or ():
+        if game not in numbers:
+            held = ", ".join(str(number) for number in numbers[:10] if number) or "no numbered game"
+            raise InputError(f"{where}: it has no game {game}; it holds {held}")
+    picked = records if games is None else [records[numbers.index(game)] for game in games]
+    return [checked_record(record, where) for record in picked]
+
+
+def pick_record(text: str, where: str, game: int | None) -> Record:
+    """The one record in a file, or that of game K."""
+    if game is None and (count := len(list(_documents(text, where)))) > 1:
+        raise InputError(f"{where}: it holds {count} games; choose one with --game")
+    return pick_records(text, where, None if game is None else range(game, game + 1))[0]
 
 
 def _documents(text: str, where: str) -> Iterator[Any]:

@@ -89,6 +89,10 @@ class TypedPosition(Part):
     def of(self, seat: int) -> TypedSeat:
         return self.seats.get(seat) or TypedSeat()
 
+    def leaves_out(self, seat: int, key: str) -> bool:
+        """The hand of the seat to move is whole, so it tells its special cards."""
+        return key not in self.of(seat).model_fields_set and (seat, key) != (self.seat, "specials")
+
 
 def read_position(given: Mapping[str, Any], where: str) -> TypedPosition:
     table = normalise_keys(plain(given), where)

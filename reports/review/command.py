@@ -2,19 +2,19 @@
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from tajsim.analyses.match import position_saved
+from tajsim.analyses.match import PERSON, position_saved
 from tajsim.analyses.replay import game_range
 from tajsim.analyses.review.from_file import guessed_positions
 from tajsim.analyses.review.from_record import Decision, play_record
-from tajsim.analyses.review.game import decision_seed, rate_game
+from tajsim.analyses.review.game import RatedGame, decision_seed, rate_game
 from tajsim.analyses.review.rating import Judge
-from tajsim.analyses.review.reading import checked_record, is_json, pick_record
+from tajsim.analyses.review.reading import checked_record, is_json, pick_record, pick_records
 from tajsim.analyses.review.real_cards import with_real_cards
 from tajsim.analyses.review.typed import read_position
 from tajsim.analyses.run import Run
@@ -24,7 +24,7 @@ from tajsim.reports.review.page import review_page
 from tajsim.reports.review.results import Advice, Review, advice_of, review_of
 from tajsim.reports.terminal import show
 from tajsim.simcore.edition import EditionSource, Settings, load_edition
-from tajsim.simcore.errors import InputError
+from tajsim.simcore.errors import InputError, unknown
 from tajsim.simcore.files import FilePath, parse_toml, read_text, shown
 from tajsim.simcore.guard import real_path
 from tajsim.simcore.numbers import choose_seed, whole_number
@@ -34,14 +34,17 @@ from tajsim.simcore.recorder import Record
 from tajsim.simcore.runs.workers import Threads
 
 ADVICE_CARE = 8  # one position can have many more playouts than each of a game's
+_NOTED = 9  # guesses at a typed table, from which a move's note is told
+Source = FilePath | Run | Mapping[str, Any]
 
 
 def review(
-    source: FilePath | Run | Mapping[str, Any],
+    source: Source | Sequence[Source],
     game: int | str | None = None,
     *,
     arm: int | str | None = None,
     seat: int | None = None,
+    player: str | None = None,
     html: FilePath | None = None,
     judge: object = None,
     effort: float = 1,
@@ -49,42 +52,91 @@ def review(
     jobs: int | None = None,
     trust_code: bool = False,
 ) -> Review:
-    """Rate each decision of a game from what its seat knew, and explain the costliest.
+    """Rate each decision of one game or several from what its seat knew, and sum up the losses.
 
     Args:
-        source: A stored run or its folder; or a record, or its file.
-        game: The game's number, in a run or in a file of several records.
+        source: A stored run or its folder; a record, or a file of records; or a list of those.
+        game: A game's number, or a range such as "7-9", in a run or a file of records.
         arm: The number or name of a stored game's arm. By default 1.
-        seat: Rate only this seat. By default all.
+        seat: Rate only this seat. By default all, or yours in several games that play saved.
+        player: Rate only the seats of the player with this name, wherever it sat.
         html: A page to write as well, with the chances of winning and the mistakes.
         judge: A file that train wrote for the edition, in place of master.
-        effort: Multiplies the playouts. Four times as many halve the intervals.
+        effort: Multiplies the playouts. It cannot lessen the judge's own error.
     """
     rater, jobs = Judge(judge, effort), Threads(jobs).jobs
     if html is not None:
-        check_page(html, 1)
-    number = _one_game(game)
-    if isinstance(source, Run) or (_is_path(source) and real_path(source).is_dir()):  # type: ignore[arg-type]
-        if number is None:
-            raise InputError("a run has many games; choose one with --game")
-        (record,) = replay(source, number, arm=1 if arm is None else arm, trust_code=trust_code)  # type: ignore[arg-type]
-        where = f"game {number}"
-    elif arm is not None:
-        raise InputError("a record is one game, so --arm goes only with a run")
-    elif isinstance(source, Mapping):
-        record, where = checked_record(source, "record"), "record"
-    else:
-        where = f"record file {source}"
-        record = pick_record(_read(source, "record"), where, number)
-    if seat is not None:
-        seat = whole_number("seat", seat, 1, record["players"])
-    seed = _announced(seed)
-    played = play_record(record, where)
-    rater.learn(played.box.edition, played.box.players, jobs)
-    rated = rate_game(played, seat, seed, rater, jobs)
+        check_page(html, 1 if game is None else len(game_range(game)))
+    sources = source if isinstance(source, list | tuple) else [source]
+    records = [found for each in sources for found in _records(each, game, arm, trust_code)]
+    if not records:
+        raise InputError("there is no game to review")
     if html is not None:
-        watcher().note(f"Wrote {save(html, review_page(played, rated, seat))}.")
-    return review_of(record, rated, seed)
+        check_page(html, len(records))
+    if seat is None and player is None and len(records) > 1:
+        player = PERSON if all("play" in record for record, _ in records) else None
+    chosen = _seats([record for record, _ in records], seat, player)
+    for record, where in records if len(records) > 1 else ():
+        play_record(record, where)  # to refuse a faulty one before the long work
+    numbers = [record.get("game") for record, _ in records]
+    if None in numbers or len(set(numbers)) < len(numbers):
+        numbers = list(range(1, len(records) + 1))
+    seed, for_the_page = _announced(seed), []
+
+    def rated_games() -> Iterator[tuple[Any, Record, RatedGame]]:
+        learnt = None
+        for number, (record, where), seats in zip(numbers, records, chosen, strict=True):
+            if not seats:
+                continue
+            played = play_record(record, where)
+            if learnt != (learnt := (played.box.edition, played.box.players)):
+                rater.learn(*learnt, jobs)
+            rated = rate_game(played, seats, seed, rater, jobs, f"review of game {number}")
+            if html is not None:
+                for_the_page.append((played, rated, seats[0] if len(seats) == 1 else None))
+            yield number, record, rated
+
+    result = review_of(rated_games(), seed)
+    if html is not None:
+        watcher().note(f"Wrote {save(html, review_page(for_the_page))}.")
+    return result
+
+
+def _records(
+    source: Any, game: int | str | None, arm: int | str | None, trust_code: bool
+) -> list[tuple[Record, str]]:
+    """Each with the words by which a message names it."""
+    if isinstance(source, Run) or (_is_path(source) and real_path(source).is_dir()):
+        if game is None:
+            raise InputError("a run has many games; choose one with --game K, or --game K-M")
+        records = replay(source, game, arm=1 if arm is None else arm, trust_code=trust_code)
+        return [(record, f"game {record['game']}") for record in records]
+    if arm is not None:
+        raise InputError("a record is one game, so --arm goes only with a run")
+    if isinstance(source, Mapping):
+        return [(checked_record(source, "record"), "record")]
+    where, games = f"record file {source}", None if game is None else game_range(game)
+    records = pick_records(_read(source, "record"), where, games)
+    return [
+        (record, where if len(records) == 1 else f"{where}, game {record.get('game', number)}")
+        for number, record in enumerate(records, 1)
+    ]
+
+
+def _seats(records: list[Record], seat: int | None, player: str | None) -> list[list[int]]:
+    """Those to rate in each game. A game that the player was not in has none."""
+    if seat is not None and player is not None:
+        raise InputError("give --seat or --player, not both")
+    if seat is not None:
+        return [[whole_number("seat", seat, 1, record["players"])] for record in records]
+    if player is None:
+        return [list(range(1, record["players"] + 1)) for record in records]
+    names = [record.get("strategies", []) for record in records]
+    if not (known := {name: name for table in names for name in table}):
+        raise InputError("the records do not name their players, so give --seat")
+    if not isinstance(player, str) or player not in known:
+        raise InputError(unknown("player", str(player), known))
+    return [[seat for seat, name in enumerate(table, 1) if name == player] for table in names]
 
 
 def advise(
@@ -107,7 +159,7 @@ def advise(
             By default where an unfinished game stops.
         game: The game's number, in a file of several records.
         judge: A file that train wrote for the edition, in place of master.
-        effort: Multiplies the playouts. Four times as many halve the intervals.
+        effort: Multiplies the playouts. It cannot lessen the judge's own error.
     """
     rater, jobs = Judge(judge, effort), Threads(jobs).jobs
     given, where, is_record = _position_or_record(source, _one_game(game))
@@ -136,7 +188,7 @@ def advise(
     rater.learn(in_force, positions[0].box.players, jobs)
     with ThreadPoolExecutor(jobs) as pool:
         rated = rater.rate_moves(positions, playouts, ADVICE_CARE, pool.map)
-    return advice_of(Outlook(positions[0]), rated, rater.name, seed, assumed)
+    return advice_of(list(map(Outlook, positions[:_NOTED])), rated, rater.name, seed, assumed)
 
 
 def _position_or_record(source: object, game: int | None) -> tuple[dict[str, Any], str, bool]:
@@ -195,7 +247,7 @@ def _one_game(game: int | str | None) -> int | None:
     if game is None:
         return None
     if len(games := game_range(game)) > 1:
-        raise InputError(f"one game is rated at a time, not {game}")
+        raise InputError(f"advice is for one game at a time, not {game}")
     return games[0]
 
 

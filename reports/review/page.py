@@ -1,8 +1,9 @@
 """What a review adds to the replay page."""
 
+from tajsim.analyses.review.calibration import Estimate
 from tajsim.analyses.review.from_record import PlayedRecord
 from tajsim.analyses.review.game import RatedDecision, RatedGame
-from tajsim.analyses.review.rating import Estimate, RatedMove
+from tajsim.analyses.review.rating import RatedMove
 from tajsim.reports.replay.edition import edition_data
 from tajsim.reports.replay.page import Data, changed, drawn, game_data, page_of
 from tajsim.reports.review.options import Outlook
@@ -10,25 +11,27 @@ from tajsim.reports.review.results import reason_for
 from tajsim.simcore.recorder import Snapshot
 
 
-def review_page(played: PlayedRecord, game: RatedGame, seat: int | None) -> str:
-    data = game_data(played.given, played, None)
-    data |= {"review": review_data(played, game, None), "firstView": seat}
-    edition = edition_data(played.box.edition, played.box.players)
-    return page_of([data], [edition], None, "news", "choices", "review")
+def review_page(games: list[tuple[PlayedRecord, RatedGame, int | None]]) -> str:
+    pages, editions = [], []
+    for played, game, seat in games:
+        data = {"review": review_data(played, game, None), "firstView": seat, "edition": len(pages)}
+        pages.append(game_data(played.given, played, None) | data)
+        editions.append(edition_data(played.box.edition, played.box.players))
+    return page_of(pages, editions, None, "news", "choices", "review")
 
 
 def review_data(played: PlayedRecord, game: RatedGame, viewer: int | None) -> Data:
+    openings = {each.visit: each.event for each in reversed(played.decisions)}
     chances = [
-        [decision.event - 1, [round(each.value, 3) for each in seats]]
-        for decision, seats in game.chances
+        [openings[visit] - 1, [round(each.value, 3) for each in seats]]
+        for visit, seats in game.chances.items()
     ]
     if "scores" in played.given:
         chances.append([len(played.events) + 1, played.position.wins()])
-    seats = sorted({each.decision.seat for each in game.decisions})
     return {
         "judge": game.judge,
         "chances": chances,
-        "totals": [[seat, _rounded(game.total_loss(seat))] for seat in seats],
+        "totals": [[each.seat, _rounded(each.points)] for each in game.seats],
         "decisions": [
             _decision(each, played.snapshots[each.decision.event - 1], viewer)
             for each in game.decisions

@@ -47,6 +47,8 @@ def test_what_is_typed_is_on_every_guessed_table_and_the_rest_varies():
         assert [seat["symbols"]["elephant"] for seat in seats] == [2, 0, 3, 0]
         assert [seat["colour"] for seat in seats] == ["red", None, "yellow", None]
         assert seats[2]["special_cards"] == ["special:points"]
+        assert +Counter(seats[0]["goods"]) == {"rice": 1, "tea": 2}
+        assert (seats[0]["palaces"], seats[0]["special_cards"]) == (["A3", "B1", "B3"], [])
         assert len(seats[2]["known_cards"]) == 3
         assert "princess" not in view["open_prizes"]
         assert view["free_cities"] == ["C1", "C3", "C4"]
@@ -61,7 +63,7 @@ def test_what_is_typed_is_on_every_guessed_table_and_the_rest_varies():
         "seat 2 holds 6",
         "3 of the display's",
         "2 of the visits",
-        "No goods for seats 2",
+        "The goods of seats 2, 3 and 4 are drawn",
     ):
         assert words in " ".join(assumed)
 
@@ -69,12 +71,34 @@ def test_what_is_typed_is_on_every_guessed_table_and_the_rest_varies():
 def test_a_seat_that_has_withdrawn_has_its_prizes_and_its_special_card_back():
     played = ["red:monk+elephant", "special:mogul"]
     changes = {"seats.2.played": played, "seats.2.won": ["elephant", "monk"]}
+    changes |= {f"seats.2.{key}": [] for key in ("goods", "tokens", "specials")}
     view = view_of(guessed(changes)[0][0], 0)
     seat = view["seats"][1]
     assert seat["special_cards"] == ["special:mogul"] and seat["tokens"]["monk"] == 1
     assert +Counter(seat["goods"]) == Counter(view["province_tile"]) != {}
     spent = view_of(guessed(changes, ["specials.mogul.returns=false"])[0][0], 0)
     assert spent["seats"][1]["special_cards"] == []
+
+
+def test_what_is_left_out_is_drawn_to_fit_the_scores():
+    seats = {"1": {"score": 0, "hand": []}, "2": {"score": 45}, "3": {"score": 40, "goods": []}}
+    changes = {"players": 3, "visit": 12, "seat": 3, "province": None, "seats": seats}
+    changes |= {"next_provinces": None, "bonus_tiles": None, "seats.1.hand": None}
+    views = [view_of(each, 2) for each in guessed(changes | {"seats.3.hand": []})[0]]
+    for view in views:
+        poor, rich, stated = view["seats"]
+        assert not (any(poor["goods"].values()) or poor["palaces"] or any(stated["goods"].values()))
+        assert len(rich["palaces"]) > 4 and max(rich["tokens"].values()) <= 1
+        assert sum(n * (n + 1) // 2 for n in rich["goods"].values()) <= 45
+        assert not set(rich["palaces"]) & {*view["free_cities"], *view["bonus_tiles"]}
+    assert sum(sum(view["seats"][1]["goods"].values()) for view in views) > 3 * len(views)
+
+
+def test_a_pass_draws_a_card_at_random():
+    display = ["white:monk", "white:vizier", "white:general", "white:mogul", "white:princess"]
+    changes = {"players": 3, "visit": 1, "seats": {"1": {"hand": []}}, "display": display}
+    positions, _ = guessed(changes | {"then": ["withdraw"]})
+    assert len({position.hand(0)[0] for position in positions}) > 2
 
 
 def test_hands_in_the_first_visit_follow_from_the_moves():
@@ -111,6 +135,10 @@ def test_further_moves_lead_to_a_choice_of_city():
         ({"seats.1.specials": ["points"]}, "special:points is in 2 places"),
         ({"seats.1.played": ["white:monk"]}, "never played alone"),
         ({"seats.3.played": ["red:monk+elephant", "green:monk+elephant"]}, "keeps to one colour"),
+        ({"seats.2.played": ["red:monk+elephant", "green:monk+elephant"]}, "keeps to one colour"),
+        ({"seats.2.tokens": ["monk"] * 2}, "cannot hold 2 monk tokens now, but at most 1"),
+        ({"seats.4.tokens": ["princess"] * 3}, "cannot hold 3 princess tokens now, but at most 2"),
+        ({"seats.2.goods": ["tea"] * 30}, "33 goods are listed"),
         ({"seats.3.played": []}, "seat 3 starts visit 7.*seat 3 cannot have had 0"),
         ({"seats.3.hand_size": 1}, "hand_size is 1, but 2 are listed"),
         ({"seats.3.hand_size": 90}, "but the box has only"),
