@@ -105,13 +105,19 @@ def prices_grid(prices: pd.DataFrame) -> Grid:
     visits = sorted(set(zip(prices["visit"], prices["stage"], strict=True)))
     rows = [
         (thing, *(cells.get((thing, stage), "") for _, stage in visits))
-        for thing in prices["thing"].unique()
+        for thing in prices.query("kind != 'points'")["thing"].unique()
     ]
     headers = ("What", *(f"{stage.capitalize()}: visit {visit}" for visit, stage in visits))
-    note = (
-        "What each adds to its owner's final lead over the average rival, given before that visit."
+    return Grid("Prices in points", headers, rows, prices_note(prices), name="prices")
+
+
+def prices_note(prices: pd.DataFrame) -> str:
+    own = prices.query("kind == 'points'").to_dict("records")
+    rates = listed([f"{row['lead']:.1f} {row['stage']}" for row in own])
+    return (
+        "A price is the points that would add as much to your final lead over the average rival. "
+        f"Once they have answered it, one point adds about {rates}."
     )
-    return Grid("Prices in points", headers, rows, note, name="prices")
 
 
 def point_note(run: Run) -> str:

@@ -25,12 +25,15 @@ from tajsim.simcore.words import COURTIERS, GOODS
 from tajsim.strategies.loading import load
 
 STAGES = ("early", "midway", "late")
-COLUMNS = ["thing", "stage", "points", "low", "high", "kind", "visit", "given"]
-_POINTS_GIVEN = 4  # one would be lost in the noise
+COLUMNS = ["thing", "stage", "points", "low", "high", "kind", "visit", "lead"]
+_POINTS_GIVEN = 4  # in the standard game; one would be lost in the noise
+# How likely each kind is, where most have 2. A later gift of a special card takes it from its
+# holder, and every price rests on the gift of points.
+_WEIGHTS = {"special": 1, "points": 10}
 _EMPTY_SHARE = 1 / 6  # of the menu: every price is measured against getting nothing
 _FEWEST_GIVEN = 20
 _CALL_COST = 50_000  # microseconds; compiled code sees no Ctrl-C
-_ROADS = ("no road", "one road", "two or more roads")
+_ROADS = ("no road", "1 road", "2+ roads")
 
 
 class Thing(NamedTuple):
@@ -50,6 +53,8 @@ def things_in(box: Box) -> list[Thing]:
     goods = {*edition.tiles.bonus, *(good for tile in box.province_tiles for good in tile)}
     specials = {name: COURTIERS.index(card.won_with) for name, card in edition.specials.items()}
     deck = tuple(card for cards in faces.values() for card in cards)
+    rules = box.rules
+    scale = max(1, rules.palace_points, rules.connection_points, rules.end_colour_points)
     return [
         *(
             Thing(f"{'white ' if is_white else ''}{face}", "face", state.GIFT_CARD, 0, tuple(cards))
@@ -72,7 +77,7 @@ def things_in(box: Box) -> list[Thing]:
             Thing(f"a palace with {roads} ahead", "palace", gifts.GIFT_PALACE, number)
             for number, roads in enumerate(_ROADS)
         ),
-        Thing("one point", "points", state.GIFT_POINTS, _POINTS_GIVEN),
+        Thing("one point", "points", state.GIFT_POINTS, _POINTS_GIVEN * int(scale)),
     ]
 
 
@@ -83,11 +88,8 @@ def stage_visits(box: Box) -> dict[str, int]:
 
 
 def _menu(things: list[Thing]) -> tuple[Array, Array]:
-    """The gifts to draw from, and the thing that each is.
-
-    Special cards are half as likely as the rest, since a later gift takes one from its holder.
-    """
-    numbers = [n for n, each in enumerate(things) for _ in range(2 - (each.kind == "special"))]
+    """The gifts to draw from, and the thing that each is."""
+    numbers = [n for n, each in enumerate(things) for _ in range(_WEIGHTS.get(each.kind, 2))]
     menu = np.zeros(round(len(numbers) / (1 - _EMPTY_SHARE)), state.Gift.dtype)
     menu["kind"] = gifts.NO_GIFT
     for gift, thing in zip(menu, (things[number] for number in numbers), strict=False):
@@ -135,27 +137,40 @@ def price_sums(arm: Arm, seed: int, games: range, stop: threading.Event | None) 
 
 
 def prices_table(box: Box, sums: dict[str, Array]) -> pd.DataFrame:
-    """What each thing adds to its owner's final lead over the average rival.
+    """A price is the points on the track that add as much to the final `lead` as the thing does.
 
-    A thing that could hardly ever be given at a stage has no row for it.
+    The two differ, because strong rivals turn on a leader. There is no row for a thing that could
+    hardly ever be given at a stage, nor for a stage at which points were not shown to help.
     """
     things, rows = things_in(box), []
+    point, given = len(things) - 1, things[-1].value
     stages = zip(stage_visits(box).items(), sums["moments"], sums["given"], strict=True)
     for (stage, visit), moments, counts in stages:
-        inputs, with_score = moments[:-1, :-1], moments[:-1, -1]
-        freedom = sums["games"] * (box.players - 1) - len(inputs)
-        scale = np.outer(*[np.sqrt(np.maximum(np.diag(inputs), 1))] * 2)
-        inverse = np.linalg.pinv(inputs / scale, 1e-10, hermitian=True) / scale
-        effects = inverse @ with_score
-        noise = max(moments[-1, -1] - effects @ with_score, 0) / max(freedom, 1)
-        halves = t_quantile(max(freedom, 1) + 1, 0.95) * np.sqrt(noise * np.diag(inverse).clip(0))
-        for number, thing in enumerate(things):
-            size = thing.value if thing.kind == "points" else 1
-            points, half = effects[number] / size, halves[number] / size
-            if counts[number] >= _FEWEST_GIVEN:
-                figures = points, points - half, points + half
-                rows.append(
-                    (thing.name, stage, *figures, thing.kind, visit + 1, int(counts[number]))
-                )
+        leads, margins = _least_squares(moments, sums["games"] * (box.players - 1))
+        if counts[point] < _FEWEST_GIVEN or leads[point] <= np.sqrt(margins[point, point]):
+            continue
+        for number in np.flatnonzero(counts[:point] >= _FEWEST_GIVEN):
+            pair, thing = [number, point], things[number]
+            price = given * _ratio(leads[pair], margins[np.ix_(pair, pair)])
+            rows.append((thing.name, stage, *price, thing.kind, visit + 1, leads[number]))
+        rows.append((things[point].name, stage, 1, 1, 1, "points", visit + 1, leads[point] / given))
     order = {thing.name: number for number, thing in enumerate(things)}
     return pd.DataFrame(sorted(rows, key=lambda row: order[row[0]]), columns=COLUMNS)
+
+
+def _least_squares(moments: Array, observations: float) -> tuple[Array, Array]:
+    """What each column adds to the last; and their covariance, scaled to a 95% interval's reach."""
+    inputs, with_score = moments[:-1, :-1], moments[:-1, -1]
+    sizes = np.sqrt(np.maximum(np.diag(inputs), 1))
+    scale, freedom = np.outer(sizes, sizes), max(observations - len(inputs), 1)
+    inverse = np.linalg.pinv(inputs / scale, 1e-10, hermitian=True) / scale
+    effects = inverse @ with_score
+    noise = max(moments[-1, -1] - effects @ with_score, 0) / freedom
+    return effects, t_quantile(freedom + 1, 0.95) ** 2 * noise * inverse
+
+
+def _ratio(pair: Array, margins: Array) -> Array:
+    """The first over the second, which is clearly above 0, with Fieller's interval."""
+    (top, shared), (_, bottom) = np.outer(pair, pair) - margins
+    reach = np.sqrt(max(shared**2 - top * bottom, 0))
+    return np.array([pair[0] / pair[1], (shared - reach) / bottom, (shared + reach) / bottom])

@@ -1,6 +1,7 @@
 """Prices, where the rules settle them. Points change none of `greedy`'s moves."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import tajsim
@@ -31,7 +32,7 @@ def holds(rows, value):
     return len(rows) and ((rows["points"] - value).abs() < rows["high"] - rows["low"]).all()
 
 
-def test_a_point_costs_a_point_and_a_road_that_scores_nothing_costs_nothing():
+def test_a_point_adds_a_point_and_a_road_that_scores_nothing_costs_nothing():
     found = prices({"rules.connection_points": 0}, 20_000)
     point = found.query("thing == 'one point'")
     assert list(zip(point["stage"], point["visit"], strict=True)) == [
@@ -39,8 +40,7 @@ def test_a_point_costs_a_point_and_a_road_that_scores_nothing_costs_nothing():
         ("midway", 7),
         ("late", 11),
     ]
-    assert holds(point, 1)
-    assert (point["high"] - point["low"] < 0.4).all()
+    assert point["lead"].tolist() == pytest.approx([1, 1, 1], abs=0.15)
     assert holds(found.query("kind == 'palace'"), 0)
 
 
@@ -57,9 +57,20 @@ def test_a_card_that_must_be_kept_costs_what_it_scores_at_the_end():
 
 
 def test_the_intervals_hold_the_truth_as_often_as_they_say():
-    rows = [prices((), 1_000, seed).query("thing == 'one point'") for seed in range(40)]
-    held = np.concatenate([(each["low"] < 1) & (each["high"] > 1) for each in rows])
-    assert 0.88 <= held.mean() < 1
+    found = pd.concat(prices({"rules.connection_points": 0}, 1_000, seed) for seed in range(25))
+    palaces = found.query("kind == 'palace'")
+    assert 0.88 <= ((palaces["low"] < 0) & (palaces["high"] > 0)).mean() < 1
+
+
+def test_a_price_is_in_points_on_the_track_however_little_of_them_lasts():
+    """Take back half of every gift of points, and each thing costs twice as many."""
+    arm = arm_of()
+    sums = price_sums(arm, 1, range(5_000), None)
+    usual, point = prices_table(arm.box, sums), sums["given"].shape[1] - 1
+    sums["moments"][:, point] *= 2
+    sums["moments"][:, :, point] *= 2
+    dearer = prices_table(arm.box, sums).query("kind != 'points'")
+    assert dearer["points"].tolist() == pytest.approx(list(2 * usual["points"][dearer.index]))
 
 
 def test_prices_do_not_depend_on_how_the_games_are_split():
