@@ -5,10 +5,15 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: report test lint bench clean
+.PHONY: guide report test lint bench clean
 
 report: .venv/installed
 	$(BIN)/tajsim report --quick --out out/report.pdf
+
+# The README's picture of a guide. It needs poppler's pdftoppm.
+guide: .venv/installed
+	$(BIN)/tajsim guide --seed 1 --out out/guide.pdf
+	pdftoppm -png -singlefile -r 100 out/guide.pdf docs/images/guide
 
 # `make test MARKS=slow` runs the tests that this leaves out.
 MARKS ?= not slow

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tajsim.analyses.train import train as train
     from tajsim.analyses.tuning import tune as tune
     from tajsim.reports.export import export as export, figures as figures
+    from tajsim.reports.guide.command import guide as guide
     from tajsim.reports.pdf import report as report
     from tajsim.reports.play.command import play as play
     from tajsim.reports.replay.command import replay as replay

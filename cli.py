@@ -20,7 +20,7 @@ _GROUPS = {
         *("whatif", "report", "rebalance", "fairness", "worth", "robustness"),
         *("calibrate", "edition"),
     ),
-    "For players": ("play", "review", "advise", "replay"),
+    "For players": ("guide", "play", "review", "advise", "replay"),
     "For strategy writers": ("simulate", "compare", "tournament", "tune", "train", "strategies"),
     "For everyone": ("new", "analyse", "resume"),
 }
@@ -327,6 +327,28 @@ def advise(source: str, **options: Any) -> None:
       tajsim advise game-1.json --at 40
     """
     _present_rating("advise", source, **options)
+
+
+@cli.command()
+@_value("--out", "FILE.pdf", "Its rules also go in the script FILE.toml [default: guide.pdf].")
+@_value("--players", "P", "2 to 5 [default: 4].", type=int)
+@_games("For the prices; the rest grows with them [default: 200,000 with four players].")
+@_judge
+@_edition
+@_seed
+@_jobs
+@_json
+def guide(as_json: bool, **options: Any) -> None:
+    """Write a guide to take to the table: rules of thumb, prices and positions to solve.
+
+    \b
+    Examples:
+      tajsim guide --out guide.pdf
+      tajsim guide --players 5 --edition mine.toml --out five.pdf
+    """
+    from tajsim.reports.review.command import present
+
+    present(lambda: tajsim.guide(**_given(options)), as_json=as_json)
 
 
 @cli.command()

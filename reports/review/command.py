@@ -258,7 +258,7 @@ def _announced(seed: int | None) -> int:
     return chosen
 
 
-def present(make: Callable[[], Review | Advice], *, as_json: bool) -> None:
+def present(make: Callable[[], Any], *, as_json: bool) -> None:
     # What a plug-in prints must not spoil the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         result = make()

@@ -1,0 +1,1 @@
+"""`guide`: prices, the masters' habits, rules of thumb and positions to solve, for a player."""

@@ -1,0 +1,1 @@
+"""`guide`: a few pages for a player to take to the table."""
