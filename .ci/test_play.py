@@ -1,6 +1,7 @@
 """`tajsim play` as a process, and a person at it in a browser."""
 
 import json
+import re
 import signal
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -64,17 +65,18 @@ def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
                 after_a_rivals_withdrawal += 1
             bid_once_or_choose_the_first(page)
         assert after_a_rivals_withdrawal
-        page.wait_for_selector("#costliest button")
+        page.wait_for_selector(".list button")
         record = json.loads((tmp_path / "game-1.json").read_text())
         assert page.locator(".score").all_inner_texts() == list(map(str, record["scores"]))
-        assert page.locator("#graph .trace").count() == 3
-        assert page.locator("#graph .mistake").count() == page.locator("#costliest button").count()
+        assert page.locator("#graph .trace").count() == 1
+        assert page.locator("#graph .mistake").count() == page.locator(".list button").count()
         assert page.locator("#seat-1 .back, #seat-3 .back").count() > 0
 
         # The page's costliest move is the one that `review` finds in the saved record.
-        worst = tajsim.review(record, seat=2, seed=3, jobs=1).moves.query("mistake").iloc[0]
+        moves = tajsim.review(record, seat=2, seed=3, jobs=1).moves
+        worst = moves.query("mistake").nlargest(1, "points").iloc[0]
         result = headline(page)
-        page.locator("#costliest button").first.click()
+        page.locator(".list button").first.click()
         assert f"step={worst.event}&" in page.url
         assert worst.reason in page.inner_text("#move")
         page.locator(".wrong .again").first.click()
@@ -87,18 +89,24 @@ def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
         )
         page.set_viewport_size({"width": 390, "height": 720})
         page.evaluate("scrollTo(0, 0)")
-        assert out_of_sight(page, "#move > h2, #move tr") == []
+        assert out_of_sight(page, "#move > h2, .news li") == []
 
 
 def test_clicks_hint_undo_reload_back_and_a_restart(page, tmp_path):
     options = ("greedy", "--players", 2, "--set", MERCY, "--judge", "master@1")
     with serving(tmp_path, *options, "--seed", 1) as (url, process):
-        page.goto(url)
+        (tmp_path / "notebook.html").write_text(f'<a href="{url}">Play</a>')
+        page.goto((tmp_path / "notebook.html").as_uri())
+        page.click("a")
+        page.wait_for_selector("#hint")
         opening = page.inner_html("main")
         assert "take back 1 card" in page.inner_text("#move")
         page.click("#hint")
         page.wait_for_selector(".option.best")
-        assert page.locator(".rating").count() == page.locator(".option").count()
+        ratings = page.locator(".rating").all_inner_texts()
+        assert len(ratings) == page.locator(".option").count()
+        assert all(re.fullmatch(r"(best|−?[\d.]+ points)\s+\S+% to win", text) for text in ratings)
+        assert press(page, "End").locator(".rating").count() == len(ratings)
         page.locator("#seat-1 .hand .open:not(.white)").first.click()
         assert titles(settled(page), "#seat-1 .played .card")
         page.click("#undo")
@@ -170,7 +178,7 @@ def test_five_players_see_all_the_news_to_the_last_move(page, tmp_path):
                 assert page.inner_text(".news").count("2 points") == 1
             press(page, "w" if deciding(page) == "play" else "1")
         assert longest > 12
-        page.wait_for_selector("#costliest h2")
+        page.wait_for_selector("#summarise")
         news = since_own_turn(tmp_path, 3)
         assert page.locator(".news li").count() == len(news) > 4
         assert out_of_sight(page, "#move h2, .news li") == []

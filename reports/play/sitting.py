@@ -2,7 +2,6 @@
 
 import json
 import threading
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from tajsim.analyses.review.rating import Judge, stream
 from tajsim.reports.replay.edition import edition_data
 from tajsim.reports.replay.page import Data, game_data, page_of
 from tajsim.reports.review.options import Outlook
-from tajsim.reports.review.page import ratings_data, review_data
+from tajsim.reports.review.page import SCRIPTS, ratings_data, review_data
 from tajsim.reports.wording import who_played
 from tajsim.simcore.errors import InputError, TajsimError
 from tajsim.simcore.guard import real_path
@@ -42,23 +41,18 @@ class Sitting:
         except OSError as error:
             raise TajsimError(f"cannot save the game in {self.out}: {error.strerror}") from error
 
-    @cached_property
-    def _edition(self) -> Data:
-        return edition_data(self.match.edition, len(self.match.rivals) + 1)
-
     def page(self) -> str:
-        game = self.game()
-        return page_of(
-            [game], [self._edition], self.match.seat, "news", "choices", "review", "play"
-        )
+        return page_of([self.game()], [self.match.position.box], self.match.seat, *SCRIPTS, "play")
 
     def game(self) -> Data:
         match = self.match
         data = game_data(match.record(), match.so_far(), match.seat)
         data["title"] = f"You against {who_played([rival.name for rival in match.rivals])}"
+        data["firstView"] = match.seat
         live = {"at": _fingerprint(data), "canUndo": match.can_undo, "file": str(self.out)}
         # What the page was built with. If a restart changes it, the page loads itself again.
-        live["frame"] = _fingerprint({"edition": self._edition, "seat": match.seat})
+        edition = edition_data(match.edition, len(match.rivals) + 1)
+        live["frame"] = _fingerprint({"edition": edition, "seat": match.seat})
         if not match.over:
             outlook = Outlook(match.position)
             options = [outlook.option(move) for move in match.position.legal_moves()]

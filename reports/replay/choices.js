@@ -5,9 +5,15 @@ let offer = null;
 
 byId("move").after(html("div", { id: "choices", class: "panel", hidden: "" }));
 
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
-const withInterval = ([value, low, high]) => `${percent(value)} (${(100 * low).toFixed(1)} to ${(100 * high).toFixed(1)})`;
+const percent = (share) => (share < 0.001 ? "<0.1%" : share > 0.999 ? ">99.9%" : `${(100 * share).toFixed(1)}%`);
+const withRange = ([value, low, high], unit = "") => `${value.toFixed(1)}${unit} (${low.toFixed(1)} to ${high.toFixed(1)})`;
+const inPercent = (figure, words = "") => withRange(figure.map((share) => 100 * share), `%${words}`);
+const isClose = ({ points, loss }) => points[1] === 0 && loss[1] === 0;
+// In a game that is as good as decided, only points tell moves apart.
+const losing = ({ points, loss }) => `loses ${withRange(points, " points")}${loss[0] < 0.0005 ? "" : ` and ${inPercent(loss, " of a win")}`}`;
+const judged = (rating) => (isClose(rating) ? "is too close to the best to call" : losing(rating));
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+const doing = (name) => sentence(name.replace(/e? |$/, "ing ")).trim();
 const extraOf = (option) => (option.action === "play" ? (option.cards[1] ?? "") : null);
 
 // A turn's plays are many, so only those with the extra card that is picked are listed.
@@ -55,7 +61,7 @@ function drawOffer() {
       extras.length > 0 && html("div", { class: "extras row" }, html("span", { class: "caption" }, "Add", html("kbd", {}, " (X)")), extras),
       offer.tools,
     ),
-    offer.verdict,
+    offer.verdict ?? (offer.ratings && html("p", { class: "caption" }, "Points behind the best. Dashed: too close to call.")),
     html("div", { class: "options" }, listedOptions().map(drawOption)),
   );
   [...panel.querySelectorAll("button")].find((one) => focused && one.dataset.key === focused)?.focus();
@@ -73,20 +79,20 @@ function inertCard(card) {
 function drawOption(option, index) {
   const rank = offer.ratings?.findIndex(({ move }) => move === option.move);
   const rating = offer.ratings?.[rank];
-  const marks = [rank === 0 && "best", offer.marks[option.move]].filter(Boolean);
+  const mark = offer.marks[option.move];
   const label = option.city ?? (option.option ? `Option ${option.option}` : option.cards.length === 0 && "Withdraw");
   const element = button(
-    { class: `option ${rank === 0 ? "best" : ""}`, value: index, "data-key": option.move, title: sentence(option.name) },
+    { class: `option ${rank === 0 ? "best" : rating && isClose(rating) ? "close" : ""}`, value: index, "data-key": option.move, title: sentence(option.name) },
     // A double click's second half would land on the next decision's list.
     (event) => event.detail < 2 && offer.choose(option),
     html("kbd", {}, option.action === "withdraw" ? "W" : numberedOptions().indexOf(option) + 1 || ""),
     option.cards.length > 0 && html("span", { class: "cards" }, option.cards.map(inertCard)),
-    html("span", { class: "note" }, label && html("strong", {}, `${label}: `), option.note),
+    html("span", { class: "note" }, mark && html("mark", {}, mark), label && html("strong", {}, `${label}: `), option.note),
     rating && html(
       "span",
-      { class: "rating", title: `Chance of winning: ${withInterval(rating.chance)}. Behind the best: ${withInterval(rating.loss)}` },
-      percent(rating.chance[0]),
-      html("small", {}, marks.join(", ") || `±${(50 * (rating.chance[2] - rating.chance[1])).toFixed(1)}`),
+      { class: "rating", title: `Chance of winning: ${inPercent(rating.chance)}.${rank ? ` It ${judged(rating)}.` : ""}` },
+      rank ? `${signed(-rating.points[0], 1).replace("+", "")} points` : "best",
+      html("small", {}, `${percent(rating.chance[0])} to win`),
     ),
   );
   const light = (on) => () => cityOnBoard(option.city)?.classList.toggle("pointed", on);

@@ -1,5 +1,6 @@
 """An edition as the page draws it, and what a player must be told of it."""
 
+from functools import lru_cache
 from typing import Any
 
 from tajsim.reports.board_layout import NAME_LETTERS, Points, lay_out_board
@@ -18,6 +19,7 @@ def edition_title(edition: Edition) -> str:
     return "Altered rules" if unnamed else f"Edition “{edition.name}”"
 
 
+@lru_cache(maxsize=8)  # laying out a board is slow, and play asks at every move
 def edition_data(edition: Edition, players: int) -> dict[str, Any]:
     # Users' names are values, never keys: JavaScript gives some keys a meaning of its own.
     board = edition.board

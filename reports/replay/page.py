@@ -17,7 +17,7 @@ from tajsim.reports.replay.story import (
     score_table,
     steps,
 )
-from tajsim.simcore.edition import load_edition
+from tajsim.simcore.box import Box
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.position import Position
 from tajsim.simcore.recorder import Record, Recorder, Snapshot
@@ -36,24 +36,24 @@ def replay_page(records: list[Record], viewer: int | None = None) -> str:
     """
     if not records:
         raise InputError("a replay page needs at least one game")
-    keys = [(json.dumps(record["edition"]), record["players"]) for record in records]
-    editions = {key: load_edition(json.loads(key[0])) for key in dict.fromkeys(keys)}
-    games = [
-        game_data(record, play_record(record), viewer) | {"edition": list(editions).index(key)}
-        for key, record in zip(keys, records, strict=True)
-    ]
-    boxes = [edition_data(edition, players) for (_, players), edition in editions.items()]
-    return page_of(games, boxes, viewer)
+    played = [play_record(record) for record in records]
+    games = [game_data(record, game, viewer) for record, game in zip(records, played, strict=True)]
+    return page_of(games, [game.box for game in played], viewer)
 
 
-def page_of(games: list[Data], editions: list[Data], viewer: int | None, *more: str) -> str:
-    """`more` names further scripts, each with a style sheet of the same name."""
+def page_of(games: list[Data], boxes: list[Box], viewer: int | None, *more: str) -> str:
+    """Each game has its box. `more` names further scripts, each with a style sheet of that name."""
+    kinds = [(box.edition, box.players) for box in boxes]
+    editions = list(dict.fromkeys(kinds))
     data = {
         "symbols": SYMBOLS,
         "goods": GOODS,
         "viewer": viewer,
-        "editions": editions,
-        "games": games,
+        "editions": [edition_data(*kind) for kind in editions],
+        "games": [
+            game | {"edition": editions.index(kind)}
+            for game, kind in zip(games, kinds, strict=True)
+        ],
     }
     parts = {
         "style": "".join(_read(f"{name}.css") for name in (*_STYLES, *more)),
@@ -72,7 +72,6 @@ def _read(name: str) -> str:
 def game_data(record: Record, game: Recorder, viewer: int | None) -> Data:
     """All that the page shows of one game. `game` is the record as the engine played it."""
     return {
-        "edition": 0,
         "number": record.get("game"),
         "title": game_title(record),
         "players": record["players"],

@@ -3,7 +3,7 @@
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const seatsOf = (game) => Array.from({ length: game.players }, (_, index) => index + 1);
-const signed = (number, digits = 0) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
+const signed = (number, digits = 0) => `${number.toFixed(digits) < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
 
 function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));

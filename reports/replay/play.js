@@ -38,7 +38,7 @@ async function ask(action, more) {
 function follow(game, index, failed) {
   if (game.live.frame !== shown.game.live.frame) return location.reload();
   const byKeyboard = byId("choices").querySelector(":focus-visible");
-  DATA.games[0] = Object.assign(game, { failed });
+  DATA.games[0] = Object.assign(game, { failed, edition: 0 });
   openGame(game, DATA.viewer, index);
   scrollTo(0, 0);
   if (byKeyboard) byId("choices").querySelector(".option")?.focus({ preventScroll: true });

@@ -1,54 +1,69 @@
-// A review: each seat's chance of winning, the verdict on each move, and a second try at it.
+// A review: a seat's chance of winning, the verdict on each move, and a second try at it.
 
-const GRAPH = { left: 34, right: 482, top: 10, bottom: 112 };
-const LOSSES = [[0.08, "Blunder"], [0.03, "Mistake"], [0, "Inaccuracy"]];
+const GRAPH = { left: 38, right: 490, top: 10, bottom: 112 };
+
+// Of a step's several decisions, the one that was last jumped to or tried.
+let chosen = null;
 
 byId("map").append(
   html(
     "div",
     { id: "chances", class: "panel", hidden: "" },
-    html("h2", {}, "Chance of winning ", html("span", { class: "caption" }, "by visit; ● marks a mistake")),
-    svg("svg", { id: "graph", viewBox: "0 0 500 130", role: "group", "aria-label": "Each seat's chance of winning" }),
+    html("h2", {}, "Chance of winning ", html("span", { class: "caption" }, "as the seat saw it; ● a mistake")),
+    svg("svg", { id: "graph", viewBox: "0 0 500 130", role: "group", "aria-label": "Chance of winning" }),
   ),
 );
-byId("scores").before(html("div", { id: "costliest", class: "panel", hidden: "" }));
+byId("scores").before(
+  html(
+    "div",
+    { id: "costliest", class: "panel", hidden: "" },
+    html("div", { class: "row" }, html("h2", {}, "Costliest moves ", html("span", { class: "caption" }, "in points"))),
+    html("div", { class: "list" }),
+  ),
+);
 
-const ratingOf = (decision, move) => decision.ratings.find((rating) => rating.move === move);
-const nameOf = (decision, move) => decision.options.find((option) => option.move === move).name;
-const lossOf = (decision) => ratingOf(decision, decision.made).loss;
-const gradeOf = (decision) => LOSSES.find(([least]) => lossOf(decision)[0] >= least)[1];
-const mistakes = () => shown.game.review.decisions.filter(({ mistake }) => mistake);
+const ratingOf = (decision, move = decision.made) => decision.ratings.find((rating) => rating.move === move);
+const nameOf = (decision, move = decision.made) => decision.options.find((option) => option.move === move).name;
+const costOf = (decision) => ratingOf(decision).points[0];
+const costliestFirst = (a, b) => costOf(b) - costOf(a);
+// Another seat's verdicts and chances would give its hand away.
+const inView = (all, viewer = shown.viewer) => all.filter(({ seat }) => seesCardsOf(viewer, seat));
+const mistakesOf = (game, viewer) => inView(game.review.decisions, viewer).filter(({ mistake }) => mistake);
+const decisionsShown = () => inView(shown.game.review.decisions).filter(({ step, options }) => step === shown.index && options.length > 1);
 const xOf = (step) => GRAPH.left + ((GRAPH.right - GRAPH.left) * step) / (shown.steps.length - 1);
 
 function jumpTo(decision) {
   if (decision.step !== shown.index) keepPlace();
+  chosen = decision;
   show(decision.step);
-  byId("move").querySelector(`[data-part="${decision.part}"]`)?.scrollIntoView({ block: "nearest" });
+  byId("move").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
 }
 
-function drawGraph({ chances }) {
-  const y = (chance) => GRAPH.bottom - (GRAPH.bottom - GRAPH.top) * chance;
-  const rated = shown.game.review.totals.map(([seat]) => seat);
-  const before = (step) => (chances.findLast(([at]) => at < step) ?? chances[0])[1];
-  const traces = seatsOf(shown.game).map((seat) =>
-    svg("polyline", {
-      class: `trace seat-${seat} ${rated.length === 1 && rated[0] === seat ? "own" : ""}`,
-      points: chances.map(([step, each]) => [xOf(step), y(each[seat - 1])]).join(" "),
-    }),
-  );
-  const marks = mistakes().map((decision) => {
-    const { step, seat } = decision;
-    const title = `Seat ${seat}: ${nameOf(decision, decision.made)} loses ${withInterval(lossOf(decision))}`;
-    const r = Math.min(2 + 14 * Math.sqrt(lossOf(decision)[0]), 8);
-    const mark = svg("circle", { class: `mistake seat-${seat}`, cx: xOf(step - 1), cy: y(before(step)[seat - 1]), r }, svg("title", {}, title));
+// At each decision the line falls from the best move's chance to that of the move made.
+function drawGraph({ seats, decisions, wins }) {
+  const highest = Math.max(...inView(decisions).map(({ ratings, seat }) => Math.max(ratings[0].chance[0], wins?.[seat - 1] ?? 0)));
+  const top = [0.2, 0.4, 0.6].find((limit) => highest <= limit) ?? 1;
+  const y = (chance) => GRAPH.bottom - ((GRAPH.bottom - GRAPH.top) * chance) / top;
+  const fall = (decision) =>
+    [decision.ratings[0], ratingOf(decision)].map(({ chance }) => [xOf(decision.step + decision.part / 10), y(chance[0])]);
+  const traces = inView(seats).map(({ seat }) => {
+    const points = decisions.filter((decision) => decision.seat === seat).flatMap(fall);
+    if (wins) points.push([GRAPH.right, y(wins[seat - 1])]);
+    return svg("polyline", { class: `trace seat-${seat}`, points: points.join(" ") });
+  });
+  const marks = mistakesOf(shown.game).map((decision) => {
+    const [, [cx, cy]] = fall(decision);
+    const r = decision.verdict === "blunder" ? 5 : 3.2;
+    const title = svg("title", {}, `Seat ${decision.seat}. ${doing(nameOf(decision))} ${judged(ratingOf(decision))}`);
+    const mark = svg("circle", { class: `mistake seat-${decision.seat}`, cx, cy, r }, title);
     mark.addEventListener("click", () => jumpTo(decision));
-    return mark;
+    return [svg("polyline", { class: "fall", points: fall(decision).join(" ") }), mark];
   });
   fill(
     byId("graph"),
-    [0, 0.25, 0.5, 0.75, 1].map((chance) => [
-      svg("line", { class: "grid", x1: GRAPH.left, x2: GRAPH.right, y1: y(chance), y2: y(chance) }),
-      chance % 0.5 === 0 && svg("text", { x: 15, y: y(chance) }, `${100 * chance}%`),
+    [0, 0.25, 0.5, 0.75, 1].map((share) => [
+      svg("line", { class: "grid", x1: GRAPH.left, x2: GRAPH.right, y1: y(share * top), y2: y(share * top) }),
+      share % 0.5 === 0 && svg("text", { class: "chance", x: 17, y: y(share * top) }, `${Math.round(100 * share * top)}%`),
     ]),
     shown.steps.map(({ kind, position }, step) => kind === "visit" && svg("text", { x: xOf(step), y: 123 }, position.visit)),
     svg("line", { id: "now", y1: GRAPH.top, y2: GRAPH.bottom }),
@@ -63,98 +78,95 @@ byId("graph").addEventListener("click", (event) => {
   show(Math.round(((x - GRAPH.left) / (GRAPH.right - GRAPH.left)) * (shown.steps.length - 1)));
 });
 
-function drawCostliest({ totals, judge }) {
-  const rows = mistakes()
-    .sort((a, b) => lossOf(b)[0] - lossOf(a)[0])
-    .map((decision) =>
+function drawCostliest({ seats, decisions }) {
+  const rows = mistakesOf(shown.game)
+    .sort(costliestFirst)
+    .map((decision, rank) =>
       button(
-        { value: decision.step, title: `Loses ${withInterval(lossOf(decision))}` },
+        // The list is one stop for Tab, and M goes through it.
+        { value: decisions.indexOf(decision), tabindex: rank ? -1 : 0, title: `${doing(nameOf(decision))} ${judged(ratingOf(decision))}. M: the next` },
         () => jumpTo(decision),
         badge(decision.seat),
-        html("span", { class: "what" }, `Visit ${shown.steps[decision.step].position.visit}: ${nameOf(decision, decision.made)}`),
-        html("strong", {}, `−${percent(lossOf(decision)[0])}`),
+        html("span", { class: "what" }, `Visit ${shown.steps[decision.step].position.visit}: ${nameOf(decision)}`),
+        html("strong", {}, signed(-costOf(decision), 1)),
       ),
     );
-  fill(
-    byId("costliest"),
-    html("h2", {}, "Costliest moves ", html("span", { class: "caption" }, `by ${judge}; M: next`)),
-    html(
-      "div",
-      { class: "list" },
-      rows.length ? rows : html("p", {}, "No move was clearly worse than the best."),
-      totals.map(([seat, loss]) => html("p", { class: "caption" }, `Seat ${seat} lost ${withInterval(loss)} in all.`)),
-    ),
-  );
+  const none = inView(seats).length ? "No move was clearly worse than the best." : `Seat ${shown.viewer} was not reviewed.`;
+  fill(byId("costliest").querySelector(".list"), rows.length ? rows : html("p", {}, none));
+}
+
+function verdictOn(decision) {
+  const [best, made] = [decision.ratings[0], ratingOf(decision)];
+  return [
+    decision.verdict && html("strong", {}, `${sentence(decision.verdict)}. `),
+    `${doing(nameOf(decision))} ${made === best ? "is the best move" : decision.verdict ? losing(made) : judged(made)}. `,
+    decision.verdict && [`Better: ${nameOf(decision, best.move)}. `, html("em", {}, decision.reason), " "],
+  ];
 }
 
 function drawVerdict(decision) {
-  const best = decision.ratings[0].move;
-  const made = sentence(nameOf(decision, decision.made));
-  let words = [`${made}: ${decision.made === best ? "the best move" : "about as good as the best"}.`];
-  if (decision.mistake) {
-    words = [
-      html("strong", {}, `${gradeOf(decision)}. `),
-      `${made} loses ${withInterval(lossOf(decision))}. Better: ${nameOf(decision, best)}. `,
-      html("em", {}, decision.reason),
-    ];
-  }
   return html(
     "div",
-    { class: `verdict ${decision.mistake ? "wrong" : ""}`, "data-part": decision.part },
-    words,
-    " ",
-    button({ class: "again" }, () => tryAgain(decision), "Try again"),
+    { class: `verdict ${decision.verdict} ${decision.mistake ? "wrong" : ""} ${decision === chosen ? "chosen" : ""}` },
+    verdictOn(decision),
+    button({ class: "again", title: decision === chosen ? "Try again (T)" : "" }, () => tryAgain(decision), "Try again"),
   );
 }
 
 // The table as the seat saw it, and the ratings only once a move has been tried.
-function tryAgain(decision) {
-  const before = shown.steps[decision.step - 1];
+function tryAgain(decision, { heading = `Try again, as seat ${decision.seat}`, tools = [], onTry } = {}) {
+  const { step, seat } = (chosen = decision);
+  const before = shown.steps[step - 1];
   const position = { ...before.position, ...decision.changes };
-  drawTable({ kind: "turn", seat: decision.seat, position, palacesBefore: before.position.palaces.length }, decision.seat);
-  const earlier = movesBefore(decision.step).map((past) => html("p", {}, linesOf(past, decision.seat)[0]));
-  fill(byId("move"), html("h2", {}, `Try again, as seat ${decision.seat}`), earlier.length > 0 && html("div", { class: "earlier" }, earlier.reverse()));
+  drawTable({ kind: "turn", seat, position, palacesBefore: before.position.palaces.length }, seat);
+  const opened = shown.steps.findLastIndex(({ kind }, index) => kind === "visit" && index < step);
+  fill(byId("move"), html("h2", {}, heading), drawNews(opened, step, seat));
   const choose = (option) => {
-    const { loss } = ratingOf(decision, option.move);
-    const words = option.move === decision.ratings[0].move ? "is the best move" : loss[1] > 0 ? `loses ${withInterval(loss)}` : "is about as good as the best";
-    offer.verdict = html("p", { class: "verdict", role: "status" }, `${sentence(option.name)} ${words}.`);
+    const rating = ratingOf(decision, option.move);
+    const words = rating === decision.ratings[0] ? "is the best move" : judged(rating);
+    offer.verdict = html("p", { class: "verdict", role: "status" }, `${doing(option.name)} ${words}.`);
+    onTry?.(rating);
     rateOffer(decision.ratings, { [option.move]: "tried", [decision.made]: "played" }, option.move);
   };
-  const tools = button({ id: "done", title: "Back to the review (Esc)", "data-key": "done" }, () => show(shown.index), "Done");
-  makeOffer({ seat: decision.seat, question: sentence(decision.question), options: decision.options, choose, tools });
-  byId("done").focus({ preventScroll: true });
+  const done = button({ id: "done", title: "Back to the review (Esc)", "data-key": "done" }, () => show(shown.index), "Done");
+  makeOffer({ seat, question: sentence(decision.question), options: decision.options, choose, tools: [tools, done] });
+  scrollTo(0, 0);
 }
-
-// Another seat's verdicts would give its hand away.
-const decisionsShown = () =>
-  shown.game.review.decisions.filter(({ step, seat, options }) => step === shown.index && options.length > 1 && seesCardsOf(shown.viewer, seat));
 
 onOpen.push(() => {
   const { review } = shown.game;
-  byId("chances").hidden = byId("costliest").hidden = !review;
+  byId("costliest").hidden = !review;
+  byId("chances").hidden = !review || inView(review.seats).length === 0;
   document.body.classList.toggle("reviewed", Boolean(review));
   if (!review) return;
   drawGraph(review);
   drawCostliest(review);
 });
 onShow.push(() => {
-  if (!shown.game.review) return;
+  const { review } = shown.game;
+  if (!review) return;
+  const decisions = decisionsShown();
+  const [wrong, sound] = [true, false].map((is) => decisions.filter(({ mistake }) => mistake === is));
+  if (!decisions.includes(chosen)) chosen = wrong[0] ?? sound[0];
   for (const end of ["x1", "x2"]) byId("now").setAttribute(end, xOf(shown.index));
-  for (const row of byId("costliest").querySelectorAll("button")) {
-    row.setAttribute("aria-current", Number(row.value) === shown.index);
+  for (const row of byId("costliest").querySelectorAll(".list button")) {
+    row.setAttribute("aria-current", review.decisions[row.value] === chosen);
   }
-  const verdicts = decisionsShown().sort((a, b) => b.mistake - a.mistake);
-  byId("move").querySelector("h2").after(...verdicts.filter(({ mistake }) => mistake).map(drawVerdict));
-  const rest = verdicts.filter(({ mistake }) => !mistake).map(drawVerdict);
+  byId("move").querySelector("h2").after(...wrong.map(drawVerdict));
   const earlier = byId("move").querySelector(".earlier");
-  earlier ? earlier.before(...rest) : byId("move").append(...rest);
+  earlier ? earlier.before(...sound.map(drawVerdict)) : byId("move").append(...sound.map(drawVerdict));
 });
 onKey.push((key) => {
   if (!shown.game.review) return false;
-  const next = mistakes().find(({ step }) => step > shown.index) ?? mistakes()[0];
-  const here = decisionsShown().find(({ mistake }) => mistake) ?? decisionsShown()[0];
+  if (offer) {
+    if (key === "escape") show(shown.index);
+    // Stepping would end the try, and show the answer.
+    return ["escape", "arrowleft", "arrowright", "home", "end"].includes(key);
+  }
+  const mistakes = mistakesOf(shown.game);
+  const next = mistakes.find(({ step, part }) => step > shown.index || (step === shown.index && part > chosen?.part)) ?? mistakes[0];
   if (key === "m" && next) jumpTo(next);
-  if (key === "t" && here) tryAgain(here);
-  if (key === "escape" && offer) show(shown.index);
-  return false;
+  else if (key === "t" && chosen) tryAgain(chosen);
+  else return false;
+  return true;
 });

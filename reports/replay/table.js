@@ -108,7 +108,7 @@ function drawMove(game, edition, step, earlier, viewer) {
   fill(
     move,
     html("h2", {}, headline),
-    details.map((text) => html("p", {}, text)),
+    step.kind !== "end" && details.map((text) => html("p", {}, text)),
     step.kind === "deal" && edition.changes.length > 0 && [
       html("p", {}, `${edition.title}:`),
       edition.changes.map((text) => html("p", { class: "change" }, text)),

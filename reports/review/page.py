@@ -1,41 +1,66 @@
 """What a review adds to the replay page."""
 
+from collections.abc import Sequence
+
 from tajsim.analyses.review.calibration import Estimate
 from tajsim.analyses.review.from_record import PlayedRecord
-from tajsim.analyses.review.game import RatedDecision, RatedGame
+from tajsim.analyses.review.game import RatedDecision, RatedGame, habits
 from tajsim.analyses.review.rating import RatedMove
-from tajsim.reports.replay.edition import edition_data
 from tajsim.reports.replay.page import Data, changed, drawn, game_data, page_of
 from tajsim.reports.review.options import Outlook
-from tajsim.reports.review.results import reason_for
+from tajsim.reports.review.results import Review, reason_for
 from tajsim.simcore.recorder import Snapshot
 
+SCRIPTS = ("news", "choices", "review", "practice")
 
-def review_page(games: list[tuple[PlayedRecord, RatedGame, int | None]]) -> str:
-    pages, editions = [], []
-    for played, game, seat in games:
-        data = {"review": review_data(played, game, None), "firstView": seat, "edition": len(pages)}
-        pages.append(game_data(played.given, played, None) | data)
-        editions.append(edition_data(played.box.edition, played.box.players))
-    return page_of(pages, editions, None, "news", "choices", "review")
+
+def review_page(games: Sequence[tuple[PlayedRecord, RatedGame, int | None]], whole: Review) -> str:
+    """Each game comes with its only rated seat, or None. The first also holds the sums of all."""
+    numbers = iter(dict.fromkeys(whole.seats["game"].tolist()))
+    pages = []
+    for played, rated, seat in games:
+        number = {"game": next(numbers)} if rated.seats and len(games) > 1 else {}
+        data = game_data(played.given | number, played, None)
+        pages.append(data | {"review": review_data(played, rated, None), "firstView": seat})
+    if len(games) > 1:
+        players = [
+            {"name": row["strategy"], "games": row["games"], "grade": row["grade"]}
+            | {key: [row[key], row[f"{key}_low"], row[f"{key}_high"]] for key in ("points", "luck")}
+            for row in whole.players.to_dict("records")
+        ]
+        pages[0]["review"] |= {"habits": _habits([each[1] for each in games]), "players": players}
+    return page_of(pages, [played.box for played, _, _ in games], None, *SCRIPTS)
 
 
 def review_data(played: PlayedRecord, game: RatedGame, viewer: int | None) -> Data:
-    openings = {each.visit: each.event for each in reversed(played.decisions)}
-    chances = [
-        [openings[visit] - 1, [round(each.value, 3) for each in seats]]
-        for visit, seats in game.chances.items()
-    ]
-    if "scores" in played.given:
-        chances.append([len(played.events) + 1, played.position.wins()])
     return {
         "judge": game.judge,
-        "chances": chances,
-        "totals": [[each.seat, _rounded(each.points)] for each in game.seats],
+        "wins": played.position.wins() if "scores" in played.given else None,
+        "seats": [
+            {"seat": each.seat, "grade": each.grade, "lead": each.lead}
+            | {"points": _rounded(each.points), "luck": _rounded(each.luck)}
+            for each in game.seats
+        ],
+        "habits": _habits([game]),
         "decisions": [
             _decision(each, played.snapshots[each.decision.event - 1], viewer)
             for each in game.decisions
         ],
+    }
+
+
+def _habits(games: Sequence[RatedGame]) -> dict[int, list[Data]]:
+    """Of each seat that was rated, and under 0 of them all."""
+
+    def of(seat: int, game: RatedGame) -> RatedGame:
+        return game._replace(decisions=[d for d in game.decisions if seat in (0, d.decision.seat)])
+
+    return {
+        seat: [
+            {"habit": each.habit, "moves": each.moves, "points": _rounded(each.points)}
+            for each in habits([of(seat, game) for game in games])
+        ]
+        for seat in {0} | {each.seat for game in games for each in game.seats}
     }
 
 
@@ -48,7 +73,9 @@ def _decision(rated: RatedDecision, before: Snapshot, viewer: int | None) -> Dat
         "seat": decision.seat,
         "question": outlook.question(),
         "made": str(rated.made.move),
+        "verdict": rated.verdict,
         "mistake": rated.is_mistake,
+        "habit": rated.habit,
         "reason": reason_for(rated, outlook),
         "options": [outlook.option(move) for move in legal],
         "ratings": ratings_data(rated.moves),
@@ -58,7 +85,8 @@ def _decision(rated: RatedDecision, before: Snapshot, viewer: int | None) -> Dat
 
 def ratings_data(moves: list[RatedMove]) -> list[Data]:
     return [
-        {"move": str(each.move), "chance": _rounded(each.chance), "loss": _rounded(each.loss)}
+        {"move": str(each.move), "chance": _rounded(each.chance)}
+        | {"loss": _rounded(each.loss), "points": _rounded(each.points)}
         for each in moves
     ]
 
