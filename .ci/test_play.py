@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import headline, out_of_sight, resize, tab, titles, watched  # noqa: F401
+from browsing import costliest, headline, out_of_sight, resize, tab, titles, watched  # noqa: F401
 from running import started
 
 import tajsim
@@ -73,8 +73,7 @@ def test_a_whole_game_by_the_keyboard_ends_in_its_review(page, tmp_path):
         assert page.locator("#seat-1 .back, #seat-3 .back").count() > 0
 
         # The page's costliest move is the one that `review` finds in the saved record.
-        moves = tajsim.review(record, seat=2, seed=3, jobs=1).moves
-        worst = moves.query("mistake").nlargest(1, "points").iloc[0]
+        worst = costliest(tajsim.review(record, seat=2, seed=3, jobs=1)).iloc[0]
         result = headline(page)
         page.locator(".list button").first.click()
         assert f"step={worst.event}&" in page.url

@@ -1,7 +1,7 @@
 """A review's page in a browser, held against the tables that `review` returns."""
 
 import pytest
-from browsing import go_to, out_of_sight, resize, tab, watched  # noqa: F401
+from browsing import costliest, go_to, out_of_sight, resize, tab, watched  # noqa: F401
 
 import tajsim
 
@@ -23,7 +23,7 @@ def reviews(tmp_path_factory):
 def opened(page, reviews, name):
     address, review = reviews[name]
     page.goto(address)
-    return review, review.moves.query("mistake").sort_values("points", ascending=False)
+    return review, costliest(review)
 
 
 def test_practice_goes_through_every_games_mistakes_and_a_reload_gives_nothing_away(
@@ -80,7 +80,7 @@ def test_a_seats_view_has_its_mistakes_alone_and_the_graph_falls_by_their_losses
     _, mistakes = opened(page, reviews, "one")
     assert page.locator(".list button").count() == len(mistakes)
     assert page.locator("#graph .trace").count() == 3
-    own = mistakes.query("seat == 1").sort_index().sort_values("event", kind="stable")
+    own = mistakes.query("seat == 1").sort_values("event")
     assert 0 < len(own) < len(mistakes)
 
     page.select_option("#viewer", "1")
@@ -115,7 +115,9 @@ def test_the_keys_retry_the_chosen_mistake_of_two_and_stay_in_the_try(watched, r
             const { decisions } = shown.game.review;
             const pass = decisions.find((one) => one.made === "withdraw" && one.options.length > 1
                 && one.options[0].note.startsWith("passes"));
-            for (const one of decisions) one.mistake = one.step === pass.step && one.part < 2;
+            for (const one of decisions) {
+                one.verdict = one.step === pass.step && one.part < 2 ? "mistake" : "";
+            }
             return pass.step;
         }"""
     )

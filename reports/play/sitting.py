@@ -85,8 +85,8 @@ class Sitting:
     def hint(self) -> list[Data]:
         if self.match.over:
             raise InputError("the game is over")
-        seed = stream(len(self.match.moves))
-        return ratings_data(self.judge.rate_moves([self.match.position], seed, HINT_CARE))
+        position, seed = self.match.position, stream(len(self.match.moves))
+        return ratings_data(self.judge.rate_moves([position], seed, HINT_CARE), position.box)
 
     def review(self) -> Data:
         match, game = self.match, self.game()

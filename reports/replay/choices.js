@@ -8,10 +8,13 @@ byId("move").after(html("div", { id: "choices", class: "panel", hidden: "" }));
 const percent = (share) => (share < 0.001 ? "<0.1%" : share > 0.999 ? ">99.9%" : `${(100 * share).toFixed(1)}%`);
 const withRange = ([value, low, high], unit = "") => `${value.toFixed(1)}${unit} (${low.toFixed(1)} to ${high.toFixed(1)})`;
 const inPercent = (figure, words = "") => withRange(figure.map((share) => 100 * share), `%${words}`);
-const isClose = ({ points, loss }) => points[1] === 0 && loss[1] === 0;
+const isClose = ({ points, loss, verdict }) => !verdict && points[1] === 0 && loss[1] === 0;
 // In a game that is as good as decided, only points tell moves apart.
-const losing = ({ points, loss }) => `loses ${withRange(points, " points")}${loss[0] < 0.0005 ? "" : ` and ${inPercent(loss, " of a win")}`}`;
-const judged = (rating) => (isClose(rating) ? "is too close to the best to call" : losing(rating));
+function judged(rating) {
+  if (isClose(rating)) return "is too close to the best to call";
+  const chance = rating.loss[0] < 0.0005 ? "" : `${inPercent(rating.loss, " of a win")} and `;
+  return `loses ${chance}${withRange(rating.points, " points")}`;
+}
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 const doing = (name) => sentence(name.replace(/e? |$/, "ing ")).trim();
 const extraOf = (option) => (option.action === "play" ? (option.cards[1] ?? "") : null);

@@ -58,10 +58,10 @@ function practise(state) {
   const next = button({ id: "onward", title: "The next position (N)", "data-key": "onward" }, nextPosition, "Next");
   const heading = [`Position ${state.at + 1} of ${positions.length} `, html("span", { class: "caption" }, `as seat ${decision.seat}`)];
   const onTry = (rating) => {
-    state.tries[state.at] ??= [rating.points[0], Number(isClose(rating))];
+    state.tries[state.at] ??= [rating.points[0], Number(!rating.verdict)];
     remember();
     next.classList.add("due");
-    const told = html("div", { class: "verdict wrong" }, "In the game: ", verdictOn(decision), html("p", { class: "caption" }, `Habit: ${decision.habit}.`));
+    const told = html("div", { class: `verdict wrong ${decision.verdict}` }, "In the game: ", verdictOn(decision), html("p", { class: "caption" }, `Habit: ${decision.habit}.`));
     fill(byId("move"), html("h2", {}, heading), told, html("p", { id: "tally" }, tally(state)));
   };
   tryAgain(decision, { heading, tools: next, onTry });
@@ -114,7 +114,7 @@ function drawSummary(practised) {
     ),
     (followsPlayer() || shown.viewer === 0) && DATA.games[0].review.players?.map((each) => html("p", {}, `${each.name}, in ${counted(each.games, "game")}. `, graded(each, " a game"))),
     practised && html("p", { id: "tally", role: "status" }, practised),
-    count > 0 && button({ class: "due", autofocus: "" }, () => startPractice(), `Practise ${counted(count, "mistake")}, the costliest first`),
+    count > 0 && button({ class: "due", autofocus: "" }, () => startPractice(), `Practise ${counted(count, "position")}, the costliest first`),
     drawHabits(),
     drawGrades(),
     html("p", { class: "caption" }, "Points are of the final lead over the best rival, with 95% intervals. Luck is what the cards added to that lead."),

@@ -17,7 +17,7 @@ byId("scores").before(
   html(
     "div",
     { id: "costliest", class: "panel", hidden: "" },
-    html("div", { class: "row" }, html("h2", {}, "Costliest moves ", html("span", { class: "caption" }, "in points"))),
+    html("div", { class: "row" }, html("h2", {}, "Costliest moves")),
     html("div", { class: "list" }),
   ),
 );
@@ -25,10 +25,12 @@ byId("scores").before(
 const ratingOf = (decision, move = decision.made) => decision.ratings.find((rating) => rating.move === move);
 const nameOf = (decision, move = decision.made) => decision.options.find((option) => option.move === move).name;
 const costOf = (decision) => ratingOf(decision).points[0];
-const costliestFirst = (a, b) => costOf(b) - costOf(a);
+// In tenths of a percent, as it is shown, so that points order the moves of a decided game.
+const lossOf = (decision) => Math.round(1000 * ratingOf(decision).loss[0]);
+const costliestFirst = (a, b) => lossOf(b) - lossOf(a) || costOf(b) - costOf(a);
 // Another seat's verdicts and chances would give its hand away.
 const inView = (all, viewer = shown.viewer) => all.filter(({ seat }) => seesCardsOf(viewer, seat));
-const mistakesOf = (game, viewer) => inView(game.review.decisions, viewer).filter(({ mistake }) => mistake);
+const mistakesOf = (game, viewer) => inView(game.review.decisions, viewer).filter(({ verdict }) => verdict);
 const decisionsShown = () => inView(shown.game.review.decisions).filter(({ step, options }) => step === shown.index && options.length > 1);
 const xOf = (step) => GRAPH.left + ((GRAPH.right - GRAPH.left) * step) / (shown.steps.length - 1);
 
@@ -53,7 +55,7 @@ function drawGraph({ seats, decisions, wins }) {
   });
   const marks = mistakesOf(shown.game).map((decision) => {
     const [, [cx, cy]] = fall(decision);
-    const r = decision.verdict === "blunder" ? 5 : 3.2;
+    const r = { inaccuracy: 2.2, mistake: 3.6, blunder: 5 }[decision.verdict];
     const title = svg("title", {}, `Seat ${decision.seat}. ${doing(nameOf(decision))} ${judged(ratingOf(decision))}`);
     const mark = svg("circle", { class: `mistake seat-${decision.seat}`, cx, cy, r }, title);
     mark.addEventListener("click", () => jumpTo(decision));
@@ -88,7 +90,8 @@ function drawCostliest({ seats, decisions }) {
         () => jumpTo(decision),
         badge(decision.seat),
         html("span", { class: "what" }, `Visit ${shown.steps[decision.step].position.visit}: ${nameOf(decision)}`),
-        html("strong", {}, signed(-costOf(decision), 1)),
+        lossOf(decision) > 0 && html("strong", {}, `${signed(-lossOf(decision) / 10, 1)}%`),
+        html("span", { class: "cost" }, `${signed(-costOf(decision), 1)} pts`),
       ),
     );
   const none = inView(seats).length ? "No move was clearly worse than the best." : `Seat ${shown.viewer} was not reviewed.`;
@@ -99,7 +102,7 @@ function verdictOn(decision) {
   const [best, made] = [decision.ratings[0], ratingOf(decision)];
   return [
     decision.verdict && html("strong", {}, `${sentence(decision.verdict)}. `),
-    `${doing(nameOf(decision))} ${made === best ? "is the best move" : decision.verdict ? losing(made) : judged(made)}. `,
+    `${doing(nameOf(decision))} ${made === best ? "is the best move" : judged(made)}. `,
     decision.verdict && [`Better: ${nameOf(decision, best.move)}. `, html("em", {}, decision.reason), " "],
   ];
 }
@@ -107,7 +110,7 @@ function verdictOn(decision) {
 function drawVerdict(decision) {
   return html(
     "div",
-    { class: `verdict ${decision.verdict} ${decision.mistake ? "wrong" : ""} ${decision === chosen ? "chosen" : ""}` },
+    { class: `verdict ${decision.verdict && `wrong ${decision.verdict}`} ${decision === chosen ? "chosen" : ""}` },
     verdictOn(decision),
     button({ class: "again", title: decision === chosen ? "Try again (T)" : "" }, () => tryAgain(decision), "Try again"),
   );
@@ -146,7 +149,7 @@ onShow.push(() => {
   const { review } = shown.game;
   if (!review) return;
   const decisions = decisionsShown();
-  const [wrong, sound] = [true, false].map((is) => decisions.filter(({ mistake }) => mistake === is));
+  const [wrong, sound] = [true, false].map((is) => decisions.filter(({ verdict }) => Boolean(verdict) === is));
   if (!decisions.includes(chosen)) chosen = wrong[0] ?? sound[0];
   for (const end of ["x1", "x2"]) byId("now").setAttribute(end, xOf(shown.index));
   for (const row of byId("costliest").querySelectorAll(".list button")) {

@@ -98,7 +98,7 @@ def review(
 
     result = review_of(rated_games(), seed)
     if html is not None:
-        watcher().note(f"Wrote {save(html, review_page(for_the_page))}.")
+        watcher().note(f"Wrote {save(html, review_page(for_the_page, result))}.")
     return result
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from tajsim.analyses.review.calibration import Estimate
 from tajsim.analyses.review.from_record import PlayedRecord
-from tajsim.analyses.review.game import RatedDecision, RatedGame, habits
+from tajsim.analyses.review.game import RatedDecision, RatedGame, habits, verdict_on
 from tajsim.analyses.review.rating import RatedMove
+from tajsim.analyses.review.sample_games import point_scale
 from tajsim.reports.replay.page import Data, changed, drawn, game_data, page_of
 from tajsim.reports.review.options import Outlook
 from tajsim.reports.review.results import Review, reason_for
+from tajsim.simcore.box import Box
 from tajsim.simcore.recorder import Snapshot
 
 SCRIPTS = ("news", "choices", "review", "practice")
@@ -74,19 +76,19 @@ def _decision(rated: RatedDecision, before: Snapshot, viewer: int | None) -> Dat
         "question": outlook.question(),
         "made": str(rated.made.move),
         "verdict": rated.verdict,
-        "mistake": rated.is_mistake,
         "habit": rated.habit,
         "reason": reason_for(rated, outlook),
         "options": [outlook.option(move) for move in legal],
-        "ratings": ratings_data(rated.moves),
+        "ratings": ratings_data(rated.moves, decision.position.box),
         "changes": changed(drawn(before, viewer), drawn(decision.seen, viewer)),
     }
 
 
-def ratings_data(moves: list[RatedMove]) -> list[Data]:
+def ratings_data(moves: list[RatedMove], box: Box) -> list[Data]:
+    scale = point_scale(box.edition, box.players)
     return [
-        {"move": str(each.move), "chance": _rounded(each.chance)}
-        | {"loss": _rounded(each.loss), "points": _rounded(each.points)}
+        {"move": str(each.move), "verdict": verdict_on(each, scale)}
+        | {key: _rounded(getattr(each, key)) for key in ("chance", "loss", "points")}
         for each in moves
     ]
 

@@ -87,6 +87,13 @@ def resize(page, width, height):
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
+def costliest(review):
+    """The moves with a verdict, by their loss as the page shows it, and then by points."""
+    moves = review.moves[review.moves.verdict != ""]
+    shown = moves.assign(tenths=(1000 * moves.loss.round(4) + 0.5) // 1)
+    return shown.sort_values(["tenths", "points"], ascending=False)
+
+
 def go_to(page, event):
     page.locator("#slider").fill(str(event))
 
