@@ -1,6 +1,6 @@
 """Positions to solve, from masters' games: in each the obvious move is clearly not the best."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -92,7 +92,7 @@ def _clutter(candidate: tuple[Position, Move, Move]) -> int:
 
 
 def find_puzzles(setting: Setting, judge: Judge) -> list[Puzzle]:
-    """In order of visit. They are chosen on some playouts, and answered on others."""
+    """More than are needed. They are chosen on some playouts, and answered on others."""
 
     def rated(care: float, key: int, puzzle: Puzzle) -> Puzzle:
         moves = judge.rate_moves([puzzle.position], stream(setting.seed, key), care)
@@ -106,21 +106,22 @@ def find_puzzles(setting: Setting, judge: Judge) -> list[Puzzle]:
         deals = range(start, start + setting.scaled(_GAMES, PUZZLES + 1))
         tried = chain(*setting.map(partial(_candidates, setting), deals, 1))
         screened = filter(is_sound, setting.map(partial(rated, _SCREENING, 0), tried, 1))
-        finalists = _varied(list(screened), 3 * PUZZLES)
-        answered = filter(is_sound, setting.map(partial(rated, care, 1), finalists, 1))
-    return sorted(_varied(list(answered), PUZZLES), key=lambda each: each.visit)
+        finalists = clearest(list(screened), 5 * PUZZLES)
+        return list(filter(is_sound, setting.map(partial(rated, care, 1), finalists, 1)))
 
 
-def _varied(puzzles: list[Puzzle], count: int) -> list[Puzzle]:
-    """The clearest, as far as can be without two of one game, lesson or stage."""
+def clearest(
+    puzzles: list[Puzzle], count: int, is_dull: Callable[[Puzzle], bool] = lambda puzzle: False
+) -> list[Puzzle]:
+    """In order of visit, and as far as can be without two of one game, lesson or stage."""
     chosen: list[Puzzle] = []
 
     def rank(puzzle: Puzzle) -> tuple[float, ...]:
         same_game = sum(each.position.deal is puzzle.position.deal for each in chosen)
         same_lesson = sum(each.lesson == puzzle.lesson for each in chosen)
         near = sum(abs(each.visit - puzzle.visit) < 2 for each in chosen)  # stakes grow late
-        return same_game, puzzle.clarity <= 0, same_lesson, near, -puzzle.clarity
+        return same_game, puzzle.clarity <= 0, same_lesson, is_dull(puzzle), near, -puzzle.clarity
 
     while len(chosen) < count and (rest := [each for each in puzzles if each not in chosen]):
         chosen.append(min(rest, key=rank))
-    return chosen
+    return sorted(chosen, key=lambda each: each.visit)

@@ -132,7 +132,8 @@ class _Search:
 
     def _race(self, others: Tips, entries: list[_Entry], games: int) -> dict[_Entry, Array]:
         """Those in the last heat, the best first, each with its gain at each table."""
-        setting, entries = self._setting, list(dict.fromkeys(entries))
+        setting = self._setting
+        entries = [each for each in dict.fromkeys(entries) if each.tip not in others]
         totals = {entry: np.zeros(len(self._rivals)) for entry in entries}
         played = 0
         for heat in range(3):

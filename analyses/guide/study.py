@@ -12,6 +12,7 @@ from tajsim.analyses.guide.puzzles import Puzzle, find_puzzles
 from tajsim.analyses.guide.search import find_tips
 from tajsim.analyses.guide.setting import Setting, pieces, stage
 from tajsim.analyses.guide.staying import staying_table
+from tajsim.analyses.lab.budget import crowding
 from tajsim.analyses.lab.worth.prices import price_sums, prices_table
 from tajsim.analyses.review.rating import Judge
 from tajsim.simcore.edition import Edition
@@ -22,7 +23,7 @@ from tajsim.strategies.definition import Definition
 # The default budget: games for the prices, by the number of players. A larger table takes longer,
 # and each of its games tells more.
 USUAL_GAMES = {2: 400_000, 3: 300_000, 4: 200_000, 5: 120_000}
-_USUAL_SECONDS = 600  # of one core, for the whole guide
+_OTHER_SECONDS = 350  # of one core, for all but the prices
 _PIECE = 500
 
 
@@ -41,7 +42,8 @@ def study(
     # Of a file that extends master, only the networks and weights play.
     definition = Definition.of(judge.strategy).model_copy(update={"rules": (), "code": None})
     master, size = definition.strategy(judge.strategy.name), games / USUAL_GAMES[players]
-    if (seconds := _USUAL_SECONDS * size / jobs) > 10:
+    pricing = games * players * master.cost * crowding(master, players) / 1e6
+    if (seconds := (pricing + _OTHER_SECONDS * size) / jobs) > 10:
         watcher().note(f"Expect about {duration(seconds)}.")
     setting = Setting(
         edition, players, master, seed, size, ThreadPoolExecutor(jobs), threading.Event()

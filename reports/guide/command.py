@@ -1,5 +1,6 @@
 """`guide`, from Python and at the command line."""
 
+import textwrap
 from pathlib import Path
 
 from tajsim.analyses.guide.study import USUAL_GAMES, study
@@ -7,7 +8,7 @@ from tajsim.analyses.guide.tips import following
 from tajsim.analyses.request import Request
 from tajsim.analyses.review.rating import Judge
 from tajsim.reports.guide.pages import guide_pdf
-from tajsim.reports.guide.results import Guide, positions_table
+from tajsim.reports.guide.results import Guide, chosen_puzzles, positions_table
 from tajsim.simcore.edition import EditionSource, Settings
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.files import FilePath
@@ -50,16 +51,17 @@ def guide(
         watcher().note(f"Seed {request.seed}.")
 
     found = study(request.edition, count, rater, games, request.seed, cores)
+    puzzles = chosen_puzzles(found.puzzles)
     result = Guide(
         *(request.edition.name, count, rater.name, request.seed, games),
         rules=found.proof.rules,
         together=found.proof.together,
         prices=found.prices,
         staying=found.staying,
-        positions=positions_table(found.puzzles),
+        positions=positions_table(puzzles),
     )
-    about = f"Rules of thumb for {count} players, from `tajsim guide`.\n{result.verdict}"
-    save(script, script_text(following(found.proof.tips), comment=about))
-    save(pdf, guide_pdf(result, request.edition, found.puzzles))
+    about = f"Rules of thumb for {count} players, from `tajsim guide`. {result.verdict}"
+    save(script, script_text(following(found.proof.tips), comment=textwrap.fill(about, 98)))
+    save(pdf, guide_pdf(result, request.edition, puzzles))
     watcher().note(f"Wrote {pdf}, and its rules as the script {script}.")
     return result

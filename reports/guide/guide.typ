@@ -147,7 +147,7 @@
   rules
   section("Prices", "The points that a master should give for one more of each.")
   grid(columns: (1fr, 1.04fr), column-gutter: 6mm, ..doc.prices.tables.map(price-table))
-  note(doc.prices.note)
+  note(if doc.prices.tables.len() > 0 { doc.prices.note } else [Too few games were played to price anything.])
 })
 #pagebreak()
 
@@ -203,9 +203,11 @@
     }
     for (name, _, spot) in doc.board.provinces {
       let (number, goods) = visit(name)
-      if number >= it.visit {
-        put(spot, stack(spacing: 0.4 * unit, text(3.6 * unit, weight: "bold", fill: accent, str(number)), icons(goods, 2.3 * unit)))
-      }
+      let label = text(2.6 * unit, fill: quiet, style: "italic", name.clusters().slice(0, calc.min(name.clusters().len(), 9)).join())
+      put(spot, if number < it.visit { label } else {
+        let order = text(3.6 * unit, weight: "bold", fill: accent, str(number))
+        stack(spacing: 0.4 * unit, order + h(0.4 * unit) + label, icons(goods, 2.3 * unit))
+      })
     }
     for (name, province, spot, label) in doc.board.cities {
       let (built, tile) = (owners(name), it.tiles.at(name, default: none))
@@ -254,7 +256,7 @@
     let labelled(words, body) = stack(spacing: 1mm, caps(words, fill: quiet), body)
     block(below: 1.8mm, grid(
       columns: (1fr, auto), column-gutter: 3mm,
-      labelled("Display", cards(it.display, across: 12)),
+      if it.display.len() > 0 { labelled("Display", cards(it.display, across: 12)) },
       if it.prizes.len() > 0 { labelled("Prizes left", icons(it.prizes, 3.4mm)) },
     ))
     it.seats.enumerate().map(seat-row).join()
@@ -267,11 +269,11 @@
 #fitted(94mm, {
   section("Stay or withdraw?", "How often masters play a card, while a rival is still in.")
   grid(columns: (1fr, 1fr, 1fr), column-gutter: 4mm, ..doc.charts.map(chart))
-  note[
+  if doc.charts.len() == 0 { note[Too few games were played to tell.] } else { note[
     Cards to play: your white ones, and those of your colour (your longest, until you have played).
     Points at stake: what the province tile and one palace on the best free city would score you, if
     they can still be won. Within reach: you do not lead for it, but one play would put you ahead.
-  ]
+  ] }
   if puzzles.len() > 0 {
     section("Positions to solve", "What would you do? The answers are overleaf.")
     note[

@@ -15,11 +15,11 @@ from tajsim.reports.guide.results import RULES_NOTE, Guide, gains_of
 from tajsim.reports.pdf.typeset import compile_pdf
 from tajsim.reports.review.options import Outlook, move_name
 from tajsim.reports.views.worth import prices_note
-from tajsim.reports.wording import counted, interval, number, percent
+from tajsim.reports.wording import counted, interval, listed, number, percent
 from tajsim.simcore.edition import Edition, is_special, load_edition, parse_card
 from tajsim.simcore.words import COURTIERS, GOODS, GROUPS
 
-_MOST_FACES, _MOST_MOVES, _MOST_LETTERS = 20, 4, 150
+_MOST_FACES, _MOST_MOVES, _MOST_CHANGES, _MOST_LETTERS = 20, 4, 3, 40
 _FEWEST_TURNS = 30  # in a cell of a chart
 _HEADINGS = {"turn": "On your turn", "build": "Building", "draft": "Drafting"}
 _OTHERWISE = {
@@ -31,15 +31,11 @@ _OTHERWISE = {
 
 
 def guide_pdf(guide: Guide, edition: Edition, puzzles: list[Puzzle]) -> bytes:
-    altered = "; ".join(changes(load_edition(), edition, guide.players))
-    if len(altered) > _MOST_LETTERS:
-        altered = altered[:_MOST_LETTERS] + "…"
-    game = f"{edition.name}, with {altered}" if altered else "the standard game"
     answers = guide.positions.to_dict("records")
     content = {
         "title": "Taj Mahal",
         "subtitle": f"A guide for {guide.players} players",
-        "game": game,
+        "game": _game(guide, edition),
         "maker": f"tajsim {__version__}",
         "source": f"Judged by {guide.judge}. Seed {guide.seed}. Intervals hold 95%.",
         "icons": _icons(),
@@ -51,6 +47,16 @@ def guide_pdf(guide: Guide, edition: Edition, puzzles: list[Puzzle]) -> bytes:
         "method": _method(),
     }
     return compile_pdf(files(__package__).joinpath("guide.typ").read_bytes(), content)
+
+
+def _game(guide: Guide, edition: Edition) -> str:
+    altered = changes(load_edition(), edition, guide.players)
+    keys = [each for each in altered if not each.startswith(("house_rules", "counters"))]
+    if len(keys) > _MOST_CHANGES or any(len(each) > _MOST_LETTERS for each in keys):
+        keys = [counted(len(keys), "change")]
+    keys += [counted(len(edition.house_rules), "house rule")] * bool(edition.house_rules)
+    game = f"{edition.name[:_MOST_LETTERS]}, with {listed(keys)}" if keys else "the standard game"
+    return f"{game}, by {guide.judge}" if "not fit" in guide.judge else game
 
 
 def _icons() -> dict[str, str]:
@@ -178,6 +184,8 @@ def _charts(staying: pd.DataFrame) -> list[dict[str, Any]]:
             else None
             for c in own.to_dict("records")
         }
+        if not any(cells.values()):
+            continue
         across, down = (sorted({key[side] for key in cells}) for side in (0, 1))
         rows = [
             (_span(*band, band == down[-1]), [cells.get((each, band)) for each in across])
@@ -240,9 +248,9 @@ def _puzzle(puzzle: Puzzle, answer: Any) -> dict[str, Any]:
                 "palaces": facts["palaces"],
             }
         )
-    listed = puzzle.moves[:_MOST_MOVES]
-    if puzzle.tempting not in listed:
-        listed[-1] = puzzle.tempting
+    shown = puzzle.moves[:_MOST_MOVES]
+    if puzzle.tempting not in shown:
+        shown[-1] = puzzle.tempting
     visits = zip(view["province_order"], puzzle.position.box.province_tiles, strict=True)
     return {
         "title": f"Visit {view['visit']}: {answer['question']}",
@@ -263,7 +271,7 @@ def _puzzle(puzzle: Puzzle, answer: Any) -> dict[str, Any]:
                 "is_obvious": each.move == puzzle.obvious,
                 "loss": _loss(*each.points) if rank else "best",
             }
-            for rank, each in enumerate(listed)
+            for rank, each in enumerate(shown)
         ],
     }
 

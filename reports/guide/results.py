@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from tajsim.analyses.guide.puzzles import Puzzle
+from tajsim.analyses.guide.puzzles import PUZZLES, Puzzle, clearest
 from tajsim.reports.blocks import Grid, Text
 from tajsim.reports.review.options import Outlook
-from tajsim.reports.review.reasons import reason
+from tajsim.reports.review.reasons import NO_SIMPLE_REASON, reason
 from tajsim.reports.views.worth import prices_grid
 from tajsim.reports.wording import interval, percent, percentage_points, plus_minus
 
@@ -80,11 +80,21 @@ def gains_of(rule: Any) -> tuple[str, str]:
     )
 
 
+def _reason(puzzle: Puzzle) -> str:
+    told = reason(Outlook(puzzle.position), puzzle.obvious, puzzle.moves[0].move)
+    return told.replace("move made", "obvious move").replace("one taken", "obvious one")
+
+
+def chosen_puzzles(found: list[Puzzle]) -> list[Puzzle]:
+    """Those whose answers can be put in words come first."""
+    return clearest(found, PUZZLES, lambda puzzle: _reason(puzzle) == NO_SIMPLE_REASON)
+
+
 def positions_table(puzzles: list[Puzzle]) -> pd.DataFrame:
     rows = []
     for puzzle in puzzles:
         outlook, best = Outlook(puzzle.position), puzzle.moves[0].move
         asked = outlook.view["visit"], outlook.seat, outlook.question()
         answer = str(best), str(puzzle.obvious), *puzzle.tempting.points
-        rows.append((*asked, *answer, reason(outlook, puzzle.obvious, best), outlook.view))
+        rows.append((*asked, *answer, _reason(puzzle), outlook.view))
     return pd.DataFrame(rows, columns=_POSITIONS.split())
