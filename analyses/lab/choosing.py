@@ -25,6 +25,7 @@ from tajsim.analyses.lab.sweep import Panel
 from tajsim.analyses.lab.variants import BASELINE
 from tajsim.analyses.stats.moments import Joint
 from tajsim.simcore.edition import Edition
+from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import first_deal
 from tajsim.simcore.runs.runner import Runner
@@ -44,6 +45,7 @@ _FAILING, _MISSING = 6, 3
 _FAVOURED = 10  # times its usual weight, for the goal that a candidate is picked to meet
 _FAIR_CHANCE = 0.3  # of meeting every goal
 _HOPELESS = 0.9  # the chance of missing a goal at which a runner-up is not worth confirming
+_CLEARLY = 2.5  # standard errors by which a change must help, for the rest to lose their place
 _DOUBT = 0.2  # of a noticeable difference: how far the confirmation may differ beyond chance
 _EVENED = 0.015  # the gap between seats that a handicap is expected to leave
 _CLEAR_EDGE = 0.05
@@ -382,8 +384,8 @@ class Search:
     ) -> tuple[list[Candidate], int]:
         """The candidates from the best, and how many at their head must go on whatever they are.
 
-        Next comes the best of the simplest that have a fair chance, which wins if it is confirmed.
-        Then, to show the trade-off, for each goal that the best misses, the best that meets it.
+        Those are: any part of the best that may do as well as the whole; the best; for each goal
+        that it misses, the best that meets that goal; and the simplest with a fair chance.
         """
         rates = {
             candidate: standings.rates[name_of(changes)]
@@ -393,10 +395,20 @@ class Search:
         }
         chances = {c: np.array(standings.misses(rates[c], c.has_handicap))[:, 0] for c in rates}
         order = sorted(rates, key=lambda each: self._cost(standings, each, rates[each]))
-        hopeful = (c for c in order if c != Candidate() and np.prod(1 - chances[c]) >= _FAIR_CHANCE)
-        head = [order[0], min(hopeful, key=lambda c: len(c.changes), default=order[0])]
-        for place in np.flatnonzero(chances[order[0]] > 0.5).tolist():
+        best = order[0]
+        cores = (
+            each
+            for each in order
+            if each != Candidate()
+            and best.includes(each)
+            and each.has_handicap == best.has_handicap
+            if all((chances[each] < 0.5) | ~_clearly_differ(rates[each], rates[best]))
+        )
+        head = [min(cores, key=_size, default=best), best]
+        for place in np.flatnonzero(chances[best] > 0.5).tolist():
             head.append(min(order, key=lambda c: self._cost(standings, c, rates[c], place)))
+        hopeful = (c for c in order if c != Candidate() and np.prod(1 - chances[c]) >= _FAIR_CHANCE)
+        head.append(min(hopeful, key=_size, default=best))
         return list(dict.fromkeys([*head, *order])), len(set(head))
 
     def _best(self, standings: Standings, field: Iterable[Changes], count: int) -> list[Candidate]:
@@ -473,6 +485,18 @@ def _reseated(panel: Panel, stage: str, look: Outcomes | None = None) -> Panel:
     lineup = (adapting(ready.get(each.name, each), 0) for each in panel.arm.lineup)
     seated = tuple(map(without_playouts, lineup) if stage == SCREENING else lineup)
     return panel._replace(arm=panel.arm.model_copy(update={"lineup": seated}))
+
+
+def _clearly_differ(one: Rates, other: Rates) -> Array:
+    """For each goal. Of many changes added to a good one, some seem to help by chance alone."""
+    (first, first_error), (second, second_error) = (
+        np.transpose([figure(each) for each in rates]) for rates in (one, other)
+    )
+    return np.asarray(abs(first - second) > _CLEARLY * np.hypot(first_error, second_error))
+
+
+def _size(candidate: Candidate) -> int:
+    return len(candidate.changes)
 
 
 def _by_name(changes: Changes) -> list[Change]:

@@ -78,6 +78,7 @@ _FIRST_LOOK, _LONGEST_LOOK, _SEARCH, _REMEDIES = 0.02, 0.15, 0.5, 0.04
 # Of the confirmation: the goals' tables at first, and the others. The rest goes to what is open.
 _FIRST_STEP, _SIDE_TABLES = 0.25, 0.2
 _EARLY_RISK = 0.04  # as in `judging`: games stop early only on a result that stands at 99.8%
+_SLIGHT_MISS = 0.5  # of a noticeable difference
 _FINALISTS, _MOST_GOALS = 3, 12
 # Microseconds for masters, practice included. With the rest, two cores take under 15 minutes.
 _WHOLE_WORK = 1500e6
@@ -239,7 +240,9 @@ class Rebalance(Experiment):
                 for old, new in pairs
             )
             order = (MET, UNDECIDED, MISSED).index(verdict)
-            return bool(number and not gains), order, 0 if verdict == MET else _miss(own)
+            # A slight miss that could be chance is no reason to prefer a heavier edition.
+            miss = _miss(own) if verdict == MISSED else _miss(own) // _SLIGHT_MISS
+            return bool(number and not gains), order, miss
 
         return sorted(found, key=rank)
 
@@ -393,8 +396,9 @@ def _worth_telling(ranked: Sequence[Ranked], players: int) -> list[Ranked]:
         return {*changes(before, unfitted, players), *handicap}
 
     def is_told(each: Ranked) -> bool:
-        if verdict == MET and (not best.number or rules(best) <= rules(each)):
-            return False  # It only adds to what is enough.
+        is_enough = verdict == MET or (verdict == UNDECIDED and best.number)
+        if is_enough and rules(best) <= rules(each):
+            return False  # It only adds to the answer.
         return verdict == MISSED or verdict_of(each.results) != MISSED
 
     return [best, *(each for each in ranked[1:] if each.number and is_told(each))][:_FINALISTS]

@@ -150,6 +150,16 @@ def test_goals_that_conflict_are_named_and_plotted_on_page_one(command):
     assert Path("a-data/rebalanced.toml").exists()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_change_that_only_seems_to_help_by_chance_is_not_added_to_the_cure(seed):
+    """With equal hands, `random` makes the seats even whatever the last hand scores."""
+    idle = [f"rules.{key}_points=0,2,3" for key in ("end_white", "end_special", "end_colour")]
+    options = {"set": "rules.extra_cards=[9]", "vary": ["rules.extra_cards=[0]", *idle]}
+    run = tajsim.rebalance("random", **options, games=6000, seed=seed, jobs=1)
+    assert run.settings == ["players.4.rules.extra_cards=[0,0,0,0,0]"]
+
+
 def test_a_goal_out_of_reach_is_named_alone():
     goals = ["length<=-90%", "ties<=0.9"]
     run = tajsim.rebalance("random", goal=goals, vary="rules.visits=6,9", games=1000, **SEEDED)
