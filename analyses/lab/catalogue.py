@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_
 from tajsim.analyses.editions import as_text, in_play
 from tajsim.analyses.lab.goals import WORDS
 from tajsim.analyses.lab.handicaps import Handicap
-from tajsim.analyses.lab.variants import Vary, axes_of, checked, grid, spelt
+from tajsim.analyses.lab.variants import BASELINE, Vary, axes_of, checked, grid, spelt
 from tajsim.simcore.edition import Edition, load_edition, parse_key
 from tajsim.simcore.edition.house_rules import HouseRule
 from tajsim.simcore.edition.rules import CHOICES
@@ -55,8 +55,15 @@ class Entry(BaseModel):
     say: str | dict[str, str] = ""
     say_zero: str = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _respelt(cls, given: Any) -> Any:
+        return normalise_keys(given, "") if isinstance(given, Mapping) else given
+
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
+        if self.name == BASELINE or not re.fullmatch(r"[\w -]{0,60}", self.name):
+            raise KeyFault(["name"], "it must be a short name of its own, such as last-draws")
         is_house_rule = bool(self.name and (self.rule or self.name == HANDICAPS))
         if bool(self.key) == is_house_rule or (self.key and (self.name or self.rule)):
             raise InputError("an entry has either a key, or a name and a rule")
@@ -163,7 +170,8 @@ def read_catalogue(path: FilePath | None, edition: Edition, players: int) -> Cat
 
 def _check(entry: Entry, edition: Edition, players: int) -> None:
     known = _values(edition, players)
-    if entry.key and "*" not in entry.key and entry.title not in known and not entry.values:
+    is_listed = entry.values and "*" not in entry.key  # the edition then says if it is unknown
+    if entry.key and not (is_listed or any(map(entry.match, [*known, "parameters.any"]))):
         raise InputError(unknown("key", entry.key[:80], known))
     faults, changes = [], list(_changes_of(entry, edition, players))
     for change in changes:

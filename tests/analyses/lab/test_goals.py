@@ -132,6 +132,8 @@ def test_a_users_catalogue_adds_to_the_built_in_one(command):
         ('key = "rules.visits"\nbye = [1]', "'by'"),
         ('name = "x"\nrule = { on = "withdraw", do = "scor 1" }', "scor"),
         ('name = "x"\nrule = { on = "withdraw", do = "score {new}" }', "values"),
+        ('KEY = "specials.*.pionts"\nby = [1]', "points'"),
+        ('name = "baseline"\nrule = { on = "withdraw", do = "score 1" }', "name"),
         ('name = "x"', "either a key"),
     ],
 )
