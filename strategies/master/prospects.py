@@ -61,13 +61,13 @@ _new_ties, _counts_at = on_stack(Ties), at_address(Counts)
 
 
 @kernel
-def turn_to_visit(rules: Rules, table: Table, roads: int, prospects: Prospects) -> None:
-    """Forget what was kept, unless it is for this visit and this order of provinces."""
+def turn_to_visit(rules: Rules, table: Table, roads: int, prospects: Prospects) -> bool:
+    """Forget what was kept, and say so, unless it is for this visit and order of provinces."""
     is_stale = (prospects.visit != table.visit + 1) | (prospects.roads != roads)
     for visit in range(MAX_PROVINCES):
         is_stale |= prospects.order[visit] != table.order[visit]
     if not is_stale:
-        return
+        return False
     # No palaces promise nothing, so zeros are a right answer.
     clear_record(prospects)
     prospects.visit, prospects.roads = table.visit + 1, roads
@@ -75,6 +75,7 @@ def turn_to_visit(rules: Rules, table: Table, roads: int, prospects: Prospects) 
         prospects.order[visit] = table.order[visit]
     for visit in range(table.visit + 1, rules.visits):
         prospects.ahead |= rules.cities_of[table.order[visit]]
+    return True
 
 
 @kernel

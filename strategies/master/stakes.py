@@ -1,6 +1,6 @@
 """What each seat stands to win in this visit. It is public, and worked out once for a decision."""
 
-from numpy import int8
+from numpy import int8, int16
 
 from tajsim.simcore.engine import bits
 from tajsim.simcore.engine.jit import Array, Record, array, kernel, subroutine
@@ -54,6 +54,10 @@ class Survey(Record):
     worth: Array = array(int8, MAX_SEATS, MAX_CITIES)
     unheld: int  # the special cards beside the board
     tile_promise: int  # what the province tile adds to the tiles to come
+    # What the prices were last worked out from. Most decisions change none of it.
+    tiles: Array = array(int16, MAX_CITIES)
+    palaces: Array = array(int, MAX_SEATS)
+    goods: Array = array(int16, MAX_SEATS, GOOD_COUNT)
 
 
 _new_suits = on_stack(Suits)
@@ -144,10 +148,32 @@ def _price_cities(rules: Rules, table: Table, seat: int, survey: Survey) -> None
     stake.crown = as_input(crown)
 
 
+@kernel
+def _tiles_changed(rules: Rules, table: Table, survey: Survey) -> bool:
+    cities, changed = rules.cities_of[table.province], False
+    while cities:
+        city = bits.first(cities)
+        cities = bits.without_first(cities)
+        changed |= survey.tiles[city] != table.tiles[city]
+        survey.tiles[city] = table.tiles[city]
+    return changed
+
+
+@kernel
+def _holdings_changed(table: Table, seat: int, survey: Survey) -> bool:
+    changed = survey.palaces[seat] != table.palaces[seat]
+    survey.palaces[seat] = table.palaces[seat]
+    for good in range(GOOD_COUNT):
+        changed |= survey.goods[seat, good] != table.goods[seat, good]
+        survey.goods[seat, good] = table.goods[seat, good]
+    return changed
+
+
 @subroutine
 def take_stock(rules: Rules, table: Table, survey: Survey) -> None:
     scale = survey.scale
-    turn_to_visit(rules, table, scale.roads, survey.prospects)
+    is_stale = turn_to_visit(rules, table, scale.roads, survey.prospects)
+    is_stale |= _tiles_changed(rules, table, survey)
     clear_payoffs(survey.payoffs)
     survey.unheld, promise, suits = specials_with(table, NOBODY), 0, _new_suits()
     for good in range(GOOD_COUNT):
@@ -162,11 +188,12 @@ def take_stock(rules: Rules, table: Table, survey: Survey) -> None:
             short_of_tokens(rules, table, seat, 1),
             specials_with(table, seat),
         )
-        stake.tile = later_tile_points(rules, scale, table, seat, 0)
-        stake.next_tile = later_tile_points(rules, scale, table, seat, 1)
-        stake.promise = as_input(scaled(goods_promise(rules, table, seat), scale.goods) >> 1)
+        if _holdings_changed(table, seat, survey) | is_stale:
+            stake.tile = later_tile_points(rules, scale, table, seat, 0)
+            stake.next_tile = later_tile_points(rules, scale, table, seat, 1)
+            stake.promise = as_input(scaled(goods_promise(rules, table, seat), scale.goods) >> 1)
+            _price_cities(rules, table, seat, survey)
         stake.cards = as_input(table.hand_size[seat])
-        _price_cities(rules, table, seat, survey)
         elephant = min(stake.tile + (promise >> 2), _MOST_PRICE)
         survey.prices[seat] = (EACH & PALACE_LANES) + 2 * stake.short + elephant * ELEPHANT_LANE
         sum_up(rules, survey.faces, table.known[seat], seat, suits)

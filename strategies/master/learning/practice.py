@@ -59,6 +59,7 @@ class Examples(Record):
     games: Array = array(int32, MOST_ROWS)  # by example
     inputs: Array = array(int8, MOST_ROWS, _STANDING_SIZE)
     worth: Array = array(float32, MOST_ROWS)
+    weight: Array = array(float32, MOST_ROWS)
     example: Array = array(int32, MOST_ROWS)
     fights: Array = array(int8, MOST_ROWS, _FIGHT_SIZE)  # one for each example of a turn
 
@@ -90,35 +91,55 @@ class Tried(Record):
     moves: Array = array(int, MOST_MOVES)
 
 
+class Rated(Record):
+    worth: Array = array(float, ROWS_AT_ONCE)
+
+
+_new_rated = on_stack(Rated)
 _bytes_at, _new_course, _new_tried = at_address(Bytes), on_stack(Course), on_stack(Tried)
 _new_table, _new_secrets, _new_stream = on_stack(Table), on_stack(Secrets), on_stack(Stream)
 
 
 @kernel
-def _add_row(examples: Examples, address: int, size: int) -> None:
+def _add_row(examples: Examples, address: int, size: int, weight: float) -> None:
     for place in range(size):
         examples.inputs[examples.rows, place] = _bytes_at(address).values[place]
-    examples.example[examples.rows] = examples.count
+    examples.example[examples.rows], examples.weight[examples.rows] = examples.count, weight
     examples.games[examples.count] = examples.game
     examples.rows += 1
 
 
 @subroutine
 def _add_decision(
-    table: Table, sheet: Sheet, examples: Examples, curiosity: float, stream: Stream, tried: Tried
+    rules: Rules,
+    table: Table,
+    sheet: Sheet,
+    examples: Examples,
+    curiosity: float,
+    stream: Stream,
+    tried: Tried,
 ) -> None:
-    """Add the rows of the best-rated move, and of others that might be better."""
-    ratings = sheet.ratings
+    """Add the rows of the best-rated move, and of others that might be better.
+
+    Close moves count most, since they decide. Late ones count less: their errors are large enough
+    to swamp the rest, and playouts put most of them right.
+    """
+    ratings, rated = sheet.ratings, _new_rated()
+    for place in range(ratings.count):
+        rated.worth[place] = ratings.worth[place]
+    best, earliness = ratings.worth[highest(ratings)], 1 - 0.7 / (rules.visits - table.visit)
     tried.count = min(ratings.count, MOST_MOVES)
     for number in range(tried.count):
         place = highest(ratings)
         tried.moves[number], ratings.worth[place] = ratings.moves[place], _TRIED
+        behind = best - rated.worth[place]
+        weight = earliness * (0.15 + 0.85 / (1 + behind * behind / 2))
         if table.phase == TURN:
-            _add_row(examples, address_of(sheet.turns[place]), _TURN_SIZE)
+            _add_row(examples, address_of(sheet.turns[place]), _TURN_SIZE, weight)
         elif table.phase == BUILD:
-            _add_row(examples, address_of(sheet.builds[place]), _BUILD_SIZE)
+            _add_row(examples, address_of(sheet.builds[place]), _BUILD_SIZE, weight)
         else:
-            _add_row(examples, address_of(sheet.drafts[place]), _DRAFT_SIZE)
+            _add_row(examples, address_of(sheet.drafts[place]), _DRAFT_SIZE, weight)
         for other in range(ratings.count * (number == 0)):
             luck = uniform(stream)
             luck = luck * luck * luck + (ratings.moves[other] == WITHDRAW) / 2
@@ -148,7 +169,7 @@ def _try_moves(
 ) -> None:
     examples, tried = practice.examples[table.phase], _new_tried()
     guess_rivals(rules, table, desk, practice.whims, 0.0, stream)
-    _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
+    _add_decision(rules, table, desk.sheet, examples, practice.curiosity, stream, tried)
     if table.phase == TURN:
         _add_fight(desk.sheet, DETAIL_SIZE, examples)
     for number in range(tried.count):
@@ -165,7 +186,7 @@ def _imitate(
     """Add the moves that the quick network likes, with the careful one's ratings."""
     examples, tried, ratings = practice.examples[QUICK], _new_tried(), desk.sheet.ratings
     rate_likely_turns(rules, table, hand, desk.network, desk.survey, desk.sheet)
-    _add_decision(table, desk.sheet, examples, practice.curiosity, stream, tried)
+    _add_decision(rules, table, desk.sheet, examples, practice.curiosity, stream, tried)
     _add_fight(desk.sheet, 0, examples)
     rate_moves(rules, table, hand, desk)
     for number in range(tried.count):
@@ -239,6 +260,6 @@ def play_practice_game(rules: Rules, desk: Desk, deal: Deal, practice: Practice)
         _note_course(rules, table, desk, course)
         if visit + 1 < rules.visits:
             for seat in range(rules.players):
-                _add_row(examples, address_of(desk.standings.seats[seat]), _STANDING_SIZE)
+                _add_row(examples, address_of(desk.standings.seats[seat]), _STANDING_SIZE, 1.0)
             examples.count += 1
     _look_back(rules, desk.survey.scale, course, practice)

@@ -157,8 +157,11 @@ class Tower:
         errors, sizes = np.zeros(len(inputs), float32), np.bincount(example)
         errors[:rows] = (narrow[:rows] * self._last.values).sum(axis=1)
         errors[:rows] -= examples.worth[:rows] / _POINTS
-        errors[:rows] -= (np.bincount(example, errors[:rows]) / sizes)[example].astype(float32)
-        slope = np.clip(errors, -_WILD_ERROR, _WILD_ERROR)[:, None] / float32(rows)
+        weights = examples.weight[: len(inputs)] * (np.arange(len(inputs)) < rows)
+        totals = (np.bincount(example, each[:rows]) for each in (weights * errors, weights))
+        errors[:rows] -= np.divide(*totals)[example].astype(float32)
+        weights /= weights.sum()
+        slope = (weights * np.clip(errors, -_WILD_ERROR, _WILD_ERROR))[:, None]
 
         at_narrow = slope * self._last.values * narrow_passes
         at_wide = self._second.backward(at_narrow) * wide_passes
@@ -172,7 +175,7 @@ class Tower:
                 fights, self._backdrop.backward(at_backdrop) * units_pass, by_fight, rate
             )
             self._backdrop.step(units, at_backdrop, by_fight, rate)
-        return float((errors * errors).sum()) / rows * _POINTS**2
+        return float((weights * errors * errors).sum()) * _POINTS**2
 
     def exact(self) -> Arrays:
         arrays = {f"{self._name}.last": self._last.values * (_POINTS / _UNIT)}
