@@ -7,14 +7,17 @@ from tajsim.simcore.engine.state import Mind
 from tajsim.simcore.engine.steps import usual_option
 from tajsim.simcore.moves import DECISIONS
 from tajsim.strategies.expert.weights import WEIGHTS as EXPERT_WEIGHTS
-from tajsim.strategies.master.weights import WEIGHTS as MASTER_WEIGHTS
+from tajsim.strategies.master.weights import (
+    FIRST_WEIGHTS as FIRST_MASTER_WEIGHTS,
+    WEIGHTS as MASTER_WEIGHTS,
+)
 from tajsim.strategies.search.weights import WEIGHTS as SEARCH_WEIGHTS
 from tajsim.strategies.weights import Weight, always
 
 # It is set as a weight is, on a built-in that learns, but acts before play. A pinned version has 0.
 ADAPT = Weight(
     "adapt",
-    "Multiplies its practice at a new edition. With 0 it plays as it is.",
+    "Multiplies its practice at a new edition: 0 for none, 1 if it needs it.",
     always(1),
     0,
     0,
@@ -33,6 +36,7 @@ class BuiltIn(NamedTuple):
     growth: float = 1  # the power of the budget that the cost follows
     least_cost: float = 0
     learns: bool = False  # it plays by a network, which `train` can replace
+    reads_rules: bool = False  # its own networks have practised all kinds of edition
 
     @property
     def pinned(self) -> str:
@@ -67,18 +71,22 @@ EXPERT = BuiltIn(
     EXPERT_WEIGHTS,
 )
 
-MASTER = BuiltIn(
+_FIRST_MASTER = BuiltIn(
     "master",
     1,
     "Strong and quick: learnt by playing itself, and looks ahead through the fight.",
     "tajsim.strategies.master.player",
     550,
-    MASTER_WEIGHTS,
+    FIRST_MASTER_WEIGHTS,
     budget="effort",
     growth=0.9,
     least_cost=115,
     learns=True,
 )
+MASTER = _FIRST_MASTER._replace(
+    version=2, cost=380, weights=MASTER_WEIGHTS, least_cost=150, reads_rules=True
+)
+_TWIN = "A second master, learnt from another seed."
 
 # Oldest version first.
 BUILT_INS = (
@@ -95,6 +103,8 @@ BUILT_INS = (
         budget="playouts",
         growth=0.6,  # most decisions are settled before their budget is spent
     ),
+    _FIRST_MASTER,
     MASTER,
-    MASTER._replace(name="master-twin", summary="A second master, learnt from another seed."),
+    _FIRST_MASTER._replace(name="master-twin", summary=_TWIN),
+    MASTER._replace(name="master-twin", summary=_TWIN),
 )

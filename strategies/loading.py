@@ -98,7 +98,7 @@ def load(strategy: Strategy, box: Box) -> Brain:
         from tajsim.strategies.master.storing import install_network, network_of
 
         network = network_of(definition.base, definition.networks, box.players)
-        owns.append(install_network(network, box, mind))
+        owns.append(install_network(network, definition.built_in.version, box, mind))
     if definition.code and (strategy.plain_python or _refusal_to_compile(definition)):
         from tajsim.strategies.plugins.plain import install_plain
 

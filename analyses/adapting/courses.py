@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from tajsim.analyses.adapting import exams
-from tajsim.analyses.adapting.lessons import PRACTICE_COST, practise
+from tajsim.analyses.adapting.lessons import PRACTICE_COST, practise, unthinking
 from tajsim.analyses.editions import changes
 from tajsim.simcore.edition import Edition, load_edition
 from tajsim.simcore.engine.cache import cache_root
@@ -27,11 +27,13 @@ from tajsim.simcore.runs.workers import Workers
 from tajsim.strategies.definition import Definition, Exam
 from tajsim.strategies.loading import load
 
-PRACTICE_GAMES = 40_000  # at `adapt=1`
+PRACTICE_GAMES = 32_000  # at `adapt=1`
 RIVAL = "rival"  # in `Exam.among`: its starting point, or for an older file the built-in
-_VERSION = 1  # rises whenever a course could give another result
+_VERSION = 2  # rises whenever a course could give another result
 _RATE = 5e-4  # under half of `train`'s, whose noise so short a course has no time to undo
 _SEED = 0
+# The test of need: this share of the practice, and then so many games without playouts.
+_TEST_SIZE, _TEST_GAMES = 0.2, 6_000
 # Editions that are compared must all keep their practice, so only a clear loss of this much
 # win rate undoes it.
 _HARM = 0.02
@@ -42,6 +44,7 @@ class Graduate(BaseModel):
 
     network: str | None  # None: the built-in's own
     exam: Exam
+    needs_practice: bool = False  # a test's verdict
 
 
 class Course(NamedTuple):
@@ -52,6 +55,16 @@ class Course(NamedTuple):
     size: float  # the strategy's `adapt`
     practises: bool = True  # or else it is only examined
     rival: "Course | None" = None  # whose graduate it is examined among, in place of its start
+    is_test: bool = False  # its practice is thrown away, and shows only whether more would help
+
+    @property
+    def is_tested_first(self) -> bool:
+        """Any but the usual amount of practice was asked for, and so is given."""
+        return self.practises and self.size == 1
+
+    @property
+    def test(self) -> "Course":
+        return self._replace(size=_TEST_SIZE, is_test=True)
 
     @property
     def key(self) -> str:
@@ -66,12 +79,18 @@ class Course(NamedTuple):
 
     @property
     def exam_games(self) -> int:
-        return max(round(min(self.size, 1) * exams.YARDSTICK_GAMES), exams.FEWEST_GAMES)
+        share = 1 if self.is_test else min(self.size, 1)
+        return max(round(share * exams.YARDSTICK_GAMES), exams.FEWEST_GAMES)
 
     @property
     def work(self) -> float:
-        seats = len(exams.YARDSTICKS) + self.players * bool(self.practises or self.rival)
-        examining = self.exam_games * seats * Definition(base=self.base).built_in.cost
+        built_in, among_rivals = Definition(base=self.base).built_in, 0.0
+        if self.is_test:
+            among_rivals = _TEST_GAMES * built_in.least_cost
+        elif self.practises or self.rival:
+            among_rivals = self.exam_games * built_in.cost
+        examining = self.players * among_rivals
+        examining += len(exams.YARDSTICKS) * self.exam_games * built_in.cost
         return self.practice_games * PRACTICE_COST + examining
 
     def master(self, network: str | None) -> Definition:
@@ -109,8 +128,11 @@ def take(courses: Sequence[Course], workers: Workers, rival: str | None = None) 
 
 def _examined(runner: Runner, course: Course, network: str | None, rival: str | None) -> Graduate:
     game, players, among = course.game, course.players, {}
-    practice_games = course.practice_games
-    if course.practises or course.rival:
+    practice_games, needs_practice = course.practice_games, False
+    if course.is_test:
+        needs_practice = _has_gained(runner, course, network)
+        network, practice_games = course.network, 0
+    elif course.practises or course.rival:
         start = first_deal("select", 200)
         deals = range(start, start + course.exam_games // players)
         pupil = course.master(network).strategy("pupil")
@@ -129,7 +151,17 @@ def _examined(runner: Runner, course: Course, network: str | None, rival: str | 
         among=among,
         fit=exams.is_fit(among, players),
     )
-    return Graduate(network=network, exam=exam)
+    return Graduate(network=network, exam=exam, needs_practice=needs_practice)
+
+
+def _has_gained(runner: Runner, course: Course, network: str | None) -> bool:
+    """By points, which tell sooner than wins do."""
+    first = first_deal("select", 201)
+    deals = range(first, first + _TEST_GAMES // course.players)
+    pupil = unthinking(course.master(network), "pupil")
+    start = unthinking(course.master(course.network), RIVAL)
+    (outcome,) = runner.play(exams.exam("test", pupil, start, course.game, course.players, deals))
+    return bool(exams.lead_of(outcome).low > 0)
 
 
 def _path(course: Course) -> Path:

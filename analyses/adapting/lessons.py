@@ -24,7 +24,7 @@ from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Definition
 
 LESSON = "lesson "
-PRACTICE_COST = 1700  # microseconds for one game, with what is learnt from it
+PRACTICE_COST = 1900  # microseconds for one game, with what is learnt from it
 PUPILS = 2
 _LESSON_GAMES = 10_000  # the most for each pupil
 _NETWORK, _FIXED_POINT = "network ", 2**20
@@ -59,8 +59,8 @@ def practise(
         for number, (start, edition) in enumerate(courses):
             label = f"{LESSON}{lesson + 1}" + (f", edition {number + 1}" if number else "")
             pupil, rival = (
-                _unthinking(pupils[number], "pupil"),
-                _unthinking(start, "starting point"),
+                unthinking(pupils[number], "pupil"),
+                unthinking(start, "starting point"),
             )
             first = first_deal("tune") + lesson * deals
             arm = Arm.against(
@@ -112,7 +112,7 @@ def _network(arm: Arm, sums: Sums) -> str:
     return to_text(graduated(exact, arm.box), arm.players)
 
 
-def _unthinking(master: Definition, name: str) -> Strategy:
+def unthinking(master: Definition, name: str) -> Strategy:
     """Its networks alone, which play many times faster."""
     weights = {"effort": 0.0}
     return Definition(base=master.base, networks=master.networks, weights=weights).strategy(name)

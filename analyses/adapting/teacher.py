@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from tajsim.analyses.adapting.courses import RIVAL, Course, Graduate, cached, take
 from tajsim.analyses.adapting.lessons import PUPILS
@@ -19,9 +20,12 @@ from tajsim.simcore.runs.workers import Threads, Workers
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Definition
 
-# A strategy, the game that it is to play, the number of players, and whether that game is
-# compared with another.
-Seat = tuple[Strategy, Edition, int, bool]
+
+class Seat(NamedTuple):
+    strategy: Strategy
+    game: Edition  # as `game_to_learn` gives it
+    players: int
+    comparison: int | None = None  # shared by seats whose different games are compared
 
 
 class Teacher:
@@ -42,18 +46,19 @@ class Teacher:
     def __call__(self, trials: Sequence[Trial]) -> list[Trial]:
         """The trials, with every master fit for the edition of its arm.
 
-        The arms of a trial are compared. So if they are of different games, the masters of all
-        of them practise alike, even at a game that they know: practice alone shifts their style.
+        The arms of a trial are compared. So if a master must practise for one of their games, it
+        practises alike for all, even one that it knows: practice alone shifts its style.
         """
         seats: list[Seat] = []
-        for trial in trials:
+        for number, trial in enumerate(trials):
             if not any(Definition.of(s).built_in.learns for a in trial.arms for s in a.lineup):
-                seats += [(s, a.edition, a.players, False) for a in trial.arms for s in a.lineup]
+                seats += [Seat(s, a.edition, a.players) for a in trial.arms for s in a.lineup]
                 continue
             learnt = zip(trial.learnt or [a.edition for a in trial.arms], trial.arms, strict=True)
             games = [game_to_learn(edition, arm.players) for edition, arm in learnt]
+            comparison = number if len(set(games)) > 1 else None
             for game, arm in zip(games, trial.arms, strict=True):
-                seats += [(each, game, arm.players, len(set(games)) > 1) for each in arm.lineup]
+                seats += [Seat(each, game, arm.players, comparison) for each in arm.lineup]
         ready = iter(self.adapted(seats))
 
         def reseated(arm: Arm) -> Arm:
@@ -63,24 +68,37 @@ class Teacher:
 
     def adapted(self, seats: Sequence[Seat]) -> list[Strategy]:
         """Each seat's strategy, as it is to play. It adapts no further."""
-        courses = [self._course(*seat) for seat in seats]
+        courses = [self._course(seat) for seat in seats]
+        self._take([each.test for each in courses if each and each.is_tested_first])
+        courses = [each and self._as_needed(each) for each in courses]
+        practising = {
+            (seat.comparison, course.base, course.network)
+            for seat, course in zip(seats, courses, strict=True)
+            if course and course.practises and not course.is_test and seat.comparison is not None
+        }
+        for number, seat in enumerate(seats):
+            full = _full_course(seat)
+            if full and (seat.comparison, full.base, full.network) in practising:
+                courses[number] = full
         self._take(list(filter(None, courses)))
         return [self._graduated(seat[0], each) for seat, each in zip(seats, courses, strict=True)]
 
-    def _course(
-        self, strategy: Strategy, game: Edition, players: int, is_compared: bool
-    ) -> Course | None:
-        master = Definition.of(strategy)
-        if not master.built_in.learns:
-            return None
-        known = known_game(master, players)
-        if not master.adapt:
-            if known not in (None, game) and strategy.name not in self._warned:
+    def _as_needed(self, course: Course) -> Course:
+        if course.is_tested_first and not self._graduates[course.test.key].needs_practice:
+            return course.test
+        return course
+
+    def _course(self, seat: Seat) -> Course | None:
+        """What it would take, were its game compared with no other."""
+        strategy, game, players, _ = seat
+        master, course = Definition.of(strategy), _full_course(seat)
+        if course is None:
+            if is_untrained(master, [game], players) and strategy.name not in self._warned:
                 self._warned.add(strategy.name)
                 watcher().warn(f"{strategy.name} has not learnt these rules, and plays as it is.")
             return None
-        course = Course(master.base, master.networks.get(str(players)), game, players, master.adapt)
-        if is_compared or known not in (None, game):
+        known = known_game(master, players)
+        if known not in (None, game):
             return course
         if known == game:
             return course._replace(practises=False) if course.network else None
@@ -104,17 +122,19 @@ class Teacher:
             return
         work, jobs = sum(course.work for course in lacking), self._workers.jobs
         if learnt := sum(course.practises for course in lacking):
-            seconds = work / min(jobs, PUPILS * learnt) / 1e6
+            seconds = duration(work / min(jobs, PUPILS * learnt) / 1e6)
             editions = "the edition" if learnt == 1 else f"{learnt} editions"
             watcher().note(
-                f"First the masters practise {editions}, for about {duration(seconds)} more. "
+                f"The masters see whether they need to practise {editions}, in about {seconds}."
+                if lacking[0].is_test
+                else f"The masters practise {editions}, for about {seconds} more. "
                 "Later commands reuse what they learn."
             )
         watcher().begin("adapting", work)
         try:
             # As many side by side as keep the cores busy, so that an interruption loses little.
             size = max(jobs // PUPILS, 1)
-            for _, group in groupby(lacking, lambda c: (c.players, c.size, c.practises, c.rival)):
+            for _, group in groupby(lacking, lambda c: (c.players, c.practice_games, c.rival)):
                 alike = list(group)
                 for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
                     rival = batch[0].rival and self._graduates[batch[0].rival.key].network
@@ -146,10 +166,27 @@ def adapted(
         return list(strategies)
     game = game_to_learn(edition, players)
     with closing(Threads(jobs)) as workers:
-        ready = Teacher(workers).adapted([(each, game, players, False) for each in strategies])
+        ready = Teacher(workers).adapted([Seat(each, game, players) for each in strategies])
     for sentence in unfit_among(ready, players):
         watcher().warn(sentence)
     return ready
+
+
+def is_untrained(master: Definition, games: Iterable[Edition], players: int) -> bool:
+    """Whether it is a master that will play any of these games without knowing its rules."""
+    if master.adapt or not master.built_in.learns:
+        return False
+    if master.built_in.reads_rules and str(players) not in master.networks:
+        return False
+    return any(known_game(master, players) not in (None, game) for game in games)
+
+
+def _full_course(seat: Seat) -> Course | None:
+    master = Definition.of(seat.strategy)
+    if not (master.built_in.learns and master.adapt):
+        return None
+    network = master.networks.get(str(seat.players))
+    return Course(master.base, network, seat.game, seat.players, master.adapt)
 
 
 def known_game(master: Definition, players: int) -> Edition | None:

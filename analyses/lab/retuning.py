@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from tajsim.analyses.adapting.courses import PRACTICE_GAMES
-from tajsim.analyses.adapting.teacher import known_game
+from tajsim.analyses.adapting.teacher import is_untrained
 from tajsim.analyses.editions import changes, game_to_learn
 from tajsim.analyses.lab.budget import DEFAULT_WORK
 from tajsim.analyses.lab.seating import Lineup, adapting, game_cost, is_master, names
@@ -114,12 +114,7 @@ def preparation(
         "retuned": learnt,
         "nothing_to_tune": others if retune else [],
         "retune_games": retune.games if retune else None,
-        "untrained": [
-            name
-            for name, each in masters.items()
-            if not (each.adapt or name in tuned)
-            and {known_game(each, players)} not in (games, {None})
-        ],
+        "untrained": [name for name, each in masters.items() if is_untrained(each, games, players)],
         "unseen": _unseen(arm, editions),
     }
 

@@ -36,7 +36,7 @@ from tajsim.strategies.master.tastes import has_tastes, tilt
 
 _MOST_CANDIDATES = 12
 _TAKEN = -1e30
-# These and `_closeness` were fitted to gain the most points for the time, at an effort of 1.
+# These and `_closeness` were fitted to gain the most points for the time, at version 1's effort.
 _ROUNDS, _GAP = 1.75, 0.5
 _WITH_FIVE = 2.0  # times the effort: ratings alone do worst at the largest table
 
@@ -127,7 +127,7 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
     # Playouts are noisier the more rivals are in, so it takes more of them to overrule a rating.
     rivals = (bits.count(table.staying) - 1) * (table.phase == TURN)
     trust = w.trust * (1 + rivals) / 4
-    breadth = np.sqrt(w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
+    breadth = np.sqrt(desk.thrift * w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
     if table.visit + 1 == rules.visits and not rivals:
         trust /= 12  # nothing is left to forecast, so a playout is all but exact
     if _may_overflow(rules, table) or table.phase == CHOOSE:
@@ -147,7 +147,8 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
         imagine(rules, table, hand, table.seat, stream, secrets)
         if rivals and done == 1:
             form_habits(rules, table, secrets, desk.network, desk.survey, desk.sheet, desk.habits)
-        guess_rivals(rules, table, desk, w.rival_whim, chance_of_plain(mind, w.rival_plain), stream)
+        whims = w.rival_whim * (done > desk.steady_guesses)
+        guess_rivals(rules, table, desk, whims, chance_of_plain(mind, w.rival_plain), stream)
         for number in range(shortlist.count):
             play_out(rules, table, secrets, desk, shortlist.moves[number], rivals > 0)
             shortlist.sums[number] += (

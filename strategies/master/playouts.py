@@ -53,6 +53,9 @@ class Desk(Record):
     plain: int  # the seats that bid as `experts` do in this playout
     mood: int
     whims: float
+    thrift: float  # multiplies the effort
+    # In so many first guesses the rivals have no whims: their likeliest bids foretell the most.
+    steady_guesses: int
 
 
 @subroutine

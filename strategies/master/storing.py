@@ -22,6 +22,7 @@ from tajsim.strategies.master.edition import courtiers_roles
 from tajsim.strategies.master.layers import QUAD
 from tajsim.strategies.master.network import DETAIL_SIZE
 
+_THINKING = {1: (1.0, 0), 2: (0.5, 2)}  # by version: `Desk.thrift` and `Desk.steady_guesses`
 NETWORK_FORMAT = 2
 # Format 1 has no `shifts` and no `reads_rules`, and these layers read only some of the inputs.
 _READ_BY_FORMAT_1 = {
@@ -109,11 +110,12 @@ def network_of(pinned: str, networks: Mapping[str, str], players: int) -> Arrays
     return from_text(text, players) if text else shipped(pinned, players)
 
 
-def install_network(network: Arrays, box: Box, mind: Mind) -> LaidDesk:
+def install_network(network: Arrays, version: int, box: Box, mind: Mind) -> LaidDesk:
     """Give the mind a desk of its own. It lasts as long as the result does."""
     laid = LaidDesk()
     laid.put(recast(network, courtiers_roles(box.rules)))
     laid.turn_to(Setting.of(box, network))
     laid.desk.experts[:] = EXPERT.mind({}, box.players)
+    laid.desk.thrift, laid.desk.steady_guesses = _THINKING[version]
     mind.model = laid.address
     return laid

@@ -40,13 +40,13 @@ def networks(run):
 
 
 def save_master(name, network, edition=None, adapt=0.01):
-    master = Definition(base="master@1", weights={"effort": 0}, adapt=adapt)
+    master = Definition(base="master@2", weights={"effort": 0}, adapt=adapt)
     Path(name).write_text(script_text(master.with_network(network, 3, edition).strategy(name)))
 
 
 def hopeless():
     """With its ratings the wrong way up, it makes its worst moves."""
-    arrays = dict(shipped("master@1", 3))
+    arrays = dict(shipped("master@2", 3))
     return to_text({k: -v if k.endswith(".last") else v for k, v in arrays.items()}, 3)
 
 
@@ -73,17 +73,49 @@ def test_any_other_change_is_a_new_game(setting):
     assert game_to_learn(load_edition(None, [setting]), 3) != game_to_learn(load_edition(), 3)
 
 
-def test_in_the_standard_game_master_is_master_1(taken):
-    new, pinned = (tajsim.simulate(name, games=4, **SMALL) for name in ("master", "master@1"))
+def test_the_standard_game_needs_no_practice(taken):
+    new, pinned = (tajsim.simulate(name, games=4, **SMALL) for name in ("master", "master@2"))
     assert new.arms == pinned.arms
     assert not taken
 
 
-@pytest.mark.parametrize("name", ["master@1", "master:adapt=0", "master-merchant@1"])
-def test_a_pinned_master_plays_as_it_is_and_says_so(command, taken, name):
+@pytest.mark.parametrize(
+    ("name", "is_blind"),
+    [
+        ("master@1", True),
+        ("master-merchant@1", True),
+        ("master@2", False),
+        ("master:adapt=0", False),
+    ],
+)
+def test_a_pinned_master_plays_as_it_is_and_says_if_it_is_blind(command, taken, name, is_blind):
     done = command("simulate", name, "--set", SHORT, "--games", 1, "--players", 3, "--run", "run")
-    assert "has not learnt these rules" in done.err
+    assert ("has not learnt these rules" in done.err) == is_blind
     assert (taken, networks(tajsim.load("run"))) == ([], {None})
+
+
+def test_one_edition_that_needs_practice_brings_it_to_all_that_are_compared(taken, monkeypatch):
+    monkeypatch.setattr(courses, "PRACTICE_GAMES", 100)
+    monkeypatch.setattr(courses.exams, "YARDSTICK_GAMES", 300)
+    monkeypatch.setattr(courses, "_has_gained", lambda _, course, __: course.game.rules.visits == 1)
+    options = {"set": SHORT, "games": 1, **SMALL}
+    run = tajsim.whatif("master:effort=0", vary="rules.visits=2", **options)
+    assert ([each.is_test for each in taken], networks(run)) == ([True, True], {None})
+    assert not run.adapted
+    run = tajsim.whatif("master:effort=0", vary="rules.visits=1", **options)
+    assert [each.is_test for each in taken[2:]] == [True, False, False]
+    assert list(run.adapting.groupby("changes")["practice_games"].max()) == [100, 100]
+
+
+@pytest.mark.slow
+def test_the_quick_test_tells_who_needs_practice(taken, monkeypatch):
+    monkeypatch.setattr(courses, "PRACTICE_GAMES", 10_000)
+    monkeypatch.setattr(courses, "_TEST_GAMES", 1500)
+    changed = {"set": ["rules.hand_limit=7", "rules.visits=6"], "games": 1, **SMALL}
+    blind, seeing = (tajsim.simulate(f"master@{n}:effort=0,adapt=1", **changed) for n in (1, 2))
+    assert blind.adapting["practice_games"].all()
+    assert blind.adapting.set_index("among")["low"]["rival"] > 1 / 3 + 0.05
+    assert not seeing.adapting["practice_games"].any()
 
 
 def test_what_is_learnt_depends_only_on_the_game_and_is_cached(taken, tmp_path):
@@ -114,7 +146,7 @@ def test_a_run_replays_and_resumes_with_its_own_network(command, taken, monkeypa
 def test_editions_that_are_compared_get_the_same_practice():
     idle = {"house_rules": [{"on": "withdraw", "when": "visit > 20", "do": "score 1"}]}
     run = tajsim.whatif(BRIEF, set=SHORT, variant=idle, games=12, **SMALL)
-    assert list(run.adapting.groupby("changes")["practice_games"].max()) == [400, 400]
+    assert list(run.adapting.groupby("changes")["practice_games"].max()) == [320, 320]
     # The rule never applies, so the same practice must give the same network, and no effect.
     assert len(networks(run)) == 1
     assert (run.effects["estimate"] == 0).all()
@@ -176,13 +208,6 @@ def test_a_judge_learns_the_edition_too(command, taken):
     done = command("review", "run", "--game", 1, "--seat", 1, "--effort", 0.1, "--judge", BRIEF)
     assert done.status == 0
     assert [each.game.visits_for(3) for each in taken] == [3]
-
-
-@pytest.mark.slow
-def test_practice_makes_a_master_beat_its_start_under_a_changed_rule():
-    lineup = ("master:effort=0,adapt=0.2", *["master:effort=0,adapt=0"] * 2)
-    run = tajsim.simulate(*lineup, set="rules.connection_points=3", games=900, seed=1)
-    assert run.win_rates["low"][0] > 1 / 3 + 0.05
 
 
 def test_suggestions_are_those_of_the_master_that_simulate_plays(taken):

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import partial
 from pathlib import Path
 
 import layout
@@ -19,21 +20,22 @@ from tajsim.simcore.position import Position
 from tajsim.strategies import WITHDRAW, Plugin
 from tajsim.strategies.loading import resolve, script_text
 from tajsim.strategies.master.desks import as_matrix, recast
-from tajsim.strategies.master.edition import courtiers_roles
+from tajsim.strategies.master.edition import courtiers_roles, read_edition
 from tajsim.strategies.master.inputs import Bidder, Fight, Standing
 from tajsim.strategies.master.storing import shipped, to_bytes, to_text
 
 HAND = ["red:monk+elephant", "red:vizier+elephant", "green:general+mogul", "white:elephant"]
-NETWORK = shipped("master@1", 4)
+NETWORK = shipped("master@2", 4)
 SWAPPED = {
     "extends": "standard",
     "specials": {"mogul": {"won_with": "princess"}, "points": {"won_with": "vizier"}},
 }
 
 
-def layer(name, inputs, biases=0):
+def layer_under(traits, name, inputs, biases=0):
     sums = inputs.astype(np.int64) @ as_matrix(NETWORK[f"{name}.weights"])[: len(inputs)]
-    return sums * NETWORK[f"{name}.scales"] + NETWORK[f"{name}.biases"] + biases
+    shifts = traits / 16 @ NETWORK[f"{name}.shifts"] / 64
+    return sums * NETWORK[f"{name}.scales"] + NETWORK[f"{name}.biases"] + shifts + biases
 
 
 def as_bytes(values):
@@ -41,7 +43,7 @@ def as_bytes(values):
 
 
 def sheet_after_deciding(game):
-    seated = Seated(game.state, "master:effort=0,whim=0")
+    seated = Seated(game.state, "master@2:effort=0,whim=0")
     seated.move(game.state)
     return seated.brain.owns[0].desk.sheet
 
@@ -49,6 +51,7 @@ def sheet_after_deciding(game):
 def test_compiled_ratings_are_the_plain_arithmetic_of_the_network():
     game = position(players=4, hands={1: HAND}, played={2: ["red:vizier+princess"]})
     sheet = sheet_after_deciding(game)
+    layer = partial(layer_under, read_edition(game.state.box.edition, 4).traits)
     size = Fight.dtype.itemsize - Bidder.dtype.itemsize  # there are three rivals, not four
     fight = np.frombuffer(sheet.detail.tobytes() + sheet.fight.tobytes()[:size], np.int8)
     backdrop = layer("careful.backdrop", as_bytes(layer("careful.fight", fight)))
@@ -141,7 +144,7 @@ def written(text, players=4, extends="master"):
 
 
 def test_a_network_in_a_script_is_played_and_a_run_outlives_its_file(command):
-    twins = to_text(shipped("master-twin@1", 4), 4)
+    twins = to_text(shipped("master-twin@2", 4), 4)
     rivals = ["greedy"] * 3
     mine = tajsim.simulate(written(twins), *rivals, games=4, seed=1, jobs=1, run="r")
     (strategy,) = resolve(["me.toml"])

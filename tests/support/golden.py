@@ -23,6 +23,7 @@ PLANS = ("merchant@1", "builder@1", "courtier@1", "hoarder@1", "brawler@1")
 GAMES = {"random@1": 3000, "greedy@1": 3000, "expert@1": 500, "search@1:playouts=60": 3}
 GAMES |= dict.fromkeys(PLANS, 100)
 MASTERS = {"master@1": 10, "master-twin@1": 3} | {f"master-{plan}": 2 for plan in PLANS}
+MASTERS |= {"master@2": 6, "master-twin@2": 2}
 GAMES |= MASTERS
 
 
