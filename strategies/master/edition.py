@@ -29,6 +29,7 @@ _SYMBOL, _ELEPHANT, _COLOUR, _POINTS = range(COURTIER_COUNT)
 # A master's usual points in the standard game, from goods, palaces, connections, bonus tiles,
 # special cards and the hand.
 _USUAL_POINTS = (16, 8, 10, 3, 3, 8)
+_USUAL_COUNTS = {"tokens": 10, "palaces": 13, "province_tiles": 3, "passes": 2}
 _SOURCES = len(_USUAL_POINTS)
 _PROBE_GAMES, _PROBE_ERRORS = 160, 4  # a rate within so many standard errors of 0 counts as 0
 _PROBE_TALLIES = {"cards_played": 4, "passes": 8, "palaces": 8, "province_tiles": 30}
@@ -41,10 +42,11 @@ class Reading(NamedTuple):
 
 
 class _HouseEffects(NamedTuple):
-    # By source, in halves: the points that house rules add to each, during play and at the end.
-    during: Array = np.zeros(_SOURCES, int)
+    # By source, in halves: the points that house rules add to each, in all and at the end.
+    added: Array = np.zeros(_SOURCES, int)
     late: Array = np.zeros(_SOURCES, int)
-    other_points: float = 0  # the standard deviation of what that leaves unexplained
+    for_counts: float = 0  # what they pay in a game for prizes and passes
+    other_points: float = 0  # the standard deviation of all that they pay beside `added`
     play: tuple[float, ...] = (0,) * len(_PROBE_TALLIES)  # their changes, for a seat in a visit
 
 
@@ -97,24 +99,29 @@ def _probe(edition: Edition, players: int) -> _HouseEffects:
     sources = games.tallies[:, :, POINTS : POINTS + _SOURCES]
     added = games["score"] - sources.sum(axis=2)
     late = games["score"] - games.scores[:, :, -1] - games["points_hand"]
-    (during_rates, _), (late_rates, _) = _rates(sources, added - late), _rates(sources, late)
-    turns = games.scores.size
+    # With these beside them, a bonus for the elephant is not mistaken for one on goods.
+    causes = np.dstack([sources, *(games[name] for name in _USUAL_COUNTS)])
+    rates, late_rates = _rates(causes, added), _rates(causes, late)
+    for_counts = abs(int(rates[_SOURCES:] @ list(_USUAL_COUNTS.values()))) / 2
+    rates, late_rates = (np.maximum(each[:_SOURCES], -2) for each in (rates, late_rates))
+    rest = added - sources @ rates / 2
+    unexplained = round(float(np.std(rest - rest.mean(axis=1, keepdims=True))), 2)
     play = (
-        weight * (int(games[name].sum()) - int(without[name].sum())) / turns
+        weight * (int(games[name].sum()) - int(without[name].sum())) / games.scores.size
         for name, weight in _PROBE_TALLIES.items()
     )
-    return _HouseEffects(during_rates, late_rates, _rates(sources, added)[1], tuple(play))
+    return _HouseEffects(rates, late_rates, for_counts, unexplained, tuple(play))
 
 
-def _rates(sources: Array, points: Array) -> tuple[Array, float]:
-    """Least squares within games. Coarse rounding keeps out chance, and a library's last digits."""
-    known = (sources - sources.mean(axis=1, keepdims=True)).reshape(-1, _SOURCES)
+def _rates(causes: Array, points: Array) -> Array:
+    """Least squares within games, in halves. That keeps out chance, and a library's last digits."""
+    known = (causes - causes.mean(axis=1, keepdims=True)).reshape(points.size, -1)
     wanted = (points - points.mean(axis=1, keepdims=True)).ravel()
     inverse = np.linalg.pinv(known.T @ known, hermitian=True)
     rates = inverse @ known.T @ wanted
-    unexplained = float(np.std(wanted - known @ rates))
-    is_clear = np.abs(rates) > _PROBE_ERRORS * unexplained * np.sqrt(np.abs(np.diag(inverse)))
-    return np.floor(2 * rates + 0.499).astype(int) * is_clear, round(unexplained, 2)
+    errors = np.std(wanted - known @ rates) * np.sqrt(np.abs(np.diag(inverse)))
+    is_clear = np.abs(rates) > _PROBE_ERRORS * errors
+    return np.asarray(np.floor(2 * rates + 0.499).astype(int) * is_clear)
 
 
 def _prices(rules: Rules) -> list[float]:
@@ -126,10 +133,11 @@ def _prices(rules: Rules) -> list[float]:
 
 
 def _scale(rules: Rules, standard: Rules, effects: _HouseEffects) -> Scale:
-    added = effects.during + effects.late
-    rates = [max(1 + halves / 2, 0) for halves in added.tolist()]
+    rates = [1 + halves / 2 for halves in effects.added.tolist()]
     parts = zip(_USUAL_POINTS, rates, _prices(rules), _prices(standard), strict=True)
-    width = sum(usual * rate * price / own for usual, rate, price, own in parts)
+    width = effects.for_counts + sum(
+        usual * rate * price / own for usual, rate, price, own in parts
+    )
     scale = Scale.new()
     scale.spread = max(width / sum(_USUAL_POINTS), 0.5)
     # A whole unit, so that a small change of the rules rounds no input.
@@ -139,7 +147,7 @@ def _scale(rules: Rules, standard: Rules, effects: _HouseEffects) -> Scale:
     scale.goods, scale.bonus = round(ONE * goods), round(ONE * bonus)
     scale.special, scale.hand = round(ONE * special), round(ONE * hand)
     scale.road_points, scale.palace_points = 1, round(palaces * rules.palace_points)
-    scale.added[:_SOURCES], scale.added_late[:_SOURCES] = added, effects.late
+    scale.added[:_SOURCES], scale.added_late[:_SOURCES] = effects.added, effects.late
     scale.adds_late = effects.late.any()
     return scale
 

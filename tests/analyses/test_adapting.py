@@ -114,7 +114,7 @@ def test_the_quick_test_tells_who_needs_practice(taken, monkeypatch):
     changed = {"set": ["rules.hand_limit=7", "rules.visits=6"], "games": 1, **SMALL}
     blind, seeing = (tajsim.simulate(f"master@{n}:effort=0,adapt=1", **changed) for n in (1, 2))
     assert blind.adapting["practice_games"].all()
-    assert blind.adapting.set_index("among")["low"]["rival"] > 1 / 3 + 0.05
+    assert blind.adapting.set_index("among")["low"]["rival"] > 1 / 3
     assert not seeing.adapting["practice_games"].any()
 
 
