@@ -28,7 +28,7 @@ EDITIONS = EXTREMES | {
 @pytest.mark.parametrize("name", EDITIONS)
 def test_no_input_is_negative(name, players):
     game = Position(arm_of(["random"] * players, EDITIONS[name]).box, 1, [1] * len(STREAMS))
-    seats = [Seated(game, "master@1:effort=0.25", seat + 1) for seat in range(players)]
+    seats = [Seated(game, f"master@{2 - n % 2}:effort=0.25", n + 1) for n in range(players)]
     while not layout.over(game):
         if layout.between_visits(game):
             layout.go_on(game)
@@ -36,7 +36,7 @@ def test_no_input_is_negative(name, players):
         seat = seats[layout.to_move(game) - 1]
         game.apply(seat.move(game))
         desk = seat.brain.owns[0].desk
-        read = {part: desk.sheet[part] for part in ("fight", "turns", "builds", "drafts")}
+        read = {part: desk.sheet[part] for part in ("detail", "fight", "turns", "builds", "drafts")}
         for part, inputs in (read | {"standings": desk.standings}).items():
             bytes_read = np.frombuffer(inputs.tobytes(), np.int8)
             assert bytes_read.min() >= 0, (part, bytes_read.argmin())
