@@ -1,8 +1,11 @@
 """The figures of docs/strength.md: `python benchmarks/strength.py [PART...]`."""
 
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import click
+from editions import EXAMPLES, HELD_OUT, TENFOLD
 
 import tajsim
 from tajsim.simcore.words import PLAYER_COUNTS, PUBLISHED_COUNTS
@@ -33,6 +36,54 @@ def master():
     one_seat("master-twin", "expert", 3000, PLAYER_COUNTS)
     one_seat("master:rival_plain=0", "expert", 6000, PLAYER_COUNTS)
     one_seat("master", "greedy", 1500, PLAYER_COUNTS)
+
+
+def versions():
+    for name in ("master@2", "master-twin@2"):
+        one_seat(name, "master@1", 6000, PLAYER_COUNTS)
+
+
+def _among(player, rivals, games, **edition):
+    run = tajsim.simulate(player, *[rivals] * 3, games=games, seed=SEED, **edition)
+    return percent(*run.win_rates.iloc[0][["win_rate", "low", "high"]])
+
+
+def _specialist(folder, **edition):
+    path = Path(folder, "specialist.toml")
+    tajsim.train("master:adapt=0", out=path, seed=1, **edition)
+    return str(path)
+
+
+def unmet():
+    """A specialist among masters as they ship, on editions that their training never drew."""
+    for settings in HELD_OUT:
+        with tempfile.TemporaryDirectory() as folder:
+            specialist = _specialist(folder, set=settings)
+            found = _among(specialist, "master:adapt=0", 6000, set=settings)
+        print(f"| {', '.join(settings)} | {found} |", flush=True)
+
+
+def house_rules():
+    """A specialist among masters who have adapted as they do by default."""
+    for path in sorted(EXAMPLES.glob("*.toml")):
+        if "[[house_rules]]" in path.read_text("utf-8"):
+            with tempfile.TemporaryDirectory() as folder:
+                found = _among(_specialist(folder, edition=path), "master", 6000, edition=path)
+            print(f"| {path.stem} | {found} |", flush=True)
+
+
+def far():
+    """Among experts who are tuned for the edition: master as it ships, and a specialist."""
+    print(
+        f"| every point worth ten | {_among('master:adapt=0', 'expert', 6000, edition=TENFOLD)} |"
+    )
+    for setting in ("rules.palace_points=100", "rules.visits=6", "rules.blind_draft=true"):
+        with tempfile.TemporaryDirectory() as folder:
+            experts = str(Path(folder, "tuned.toml"))
+            tajsim.tune("expert", set=setting, out=experts, games=300_000, seed=1)
+            players = "master:adapt=0", _specialist(folder, set=setting)
+            found = (_among(each, experts, 6000, set=setting) for each in players)
+            print(f"| {setting} | {' | '.join(found)} |", flush=True)
 
 
 def rivals():
@@ -90,7 +141,20 @@ def habits():
 
 PARTS = {
     part.__name__: part
-    for part in (master, rivals, efforts, expert, search, challenger, scores, habits)
+    for part in (
+        master,
+        versions,
+        unmet,
+        house_rules,
+        far,
+        rivals,
+        efforts,
+        expert,
+        search,
+        challenger,
+        scores,
+        habits,
+    )
 }
 
 

@@ -15,6 +15,7 @@ import random
 import time
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -32,13 +33,24 @@ from tajsim.strategies.master.learning.towers import rounded
 from tajsim.strategies.master.storing import from_bytes, shipped, shipped_name, to_bytes
 
 STEPS, EDITIONS = 1000, 300  # in a lesson
-STANDARD_SHARE, THOROUGHNESS = 0.3, 1.8
+THOROUGHNESS = 1.8
 TABLES = (4, 3, 5, 4, 2, 4, 5, 3, 4, 4)
-TOGETHER = (40, 7e-4, 7e-4)  # lessons, and the rates from which and to which they fall
-ALONE = {4: (8, 5e-4, 0), 5: (3, 5e-4, 0), 3: (3, 5e-4, 0), 2: (2, 5e-4, 0)}
 
 
-def lesson_settings(network, tables, chance):
+class Plan(NamedTuple):
+    lessons: int
+    first_rate: float
+    last_rate: float
+    standard_share: float
+
+
+TOGETHER = Plan(23, 7e-4, 7e-4, 0.3)
+ALONE = {
+    players: Plan(count, 5e-4, 0, 0.55) for players, count in ((4, 10), (5, 4), (3, 4), (2, 2))
+}
+
+
+def lesson_settings(network, tables, share, chance):
     @cache
     def standard(players):
         return Setting.of(Box(load_edition("standard@1"), players, Setup()), network)
@@ -49,22 +61,25 @@ def lesson_settings(network, tables, chance):
         box = Box(draw_edition(chance, players), players, Setup())
         if courtiers_roles(box.rules) == sorted(courtiers_roles(box.rules)):
             settings.append(Setting.of(box, network))
-    count = round(EDITIONS * STANDARD_SHARE / (1 - STANDARD_SHARE))
+    count = round(EDITIONS * share / (1 - share))
     settings += [standard(chance.choice(tables)) for _ in range(count)]
     chance.shuffle(settings)
     return settings
 
 
 def course(network, name, tables, plan, seed, work):
-    lessons, *rates = plan
-    rates = np.linspace(*rates, lessons + 1)
-    for number in range(lessons):
+    rates = np.linspace(plan.first_rate, plan.last_rate, plan.lessons + 1)
+    for number in range(plan.lessons):
         kept = work / f"{name}-{number + 1}.network"
         if not kept.exists():
             began, chance = time.process_time(), random.Random(f"{seed} {kept.stem}")
             deal = first_deal("tune", chance.randrange(1000, 100_000))
             pupil = Pupil(
-                network, lesson_settings(network, tables, chance), seed, deal, THOROUGHNESS
+                network,
+                lesson_settings(network, tables, plan.standard_share, chance),
+                seed,
+                deal,
+                THOROUGHNESS,
             )
             errors = np.mean(list(pupil.practise(STEPS, *rates[number : number + 2])), axis=0)
             write_atomic(kept, to_bytes(rounded(pupil.exact), tables[0]))
