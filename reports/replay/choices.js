@@ -35,7 +35,10 @@ function rateOffer(ratings, marks = {}, listed = ratings[0].move) {
   const option = offer.options.find(({ move }) => move === listed);
   Object.assign(offer, { ratings, marks, extra: extraOf(option) ?? offer.extra });
   drawOffer();
-  byId("choices").querySelector(`.option[value="${listedOptions().indexOf(option)}"]`).scrollIntoView({ block: "nearest" });
+  // Only the list scrolls, never the page.
+  const list = byId("choices").querySelector(".options");
+  const below = list.children[listedOptions().indexOf(option)].getBoundingClientRect().bottom - list.getBoundingClientRect().bottom;
+  list.scrollTop = below + 3;
 }
 
 function pickExtra(extra) {

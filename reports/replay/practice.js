@@ -63,6 +63,7 @@ function practise(state) {
     next.classList.add("due");
     const told = html("div", { class: `verdict wrong ${decision.verdict}` }, "In the game: ", verdictOn(decision), html("p", { class: "caption" }, `Habit: ${decision.habit}.`));
     fill(byId("move"), html("h2", {}, heading), told, html("p", { id: "tally" }, tally(state)));
+    scrollTo(0, 0);
   };
   tryAgain(decision, { heading, tools: next, onTry });
 }
