@@ -14,7 +14,9 @@ from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.runs.trial import Outcome
 
 FAIR_SPREAD = 0.03  # the best seat's win rate less the worst's
-DOMINANCE = 0.05  # a plan's win rate among the plans, above the even share
+DOMINANCE = 0.05  # a plan's win rate, above the even share
+# A plan is a trap if following it on this share of turns puts it this far under the even share.
+FOLLOWED, TRAP_COST = 1 / 6, 0.05
 RUNAWAY = 0.60  # how often the leader after a third of the visits wins
 SKILL_PAYS = 0.10  # a player's win rate against the rung below, above the even share
 CARD_GAP = 0.05  # the win rate with the strongest special card, less with the weakest

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from tajsim.analyses.editions import changes, shift
 from tajsim.analyses.lab.cards import card_arms
 from tajsim.analyses.lab.careless import careless_arms
+from tajsim.analyses.lab.curves import curve_arm
 from tajsim.analyses.lab.effects import effects_of, paired_metrics
 from tajsim.analyses.lab.measures import (
     CARDS,
@@ -91,10 +92,14 @@ class SkillLevel(BaseModel):
 
     player: Strategy  # takes every seat, with and without the special cards dealt out
     plans: Lineup = ()
+    curves: Lineup = ()  # a `curve_lineup`, which then takes the plans' table
     skill: Lineup = ()  # one player, and the rival in the other seats
 
     def panel(self, measures: Sequence[str], players: int, **fields: Any) -> Panel | None:
         """The table that these measures share, with one deal. `fields` are its arm's."""
+        if self.curves and MEASURES[measures[0]].table == PLANS:
+            arm = curve_arm(self.curves, players, name=PLANS, **fields)
+            return Panel(PLANS, arm, 1, tuple(measures))
         found = tables_of((self.player,) * players, self.plans, self.skill, measures, **fields)
         return found[0]._replace(deals=1) if found else None
 

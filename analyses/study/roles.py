@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tajsim.analyses.lab import seating
 from tajsim.analyses.lab.checks import DEEPER, OWN, TWIN
+from tajsim.analyses.lab.curves import curve_lineup
 from tajsim.analyses.lab.retuning import with_practice
 from tajsim.analyses.lab.seating import PLANS, Lineup, built_in, names
 from tajsim.analyses.lab.sweep import SkillLevel
@@ -11,6 +12,7 @@ from tajsim.analyses.request import Request
 from tajsim.analyses.study.file import StudyFile
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.definition import Definition
+from tajsim.strategies.plans.tilting import has_tastes
 
 OWN_STRATEGIES = "own strategies"
 
@@ -42,13 +44,15 @@ def roles_of(
     are_plans = all(name in PLANS and name in shipped for name in names(field))
     is_master = seating.is_master(player)
 
-    def plans(by: Strategy) -> Lineup:
-        made = [seating.replayed(name, by) for name in names(field)] if are_plans else []
-        return tuple(filter(None, made)) if field[1:] else ()
+    def curves(by: Strategy) -> Lineup:
+        return curve_lineup(by, names(field)) if are_plans and field[1:] and has_tastes(by) else ()
 
     skill = (player, expert) if is_master else (expert, greedy)
-    promoted = plans(player) if is_master else ()
-    main = SkillLevel(player=player, plans=promoted or (field if field[1:] else ()), skill=skill)
+    plans = field if field[1:] else ()
+    if is_master and are_plans:
+        plans = tuple(filter(None, (seating.replayed(name, player) for name in names(plans))))
+    planner = player if has_tastes(player) else expert
+    main = SkillLevel(player=player, plans=plans, curves=curves(planner), skill=skill)
     checkers = {OWN: found[-1]} if chosen.checker else {}
     if is_master or not chosen.checker:
         master, twin = built_in(seating.MASTER, seating.TWIN)
@@ -58,7 +62,7 @@ def roles_of(
         checkers = {DEEPER: deeper, TWIN: twin, **checkers}
         shipped += [deeper.name, twin.name]
     others = {
-        role: SkillLevel(player=each, plans=plans(each), skill=(each, skill[1]))
+        role: SkillLevel(player=each, curves=curves(each), skill=(each, skill[1]))
         for role, each in checkers.items()
     }
     ladder = sorted(dict.fromkeys([greedy, expert, player]), key=_height)
@@ -69,10 +73,10 @@ def roles_of(
     return Roles(
         main=main,
         by_masters=is_master,
-        plans_by=player.name if promoted else expert.name if are_plans else OWN_STRATEGIES,
+        plans_by=planner.name if are_plans else OWN_STRATEGIES,
         others=others,
         lower=tuple(
-            SkillLevel(player=each, plans=plans(each) if promoted else ())
+            SkillLevel(player=each, curves=curves(each) if each != planner else ())
             for each in (greedy, expert)
             if each != player
         ),
