@@ -60,6 +60,24 @@ class Picture(NamedTuple):
     title: str = ""
 
 
+class Curve(NamedTuple):
+    label: str
+    text: str
+    points: Sequence[tuple[float, float]]
+
+
+class Curves(NamedTuple):
+    """A small picture of a few lines, from 0 to `across` and from 0 to `most`."""
+
+    curves: Sequence[Curve]
+    across: float
+    most: float
+    line: float  # dashed
+    allowed: float  # shaded up to here
+    judged_at: float  # marked on the way across
+    title: str
+
+
 class Answer(NamedTuple):
     """A finding of a study's first page: a verdict of a few words, a picture, then the figure."""
 
@@ -69,7 +87,7 @@ class Answer(NamedTuple):
     standing: str = ""  # how far it was checked
     firm: bool = False
     is_fault: bool = False
-    picture: Picture | None = None
+    picture: Picture | Curves | None = None
     ladder: Picture | None = None  # under the words for its trend
     flip: str = ""  # how weaker or stronger players reverse it
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from tajsim.analyses.experiment import Experiment
 from tajsim.analyses.lab.seating import Lineup, is_master, master_in
+from tajsim.analyses.stats.intervals import Floats
 from tajsim.simcore.numbers import count_of_games
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes, Trial
@@ -19,7 +22,7 @@ DEFAULT_WORK, MASTER_WORK = 160e6, 560e6
 _FEWEST_GAMES, _PROBE_GAMES = 1_000, 1_000_000
 # Five masters take 1.9 times as long over a game as four, and three take half as long.
 _CROWDING = 1.6
-_LEAST_GROWTH = 0.1  # a smaller round would settle little
+LEAST_GROWTH = 0.1  # a smaller round would settle little
 
 
 def budget(
@@ -54,10 +57,28 @@ def whole_rounds(trial: Trial, deals: float) -> int:
     return count - count % tables if count >= tables else count
 
 
+def best_buys(offers: Sequence[tuple[Floats, Floats]], work: float) -> list[int]:
+    """Which of each offer's costs and gains to take, starting from its first, which is free.
+
+    Each step is the affordable one that gains most for its cost. It may skip over others.
+    """
+    chosen = [0] * len(offers)
+    while True:
+        steps = [
+            (gains[to] - gains[at], costs[to] - costs[at], number, int(to))
+            for number, ((costs, gains), at) in enumerate(zip(offers, chosen, strict=True))
+            for to in np.flatnonzero((gains > gains[at]) & (costs > costs[at]))
+            if costs[to] - costs[at] <= work
+        ]
+        if not steps:
+            return chosen
+        _, cost, number, chosen[number] = max(steps, key=lambda step: step[0] / step[1])
+        work -= cost
+
+
 class Need(IntEnum):
     NONE = 0
-    LATER = 1  # once nothing needs games now
-    NOW = 2
+    NOW = 1
 
 
 class OpenQuestion(NamedTuple):
@@ -74,7 +95,7 @@ def work_of(trials: Iterable[Trial]) -> float:
 def settle(
     runner: Runner, questions: Sequence[OpenQuestion], work: Callable[[Outcomes], float]
 ) -> float:
-    """Each round doubles those in most need, as far as `work` allows. Gives the work done.
+    """Each round doubles those in need, as far as `work` allows. Gives the work done.
 
     A round depends only on these trials' games so far, so a resumed run goes the same way.
     """
@@ -82,12 +103,8 @@ def settle(
     while trials:
         seen = Outcomes(zip(trials, runner.play(*trials.values()), strict=True))
         trials = {name: replace(trial, deals=seen[name].deals) for name, trial in trials.items()}
-        needs = [each.need(seen) for each in questions]
         growing = [
-            trials[trial.label]
-            for each, need in zip(questions, needs, strict=True)
-            for trial in each.trials
-            if need == max(needs) != Need.NONE
+            trials[trial.label] for each in questions if each.need(seen) for trial in each.trials
         ]
         left = work(seen) - work_of(trials.values())
         growth = min(left / work_of(growing), 1) if growing else 0
@@ -96,7 +113,7 @@ def settle(
             for trial in growing
             if (deals := whole_rounds(trial, trial.deals * (1 + growth))) > trial.deals
         }
-        if growth < _LEAST_GROWTH or not grown:
+        if growth < LEAST_GROWTH or not grown:
             break
         trials |= grown
     return work_of(trials.values())

@@ -1,17 +1,19 @@
 """Repeating findings with other players, and under other versions of the game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from tajsim.analyses.lab.budget import Need, OpenQuestion, whole_rounds, work_of
+from tajsim.analyses.lab.budget import LEAST_GROWTH, best_buys, whole_rounds, work_of
 from tajsim.analyses.lab.judging import (
     CONFIRMS,
     CONTRADICTS,
+    ENOUGH_GAMES,
     FEWEST_DEALS,
     INCONCLUSIVE,
     NOT_RUN,
@@ -20,10 +22,12 @@ from tajsim.analyses.lab.judging import (
 )
 from tajsim.analyses.lab.sweep import SkillLevel
 from tajsim.analyses.lab.variants import Variant
+from tajsim.analyses.stats.intervals import Floats
 from tajsim.analyses.stats.verdicts import UNDECIDED
 from tajsim.simcore.edition import Edition
 from tajsim.simcore.errors import InputError
 from tajsim.simcore.runs.arm import first_deal
+from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcome, Outcomes, Trial
 
 # The values of `check`: the finding's own games, another player, one version, and all versions.
@@ -31,9 +35,36 @@ FRESH, SEARCH, DOUBT, TOGETHER = "fresh", "search", "robustness", "versions"
 DEEPER, TWIN, OWN = "deeper", "twin", "checker"
 # Parts of the range for confirmation, well past those that the lab's experiments take.
 _FIRST_PART = 110
-_IN_ALL_VERSIONS = 1.5  # deals, for each one that another player gets
-# The first round plays this share of a finding's own deals, with at most this share of the work.
-_FIRST_DEALS, _FIRST_WORK = 0.25, 0.5
+# The first round plays this share of a finding's own games, with at most this share of the work.
+_FIRST_GAMES, _FIRST_WORK = 0.25, 0.08
+_SIZES = np.append(0, np.geomspace(FEWEST_DEALS, 4 * ENOUGH_GAMES, 80))  # to choose from, in games
+_ASIDE = 0.1  # what a firm finding for another number of players counts as
+
+
+@dataclass
+class _Check:
+    """Another player, or all the versions together, at one table."""
+
+    findings: list[Finding]
+    case: str
+    trials: list[Trial]
+    results: list[str | None] = field(default_factory=list)  # for each finding; None while open
+
+    @property
+    def games(self) -> int:
+        return sum(trial.deals * trial.games_per_deal for trial in self.trials)
+
+    @property
+    def work(self) -> float:
+        return work_of(self.trials)
+
+
+class _Offers(NamedTuple):
+    """For each of `_SIZES`."""
+
+    growth: Floats  # by check
+    work: Floats
+    firm: Floats  # how many of the table's findings should then be firm
 
 
 class Checks(BaseModel):
@@ -46,47 +77,67 @@ class Checks(BaseModel):
     def deeper(self) -> SkillLevel | None:
         return self.others.get(DEEPER)
 
-    def questions(
+    def play(
+        self,
+        runner: Runner,
+        findings: Sequence[Finding],
+        main: SkillLevel,
+        edition: Edition,
+        work: Callable[[Outcomes], float],
+    ) -> float:
+        """Play in rounds, for as many firm findings as `work` can buy. Gives the work done.
+
+        A check's own games only say whether it is beyond doubt. Were its size to follow them
+        further, it could stop whenever luck was on its side.
+        """
+        tables = self._first_round(findings, main, edition, work(Outcomes()))
+        checks = [check for table in tables for check in table]
+        growing, seen = checks, Outcomes()
+        while growing:
+            trials = [trial for check in growing for trial in check.trials]
+            seen.update(zip((each.label for each in trials), runner.play(*trials), strict=True))
+            for check in growing:
+                check.trials = [replace(t, deals=seen[t.label].deals) for t in check.trials]
+                check.results = [self._settled(each, check.case, seen) for each in check.findings]
+            left, growing = work(seen) - sum(check.work for check in checks), []
+            offers = [_offers(table) for table in tables]
+            chosen = best_buys([(each.work, each.firm) for each in offers], left)
+            growths = (g for each, n in zip(offers, chosen, strict=True) for g in each.growth[:, n])
+            for check, growth in zip(checks, growths, strict=True):
+                grown = [_grown(trial, min(growth, 2)) for trial in check.trials]
+                if growth > 1 and (more := work_of(grown) - check.work) <= left:
+                    check.trials, left = grown, left - more
+                    growing.append(check)
+        return sum(check.work for check in checks)
+
+    def _first_round(
         self, findings: Sequence[Finding], main: SkillLevel, edition: Edition, work: float
-    ) -> list[OpenQuestion]:
-        """One for each table and check. Findings at one table share its games."""
-        tables: dict[str, list[Finding]] = {}
+    ) -> list[list[_Check]]:
+        """By table, since the findings at one table share its games."""
+        by_table: dict[str, list[Finding]] = {}
         for finding in findings:
-            tables.setdefault(_table(finding), []).append(finding)
-        checks = [
-            (own, case, trials)
-            for own in tables.values()
-            for case, trials in self._trials(own[0], main, edition).items()
-            # The ladder needs its top rung, even with nothing to check.
-            if case == DEEPER or any(each.claim for each in own)
+            by_table.setdefault(_table(finding), []).append(finding)
+        tables = [
+            [
+                _Check(own, case, trials)
+                for case, trials in self._trials(own[0], main, edition).items()
+                # The ladder needs its top rung, even with nothing to check.
+                if case == DEEPER or any(each.claim for each in own)
+            ]
+            for own in by_table.values()
         ]
-        cost = sum(own[0].rates.observations * _cost(case, each) for own, case, each in checks)
-        share = min(_FIRST_DEALS, _FIRST_WORK * work / cost) if cost else 0
-        found = [
-            OpenQuestion(
-                _sized(case, trials, max(share * own[0].rates.observations, FEWEST_DEALS)),
-                partial(self._need, own, case),
-            )
-            for own, case, trials in checks
-        ]
-        return found if sum(work_of(each.trials) for each in found) <= work else []
+        checks = [check for table in tables for check in table]
+        cost = sum(each.work / each.games * each.findings[0].games for each in checks)
+        share = min(_FIRST_GAMES, _FIRST_WORK * work / cost) if cost else 0
+        for check in checks:
+            deals = max(share * check.findings[0].games / check.games, 1)
+            deals = max(deals, FEWEST_DEALS / len(check.trials))
+            check.trials = [replace(t, deals=whole_rounds(t, ceil(deals))) for t in check.trials]
+        return list(filter(None, tables)) if sum(each.work for each in checks) <= work else []
 
     def is_refuted(self, finding: Finding, seen: Outcomes) -> bool:
         """Another player contradicts it beyond doubt."""
         return any(self._settled(finding, role, seen) == CONTRADICTS for role in self.others)
-
-    def _need(self, findings: Sequence[Finding], case: str, seen: Outcomes) -> Need:
-        """Only a finding that could still be firm, or be mended, is worth more games."""
-        need = Need.NONE
-        for each in findings:
-            if each.verdict == UNDECIDED or self.is_refuted(each, seen):
-                continue
-            if not each.is_fault and self._settled(each, TOGETHER, seen) == CONTRADICTS:
-                continue
-            if self._settled(each, case, seen) is None:
-                is_doubted = any(row["result"] == CONTRADICTS for row in self.rows(each, seen))
-                need = max(need, Need.LATER if is_doubted else Need.NOW)
-        return need
 
     def _settled(self, finding: Finding, case: str, seen: Outcomes) -> str | None:
         found = _played(finding, self._versions if case == TOGETHER else [case], seen)
@@ -169,18 +220,33 @@ def _table(finding: Finding) -> str:
     return finding.question.label if finding.topic == finding.question.topic else finding.topic
 
 
-def _weight(case: str, trials: Sequence[Trial]) -> float:
-    """The deals of each of a check's trials, for each deal that another player gets."""
-    return _IN_ALL_VERSIONS / len(trials) if case == TOGETHER else 1
+def _offers(table: Sequence[_Check]) -> _Offers:
+    """Ever more games for a table's open checks, of which the dearer ones get somewhat fewer."""
+    games = np.array([[check.games] for check in table])
+    prices = np.array([check.work / check.games for check in table])
+    wanted = np.outer((prices / prices.min()) ** -0.25, _SIZES)
+    growth, hopes = np.ones_like(wanted), []
+    for number, finding in enumerate(table[0].findings):
+        said = {check.case: check.results[number] for check in table}
+        # A fault that depends on the components can still be mended.
+        against = [case for case, result in said.items() if result == CONTRADICTS]
+        if finding.verdict != UNDECIDED and against in ([], [TOGETHER] * finding.is_fault):
+            is_open = np.array([result is None for result in said.values()])
+            growth[is_open] = (wanted / games)[is_open]
+            hopes.append((finding, is_open))
+    growth[growth < 1 + LEAST_GROWTH] = 1
+    firm = np.zeros(len(_SIZES))
+    for finding, is_open in hopes:
+        chances = finding.chance_confirmed((games * growth)[is_open])
+        firm += chances.prod(axis=0) * (_ASIDE if finding.is_aside else 1)
+    return _Offers(growth, prices @ (games * (growth - 1)), firm)
 
 
-def _cost(case: str, trials: Sequence[Trial]) -> float:
-    return _weight(case, trials) * work_of(trials)
-
-
-def _sized(case: str, trials: Sequence[Trial], deals: float) -> list[Trial]:
-    each = max(deals * _weight(case, trials), 1)
-    return [replace(trial, deals=whole_rounds(trial, each)) for trial in trials]
+def _grown(trial: Trial, growth: float) -> Trial:
+    """By at least a deal, or a round of its tables if it has had one."""
+    tables = len(trial.arms[0].tables)
+    least = trial.deals + (tables if trial.deals >= tables else 1)
+    return replace(trial, deals=whole_rounds(trial, max(trial.deals * growth, least)))
 
 
 def _played(finding: Finding, cases: Sequence[str], outcomes: Outcomes) -> list[Outcome]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from hashlib import blake2s
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from tajsim.analyses.stats.verdicts import UNDECIDED, Verdict
 from tajsim.simcore.engine.jit import Array
 from tajsim.simcore.engine.state import WHOLE_WIN
 from tajsim.simcore.runs.arm import Arm
-from tajsim.simcore.runs.games import Games
+from tajsim.simcore.runs.games import Games, Stopped
 from tajsim.simcore.runs.trial import Outcome, Sideline, Trial
 from tajsim.simcore.strategy import Strategy
 from tajsim.strategies.plans.tilting import departures, tilted
@@ -27,7 +28,7 @@ DOMINANT, VIABLE, TRAP = "dominant", "viable", "trap"
 TILTS = (0.5, 1, 2, 4, 8)  # they give the stored sums their shape, so they must not change
 _PLACES = np.array([1.0, 2, 4, 6, 8])  # for the fit: doubling a strong tilt changes few more moves
 # Slight tilts play most, since they are the ones that come near an even share.
-_ROUND = (0, 1, 2, 0, 1, 3, 0, 1, 4, 0)
+_ROUND = (0, 0, 0, 0, 1, 1, 1, 2, 3, 4)
 
 
 def curve_lineup(player: Strategy, plans: Sequence[str]) -> Lineup:
@@ -36,15 +37,20 @@ def curve_lineup(player: Strategy, plans: Sequence[str]) -> Lineup:
 
 
 def curve_arm(lineup: Lineup, players: int, **fields: Any) -> Arm:
-    """One game a deal, so that games are independent. Each tilt takes every seat equally often."""
+    """One game a deal, so that games are independent. Each tilt takes every seat equally often.
+
+    The tables are shuffled by the first deal, so that unfinished rounds favour no seat.
+    """
     usual = len(lineup) - 1
     takers = [first + step for step in _ROUND for first in range(0, usual, len(TILTS))]
-    tables = (
-        tuple(taker if seat == (place + turn) % players else usual for seat in range(players))
-        for turn in range(players)
-        for place, taker in enumerate(takers)
-    )
-    return Arm(lineup=lineup, tables=tuple(tables), **fields)
+    tables = [
+        tuple(taker if seat == own else usual for seat in range(players))
+        for own in range(players)
+        for taker in takers
+    ]
+    start = fields.get("first_deal", 1)
+    order = sorted(range(len(tables)), key=lambda n: blake2s(b"%d %d" % (start, n)).digest())
+    return Arm(lineup=lineup, tables=tuple(tables[n] for n in order), **fields)
 
 
 def _counts(outcomes: Sequence[Outcome], last: int, half: int) -> tuple[Array, Array]:
@@ -71,6 +77,15 @@ class _Curves(Question):
 CURVES = _Curves("plans", PLANS, "plans", DOMINANCE)
 
 
+def at_peaks(arm: Arm, rates: Joint) -> tuple[Arm, list[str]]:
+    """The arm with only each dominant plan's best tilt playing, and the names of those."""
+    values = rates.values.reshape(-1, len(TILTS))
+    best = values.argmax(axis=1) + len(TILTS) * np.arange(len(values))
+    peaks = best[values.max(axis=1) > 1 / arm.players + DOMINANCE].tolist()
+    tables = tuple(dict.fromkeys(table for table in arm.tables if min(table) in peaks))
+    return arm.model_copy(update={"tables": tables}), [arm.lineup[n].name for n in peaks]
+
+
 def following_trial(label: str, curves: Trial, games: int) -> Trial:
     """Games of the untilted player, in which each of that trial's tilts is asked for its turns."""
     arm = curves.arms[0]
@@ -87,8 +102,13 @@ def _nothing(played: Sequence[Games]) -> dict[str, Array]:
 def _following_sums(
     arm: Arm, seed: int, games: range, stop: threading.Event | None
 ) -> dict[str, Array]:
-    deals = (arm.first_deal + game for game in games)
-    counts = departures(arm.lineup[-1], arm.lineup[:-1], arm.box, seed, deals, stop)
+    def deals() -> Iterator[int]:
+        for game in games:
+            if stop is not None and stop.is_set():
+                raise Stopped
+            yield arm.first_deal + game
+
+    counts = departures(arm.lineup[-1], arm.lineup[:-1], arm.box, seed, deals())
     return {"followed": ratio_sums(counts[:, 1:], counts[:, :1])}
 
 
@@ -132,7 +152,7 @@ def verdict_rows(
         verdict = Verdict.above(rate, even - TRAP_COST).worded(VIABLE, TRAP)
         if best.low > even + DOMINANCE:
             verdict = DOMINANT
-        elif followed < FOLLOWED / 2:
+        elif followed < FOLLOWED / 2 or (verdict == VIABLE and best.high > even + DOMINANCE):
             verdict = UNDECIDED
         yield {
             **{"plan": plan, "verdict": verdict, "followed": float(followed)},

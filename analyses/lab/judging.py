@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+from scipy.special import stdtr
+
 from tajsim.analyses.lab.measures import SKILL
 from tajsim.analyses.lab.questions import Claim, Question, Statistic
-from tajsim.analyses.stats.intervals import Estimate
+from tajsim.analyses.stats.intervals import Estimate, Floats
 from tajsim.analyses.stats.moments import Joint, bonferroni_level
 from tajsim.analyses.stats.verdicts import UNDECIDED, Verdict
 from tajsim.simcore.edition import Edition
@@ -25,6 +28,8 @@ ENOUGH_GAMES = 120_000  # to know a gap to within half of `SLACK`, which decides
 # Games stop early only on a result that stands at this share of the usual risk: 99.8% for 95%.
 # That is Haybittle and Peto's rule, under which stopping adds next to nothing to the risk.
 _EARLY_RISK = 0.04
+# For forecasts: the standard errors that a check must clear, with some for picking a highest rate.
+_TO_CLEAR = 2.3
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Finding:
 
     question: Question
     players: int
-    names: Sequence[str]  # of the seats, plans or cards, in the order of their rates
+    names: Sequence[str]  # of each rate's seat, plan or card. A plan's curve has several rates.
     rates: Joint
     games: int
     is_aside: bool = field(default=False, kw_only=True)  # not for page one's number of players
@@ -62,7 +67,15 @@ class Finding:
     @property
     def subject(self) -> list[str]:
         """From the best to the worst."""
-        return [self.names[index] for index in (-self.rates.values).argsort(kind="stable")]
+        return list(self.best_rates)
+
+    @property
+    def best_rates(self) -> dict[str, int]:
+        """The place of each name's highest rate, from the best to the worst."""
+        places: dict[str, int] = {}
+        for place in (-self.rates.values).argsort(kind="stable").tolist():
+            places.setdefault(self.names[place], place)
+        return places
 
     @cached_property
     def figure(self) -> Estimate:
@@ -115,6 +128,18 @@ class Finding:
         strict = self.claim._replace(statistic=_stricter(self.claim.statistic))
         early = strict.test(rates, among, self._allowance)
         return None if early is Verdict.OPEN else _result(early)
+
+    def chance_confirmed(self, games: Floats) -> Floats:
+        """A forecast for checks of these sizes, from its own games alone.
+
+        Its tails are heavy, since the checks' players and editions are not quite its own.
+        """
+        assert self.claim
+        found, side = self.claim.statistic(self.rates, 0.95), 1 if self.claim.is_above else -1
+        margin = side * (found.estimate - self.claim.threshold) + self._allowance
+        error = max(abs(found.estimate - (found.low if side > 0 else found.high)) / 1.96, 1e-6)
+        theirs = error * np.sqrt(self.games / games)
+        return np.asarray(stdtr(4, (margin - _TO_CLEAR * theirs) / np.hypot(error, theirs)))
 
     def reversal(self, other: "Finding", among: int) -> tuple[str, str] | None:
         """What is clearly ahead there and what behind, if it is clearly the other way here.

@@ -12,6 +12,7 @@ from tajsim.analyses.editions import settings
 from tajsim.analyses.lab.budget import Need, OpenQuestion, crowding, settle, sized
 from tajsim.analyses.lab.catalogue import Choices, built_in_catalogue, choices
 from tajsim.analyses.lab.choosing import Search
+from tajsim.analyses.lab.curves import CURVES, at_peaks
 from tajsim.analyses.lab.effects import lead, within
 from tajsim.analyses.lab.goals import Goal
 from tajsim.analyses.lab.judging import SLACK, Finding
@@ -154,8 +155,12 @@ class RemedySearch:
             # The test on fresh deals compares the same cards, so none may be taken out.
             kept = (c for c in every if not (c.key.endswith(".tokens") and c.value == 0))
             allowed = Choices(changes=tuple(kept))
+        plans = names(panel.arm.lineup)
+        if fault.question is CURVES:
+            arm, plans = at_peaks(panel.arm, fault.rates)
+            panel = panel._replace(arm=arm)
         games = work / crowding(self.main.player, players) / game_cost(panel.arm)
-        search = Search(_goals(fault, panel), [panel], allowed, games, finalists=1)
+        search = Search(_goals(fault, panel, plans), [panel], allowed, games, finalists=1)
         look = Outcomes({panel.label: self.games_of(fault)})
         return search.find(runner.within(f"choosing {fault.topic}"), look)
 
@@ -184,10 +189,10 @@ def _label(fault: Finding) -> str:
     return f"fresh/{fault.topic.replace(fault.kind, REMEDY_FOR.get(fault.kind, ''))}"
 
 
-def _goals(fault: Finding, panel: Panel) -> list[Goal]:
+def _goals(fault: Finding, panel: Panel, plans: Sequence[str]) -> list[Goal]:
     """The fault's own limit. No other plan may take a dominant one's place."""
     if fault.kind != "plans":
         return [Goal.read("catch-up" if fault.kind == "leader" else fault.kind, [panel])]
-    metrics = (f"plan_{name}_win_rate" for name in names(panel.arm.lineup))
+    metrics = (f"plan_{name}_win_rate" for name in plans)
     limit = 1 / fault.players + DOMINANCE
     return [Goal(text=metric, metric=metric, sense="<=", target=limit) for metric in metrics]

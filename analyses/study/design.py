@@ -1,6 +1,6 @@
 """The study's design: the lab's survey, its questions, their checks, and the remedies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from tajsim.analyses.experiment import Experiment, rate_precision
 from tajsim.analyses.lab import remedies
 from tajsim.analyses.lab.budget import Need, OpenQuestion, crowding, settle, work_of
 from tajsim.analyses.lab.checks import DEEPER, Checks, label
+from tajsim.analyses.lab.curves import CURVES, TILTS, following_trial
 from tajsim.analyses.lab.handicaps import reduce_shifts
 from tajsim.analyses.lab.judging import PRESENT, SLACK, Finding
 from tajsim.analyses.lab.measures import (
@@ -43,11 +44,12 @@ from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcome, Outcomes, Reduction, Trial
 
 COMPARISON = "comparison"
+_FOLLOWING = "following"
 SUMMARY = "summary "  # begins the names of `simulate`'s sums at a table of equals
 _OWN_DEALS = first_deal("report", 100)  # well past those that the lab's experiments take
 _WIDTH_ELSEWHERE = 1.5 * SLACK  # at which a finding for another number of players is borderline
-# While an open finding's interval is this wide, it may take this share of the checks' work.
-_VAGUE, _BORROWED = 2.5 * SLACK, 0.5
+# To measure how far the plans are followed: one game for so many of the curves', within bounds.
+_CURVE_GAMES_A_GAME, _FOLLOWING_GAMES = 500, (2, 100)
 
 
 class Study(Survey):
@@ -61,10 +63,13 @@ class Study(Survey):
     comparison: WhatIf | None  # the editions that page one compares
     measures: MeasureKeys  # of how a game goes, for each rung
     deals: dict[str, int] = {}  # noqa: RUF012  (for those of `own_trials` that are played)
-    settling_work: float = 0  # for findings that their first games leave open
+    # For findings that their first games leave open: page one's, and the others.
+    settling_work: float = 0
+    other_settling_work: float = 0
     check_work: float
     remedy_work: float
     may_learn: bool  # whether a remedy may be one that masters must first learn
+    mends_aside: bool = True  # whether to seek one for other numbers of players too
 
     @property
     def parts(self) -> dict[str, Experiment]:
@@ -87,48 +92,48 @@ class Study(Survey):
         spare = self._measure(runner) + self.check_work
         findings = self._findings(runner.outcomes) + self._faults_aside(runner.outcomes)
         search = self._remedy_search(runner.outcomes)
-        mendable = list(filter(search.may_mend, findings))
+        mendable = [
+            f for f in findings if search.may_mend(f) and (self.mends_aside or not f.is_aside)
+        ]
 
         def for_checks(seen: Outcomes) -> float:
             is_all_refuted = all(self.checks.is_refuted(each, seen) for each in mendable)
             return spare + self.remedy_work * is_all_refuted
 
-        spare -= self._check(runner, findings, for_checks)
+        spare -= self.checks.play(runner, findings, self.main, self.edition, for_checks)
         # A fault that other players do not have is not mended: the remedy could harm their game.
         faults = [each for each in mendable if not self.checks.is_disputed(each, runner.outcomes)]
         left = search.play(runner, faults, self.remedy_work, spare)
         helped = [r for r in search.tested(faults, runner.outcomes) if r.verdict == PRESENT]
-        self._check(runner, helped, lambda _: left)
+        self.checks.play(runner, helped, self.main, self.edition, lambda _: left)
 
     def _measure(self, runner: Runner) -> float:
-        """Play the study's own tables. Gives the work that is left over, or else overdrawn."""
+        """Play the study's own tables. Gives the work that is left over."""
+        runner.play(*self._following_trials())
         trials = [*self._tables_of_equals(), *self._sized_trials()]
+        labels = {self._label(question.table, self.players) for question in self._questions}
+        first = [trial for trial in trials if trial.label in labels]
+        others = [trial for trial in trials if trial.label not in labels]
+        left = self._settle(runner, first, self.settling_work)
+        return left + self._settle(runner, others, self.other_settling_work)
+
+    def _settle(self, runner: Runner, trials: Sequence[Trial], spare: float) -> float:
+        work = work_of(trials) + spare
         questions = [OpenQuestion([trial], partial(self._need, trial.label)) for trial in trials]
-        work = work_of(trials) + self.settling_work
-
-        def allowed(seen: Outcomes) -> float:
-            # Checks can do nothing for a finding that has too few games of its own.
-            is_vague = not all(each.is_settled(_VAGUE) for each in self._findings(seen))
-            return work + _BORROWED * self.check_work * is_vague
-
-        return max(work - settle(runner, questions, allowed), -self.check_work)
+        return work - settle(runner, questions, lambda _: work)
 
     def _need(self, name: str, seen: Outcomes) -> Need:
-        """Page one's findings go first."""
         for players in self.counts:
-            is_first = players == self.players
-            for question in QUESTIONS.values():
-                if self._label(question.table, players) == name:
-                    finding = self._finding(question, players, seen[name])
-                    if not finding.is_settled(SLACK if is_first else _WIDTH_ELSEWHERE):
-                        return Need.NOW if is_first else Need.LATER
+            width = SLACK if players == self.players else _WIDTH_ELSEWHERE
+            asked = (each for each in self._questions if self._label(each.table, players) == name)
+            if not all(self._finding(q, players, seen[name]).is_settled(width) for q in asked):
+                return Need.NOW
         return Need.NONE
 
-    def _check(
-        self, runner: Runner, findings: Sequence[Finding], work: Callable[[Outcomes], float]
-    ) -> float:
-        questions = self.checks.questions(findings, self.main, self.edition, work(Outcomes()))
-        return settle(runner, questions, work)
+    @property
+    def _questions(self) -> list[Question]:
+        """A study's own strategies have no tilts, so they simply play each other."""
+        return [*(QUESTIONS | {"plans": CURVES} if self.main.curves else QUESTIONS).values()]
 
     def findings(self, outcomes: Outcomes) -> Findings:
         found, findings = self.found(outcomes, *self.parts), self._findings(outcomes)
@@ -139,6 +144,7 @@ class Study(Survey):
         elsewhere = [each for n in self.counts[1:] for each in self._findings(outcomes, n)]
         made = tables.of_findings(self.checks, [*judged, *tested], outcomes, ladders, self._who)
         made |= tables.of_rates(findings, elsewhere, ladders, self._who)
+        made |= self._curve_tables(outcomes)
         made |= course_tables(outcomes[self._label(LINEUP, self.players)])
         made["measures"] = tables.play_table(self.measures, self._played_by_each(outcomes))
         own = outcomes[self._label(LINEUP, self.players)].arms
@@ -179,9 +185,9 @@ class Study(Survey):
         return not unfit_in(arm for outcome in own for arm in outcome.arms)
 
     def work(self) -> float:
-        own = sum(trial.work for trial in self._sized_trials())
+        own = sum(trial.work for trial in (*self._sized_trials(), *self._following_trials()))
         parts = sum(part.work() for part in self.parts.values())
-        open_ = self.settling_work + self.check_work + self.remedy_work
+        open_ = self.settling_work + self.other_settling_work + self.check_work + self.remedy_work
         return parts + own + open_ / crowding(self.main.player, self.players)
 
     def precision(self) -> str:
@@ -224,6 +230,28 @@ class Study(Survey):
         trials = (trial for trial in self.own_trials().values() if trial.label in self.deals)
         return [replace(trial, deals=self.deals[trial.label]) for trial in trials]
 
+    def _following_trials(self) -> Iterator[Trial]:
+        least, most = _FOLLOWING_GAMES
+        for trial in self._sized_trials():
+            if trial.label in self._curves:
+                games = min(max(trial.deals // _CURVE_GAMES_A_GAME, least), most)
+                yield following_trial(f"{_FOLLOWING}/{trial.label}", trial, games)
+
+    @property
+    def _curves(self) -> dict[str, str]:
+        """The label of each table that may have plans' curves, and whose they are."""
+        tables = [(self.main, players) for players in self.counts]
+        tables += [(rung, self.players) for rung in self.lower]
+        return {self._label(PLANS, n, r): r.curves[-1].name for r, n in tables if r.curves}
+
+    def _curve_tables(self, outcomes: Outcomes) -> dict[str, pd.DataFrame]:
+        played = [
+            (player, outcomes[name], outcomes[f"{_FOLLOWING}/{name}"])
+            for name, player in self._curves.items()
+            if name in outcomes
+        ]
+        return tables.of_curves(names(self.field), played) if played else {}
+
     def _tables_of_equals(self) -> Iterator[Trial]:
         for players in self.counts:
             trial, is_first = self.simulations[f"{EQUALS}_{players}"].trial, players == self.players
@@ -243,9 +271,10 @@ class Study(Survey):
         return by_table.get(question.table, self.main.player.name)
 
     def _finding(self, question: Question, players: int, outcome: Outcome) -> Finding:
+        points = len(TILTS) if question is CURVES else 1
         labels = {
             "seats": [str(seat) for seat in range(1, players + 1)],
-            "plans": names(self.field),
+            "plans": [name for name in names(self.field) for _ in range(points)],
             "cards": sorted(self.edition.specials),
         }
         rates, own = question.rates([outcome]), labels.get(question.topic, [question.topic])
@@ -254,7 +283,7 @@ class Study(Survey):
     def _findings(self, outcomes: Outcomes, players: int | None = None) -> list[Finding]:
         """For page one's number of players, every table must have been played."""
         count, found = players or self.players, []
-        for question in QUESTIONS.values():
+        for question in self._questions:
             name = self._label(question.table, count)
             is_needed = players is None and (name in self.deals or question.table == LINEUP)
             if is_needed or name in outcomes:

@@ -33,11 +33,18 @@ E = TypeVar("E", bound=Experiment)
 
 SHARES = {
     # Page one's tables, and the same for the other numbers of players and the other rungs.
-    **{"equals": 0.072, "plans": 0.044, "cards": 0.06, "skill": 0.003},
-    **{"other equals": 0.066, "other plans": 0.061, "other cards": 0.06},
+    **{"equals": 0.072, "plans": 0.04, "cards": 0.05, "skill": 0.003},
+    **{"other equals": 0.066, "other plans": 0.04, "other cards": 0.05},
     **{"ladder": 0.013, "steps": 0.011, "careless": 0.011},
-    # These go to what is open. What one does not need goes to the others.
-    **{"settling": 0.033, "checks": 0.456, "remedies": 0.11},
+    # These go to what is open. What one does not need goes to the checks.
+    **{"settling": 0.1, "other settling": 0.03, "checks": 0.404, "remedies": 0.11},
+}
+# A quick study has only enough for page one, and for a look at the other numbers' seats.
+QUICK_SHARES = {
+    **{"equals": 0.085, "plans": 0.06, "cards": 0.1, "skill": 0.002},
+    **{"other equals": 0.06, "other plans": 0, "other cards": 0},
+    **{"ladder": 0.013, "steps": 0.005, "careless": 0.005},
+    **{"settling": 0.03, "other settling": 0, "checks": 0.53, "remedies": 0.11},
 }
 # Each part's share of the survey, and the fewest games that make it worth playing.
 SURVEY = {
@@ -48,7 +55,7 @@ SURVEY = {
     "whatif": (0.25, 25_000),
 }
 _SURVEY_SHARE = 0.1  # of a budget that is a number of games
-_OF_THE_RESERVE = {"settling": 0.3, "checks": 0.7}
+_OF_THE_RESERVE = {"settling": 0.2, "other settling": 0.1, "checks": 0.7}
 COMPARISON_SHARE = 0.65  # with variants; the others then share the rest
 _PROBE_GAMES = 100_000
 _FOR_A_REMEDY = 4  # editions to learn: the game as it is, and a remedy for each of three faults
@@ -64,22 +71,24 @@ class Budget(NamedTuple):
     games: float | None = None  # if it was given as a number of games
     reserve: float = 0
     survey: float = 0
+    is_quick: bool = False
 
     @classmethod
     def of(cls, budget: str | int, game_cost: float) -> Self:
         """A number of games is taken as the work of that many at the study's main table."""
         if isinstance(budget, str):
             work, reserve, survey = (1e6 * seconds for seconds in BUDGETS[budget])
-            return cls(work, None, reserve, survey)
+            return cls(work, None, reserve, survey, is_quick=budget == "quick")
         whole = budget * game_cost
         return cls(whole * (1 - _SURVEY_SHARE), budget, 0, whole * _SURVEY_SHARE)
 
     def times(self, share: float) -> "Budget":
         games = self.games and self.games * share
-        return Budget(self.work * share, games, self.reserve * share, self.survey * share)
+        work, reserve, survey = (share * each for each in (self.work, self.reserve, self.survey))
+        return Budget(work, games, reserve, survey, self.is_quick)
 
     def part(self, name: str, portion: float = 1) -> "Budget":
-        part = self.times(SHARES[name] * portion)
+        part = self.times((QUICK_SHARES if self.is_quick else SHARES)[name] * portion)
         return Budget(part.work + self.reserve * _OF_THE_RESERVE.get(name, 0), part.games)
 
     def surveying(self, name: str) -> "Budget":
@@ -136,9 +145,11 @@ def sized_study(
         measures=_OF_PLAY,
         checks=Checks(others=roles.others, doubts=tuple(doubts(edition, players))),
         settling_work=budget.part("settling").work,
+        other_settling_work=budget.part("other settling").work,
         check_work=budget.part("checks").work,
         remedy_work=budget.part("remedies").work,
         may_learn=budget.work >= _learning_work(main.player, _FOR_A_REMEDY),
+        mends_aside=not budget.is_quick,
     )
     return study.model_copy(update={"deals": _deals(study, budget)})
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tajsim.analyses.lab.checks import FRESH, Checks
+from tajsim.analyses.lab.curves import curve_rows, verdict_rows
 from tajsim.analyses.lab.effects import levels, one_of, rate_spread
 from tajsim.analyses.lab.judging import FLIPS, NOT_RUN, PRESENT, WITHIN, Finding, trend
 from tajsim.analyses.lab.measures import MEASURES, RATE, beside_first
@@ -65,11 +66,11 @@ def of_rates(
     counts = sorted((*findings, *elsewhere), key=lambda each: each.players)
     everyone = [pair for rungs in ladders.values() for pair in rungs.items()]
     everyone += [(who(each.question), each) for each in elsewhere]
-    rates = [
-        row
-        for player, each in everyone
-        for row in rate_rows(each.topic, player, each.players, each.names, each.rates, each.games)
-    ]
+    rates = []
+    for player, each in everyone:
+        places = sorted(each.best_rates.values())
+        names, own = [each.names[place] for place in places], select(each.rates, places)
+        rates += rate_rows(each.topic, player, each.players, names, own, each.games)
     return {
         "ladder": pd.DataFrame(ladder),
         "by_players": pd.DataFrame([_answer(each, who(each.question)) for each in counts]),
@@ -85,6 +86,20 @@ def rate_rows(
         {**said, "name": name, **one_of(found, index).as_floats(), "games": games}
         for index, name in enumerate(names)
     ]
+
+
+def of_curves(
+    plans: Sequence[str], played: Sequence[tuple[str, Outcome, Outcome]]
+) -> dict[str, pd.DataFrame]:
+    """`played` has a player, its curves' games, and those that show how far it follows a plan."""
+    return {
+        name: pd.DataFrame(
+            {"player": player, "players": curves.arms[0].players, **row}
+            for player, curves, following in played
+            for row in rows(plans, curves, following)
+        )
+        for name, rows in (("plan_curves", curve_rows), ("plan_verdicts", verdict_rows))
+    }
 
 
 def subject(finding: Finding) -> list[str]:

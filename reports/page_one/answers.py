@@ -1,5 +1,6 @@
 """The five findings. docs/report.md states the figure and the limit of each."""
 
+from tajsim.analyses.lab.curves import DOMINANT, TRAP, VIABLE
 from tajsim.analyses.lab.judging import PRESENT, WITHIN
 from tajsim.analyses.lab.questions import RUNAWAY
 from tajsim.analyses.run import Run
@@ -110,7 +111,22 @@ def _plans(found: Headline) -> tuple[str, str]:
     best = "The best" if found.row.low > 0 else "The best here"
     limit = f"{100 * (1 / run.players + found.row.threshold):.3g}%"
     rate = figure_of(found.row, "plans", run.players)
-    return verdict, f"{best}, {introduced(run, name)}, wins {rate}; we allow {limit}"
+    if not found.has_curves:
+        return verdict, f"{best}, {introduced(run, name)}, wins {rate}; we allow {limit}"
+    who = introduced(run, name) if found.row.low > 0 else "a plan"
+    told = f"At its best, {who} wins {rate} among players with no plan; we allow {limit}"
+    return verdict, ". ".join([told, *_plan_verdicts(found)])
+
+
+def _plan_verdicts(found: Headline) -> list[str]:
+    """`Viable: “merchant” and “builder”`, and so on. A lone dominant plan is the finding itself."""
+    table, told = found.own("plan_verdicts"), []
+    for verdict, words in ((DOMINANT, "Dominant"), (VIABLE, "Viable"), (TRAP, "Trap")):
+        plans = [quoted(name) for name in table["plan"][table["verdict"] == verdict]]
+        if len(plans) > (verdict == DOMINANT):
+            plural = "s" if verdict == TRAP and plans[1:] else ""
+            told.append(f"{words}{plural}: {listed(plans)}")
+    return told
 
 
 def _cards(found: Headline) -> tuple[str, str]:

@@ -89,7 +89,15 @@ class Headline:
     @property
     def rates(self) -> pd.DataFrame:
         """Each seat's, plan's or card's, at page one's own table."""
-        table = self.rows("rates")
+        return self.own("rates").query("topic == @self.topic")
+
+    @property
+    def has_curves(self) -> bool:
+        return self.topic == "plans" and "plan_curves" in self.run.tables
+
+    def own(self, name: str) -> pd.DataFrame:
+        """A table's rows for page one's player and number of players."""
+        table = self.run.tables[name]
         return table[(table["player"] == self.row.player) & (table["players"] == self.run.players)]
 
     def worded(self, present: str, within: str, borderline: str, unknown: str, doubted: str) -> str:

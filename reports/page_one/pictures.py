@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tajsim.analyses.lab.judging import FADES, FLIPS, GROWS, PRESENT, STEADY, VARIES, WITHIN
-from tajsim.analyses.lab.questions import QUESTIONS
-from tajsim.reports.blocks import Mark, Picture
+from tajsim.analyses.lab.questions import FOLLOWED, QUESTIONS
+from tajsim.analyses.stats.verdicts import UNDECIDED
+from tajsim.reports.blocks import Curve, Curves, Mark, Picture
 from tajsim.reports.page_one.headline import Headline, percent
 
 TRENDS = {
@@ -29,8 +30,10 @@ def span(marks: Sequence[Mark], *also: float) -> tuple[float, float]:
     return min(ends) - margin, max(ends) + margin
 
 
-def rates_picture(found: Headline) -> Picture:
+def rates_picture(found: Headline) -> Picture | Curves:
     """The shading is what we allow. For a gap, it is as wide as the limit."""
+    if found.has_curves:
+        return _curves_picture(found)
     run, question, table = found.run, QUESTIONS[found.topic], found.rates
     if found.topic != "seats":
         table = table.sort_values("estimate", ascending=False, kind="stable").head(_MOST_MARKS)
@@ -51,6 +54,25 @@ def rates_picture(found: Headline) -> Picture:
         return Picture(marks, *span(marks, even, *allowed), even, allowed)
     scale = span(marks, even, limit) if len(marks) > 1 else (0.0, 1.0)
     return Picture(marks, *scale, even, (limit, 1) if found.topic == "skill" else (0, limit))
+
+
+def _curves_picture(found: Headline) -> Curves:
+    table, even = found.own("plan_curves"), 1 / found.players
+    verdicts = found.own("plan_verdicts").sort_values("win_rate", ascending=False, kind="stable")
+    curves = [
+        Curve(
+            plan,
+            "?" if verdict == UNDECIDED else verdict,
+            [(0, even), *zip(own["followed"], own["win_rate"], strict=True)],
+        )
+        for plan, verdict in zip(verdicts["plan"], verdicts["verdict"], strict=True)
+        for own in [table[table["plan"] == plan]]
+    ]
+    across, limit = max(table["followed"].max(), FOLLOWED), even + found.row.threshold
+    most = 1.05 * max(table["win_rate"].max(), limit)
+    return Curves(
+        curves, across, most, even, limit, FOLLOWED, f"followed on 0–{across:.0%} of turns"
+    )
 
 
 def ladder_picture(found: Headline) -> Picture | None:

@@ -9,7 +9,7 @@ from tajsim.analyses.run import Run, editions_of, with_tables
 from tajsim.analyses.study.design import COMPARISON
 from tajsim.analyses.study.ranking import MERITS
 from tajsim.reports.blocks import Grid, Text
-from tajsim.reports.figures import ladder
+from tajsim.reports.figures import ladder, plans
 from tajsim.reports.house_rules import house_rule_blocks
 from tajsim.reports.page_one import editions as compared
 from tajsim.reports.page_one.cast import among, quoted
@@ -63,7 +63,9 @@ def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
     for topic, heading in _HEADINGS.items():
         if topic not in run.subjects:
             continue
-        if charts := [*ladder.along_the_ladder(run, topic), *ladder.by_players(run, topic)]:
+        if Headline(run, topic).has_curves:
+            yield from (Heading(heading), Text(prose.CURVES), *plans.curves(run), _plans(run))
+        elif charts := [*ladder.along_the_ladder(run, topic), *ladder.by_players(run, topic)]:
             yield Heading(heading)
             yield from [Text(_INTRODUCTIONS[topic])] if topic in _INTRODUCTIONS else []
             yield from charts
@@ -106,6 +108,24 @@ def _cards(table: pd.DataFrame, who: str) -> Grid:
         rows.append((name, *(cells.get(card, "–") for card in names)))
     title = f"The win rate of whoever starts with each special card, {who}"
     return Grid(title, ("Edition", *names), rows)
+
+
+def _plans(run: Run) -> Grid:
+    table, player = run.plan_verdicts, Headline(run, "plans").row.player
+    rows = [
+        (
+            *(str(row.players), row.plan, row.verdict),
+            percent(row.win_rate, row.low, row.high, short=True),
+            percent(row.best, row.best_low, row.best_high, short=True),
+        )
+        for row in table[table["player"] == player].itertuples()
+    ]
+    headers = ("Players", "Plan", "Verdict", "Wins, on one turn in six", "Wins, at its best")
+    note = (
+        f"Played by {quoted(player)}. A plan that is never followed on one turn in six is judged "
+        "at its furthest. Page one's checks ask only whether any plan dominates."
+    )
+    return Grid("Each plan's verdict", headers, rows, note, 3)
 
 
 def _by_players(run: Run) -> Grid:

@@ -19,6 +19,14 @@ LADDER = (
     "skill will matter more to a group as it learns the game, and what fades is a beginners' "
     "matter. What flips cannot be mended for one kind of table without harming another."
 )
+CURVES = (
+    "One player's tastes are tilted towards a plan, from slightly to extremely, while the others "
+    "play as usual. How far it follows the plan is the share of turns on which it would move "
+    "otherwise than they would. A plan is dominant if any point of its curve is 5 percentage "
+    "points over an even share. Otherwise it is a trap if, followed on one turn in six, it is 5 "
+    "points under, and viable if it is not. The usual play already mixes the plans as well as "
+    "these players know how, so a plan that only matches it is doing well."
+)
 CARDS = (
     "The special cards are dealt out before the first visit, one to a seat, and each takes every "
     "seat in turn. The figure is the win rate of whoever starts with a card, and may lose it."

@@ -175,6 +175,32 @@
   })
 }
 
+// Lines on one scale, and a key with a word for each.
+#let curves(it, width, height: 54pt) = {
+  let (side, room) = (0.24in, width - 1.3in)
+  let at(x, y) = (side + room * x / it.across, height * (1 - y / it.most))
+  let (shaded, even) = (at(0, it.allowed).last(), at(0, it.line).last())
+  let inks = (good, bad, rgb("#5b8c2a"), rgb("#8a5fb0"), ink)
+  set text(8.5pt)
+  box(width: width, height: height + 11pt, {
+    place(dx: side, dy: shaded, rect(width: room, height: height - shaded, fill: shade))
+    place(dx: side, dy: even, line(length: room, stroke: dashed))
+    place(line(start: at(it.judged_at, 0), end: at(it.judged_at, it.most), stroke: hairline))
+    for rate in (0, it.line) {
+      place(dy: at(0, rate).last() - 3pt, text(7pt, fill: quiet, str(int(calc.round(100 * rate))) + "%"))
+    }
+    for (number, (each, colour)) in it.curves.zip(inks).enumerate() {
+      let (first, ..rest) = each.points.map(point => at(..point))
+      place(curve(stroke: 0.9pt + colour, curve.move(first), ..rest.map(curve.line)))
+      place(dx: side + room + 4pt, dy: number * 11pt, box(
+        width: width - side - room - 4pt,
+        text(fill: colour, each.label) + h(1fr) + text(7.5pt, fill: quiet, each.text),
+      ))
+    }
+    place(dx: side, dy: height + 4pt, text(7pt, fill: quiet, it.title))
+  })
+}
+
 // A column for each rung.
 #let ladder(it, width, height: 42pt) = box(width: width, {
   let x(number) = width * (number + 0.5) / it.marks.len()
@@ -219,7 +245,7 @@
       row-gutter: 0.6em,
       grid.cell(colspan: 2, text(1.2em, weight: "semibold", fill: if each.is_fault { bad } else { ink }, words(each.verdict))),
       grid.cell(rowspan: 2, align: horizon, if each.ladder != none and side > 0in { ladder(each.ladder, side) }),
-      if each.picture != none { picture(each.picture, 2.1in) },
+      if each.picture != none { (if "curves" in each.picture { curves } else { picture })(each.picture, 2.1in) },
       text(0.92em, {
         words(each.evidence, room: 2in)
         if each.flip != "" [ #text(fill: bad, words(each.flip, room: 2in))]

@@ -1,6 +1,5 @@
 """A plan as a tilt of a player's tastes, of any size, and how far such a player follows it."""
 
-import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -56,12 +55,7 @@ def tilted(player: Strategy, plan: str, size: float) -> Strategy:
 
 
 def departures(
-    player: Strategy,
-    others: Sequence[Strategy],
-    box: Box,
-    seed: int,
-    deals: Iterable[int],
-    stop: threading.Event | None = None,
+    player: Strategy, others: Sequence[Strategy], box: Box, seed: int, deals: Iterable[int]
 ) -> Array:
     """By game of `player` against itself: its turns, then those where each other would differ.
 
@@ -77,7 +71,7 @@ def departures(
             for mind in own:
                 steps.take_seat(mind, seat, game.deal)
         table, records = game.table, game.records
-        while table.phase != GAME_OVER and not (stop and stop.is_set()):
+        while table.phase != GAME_OVER:
             if table.phase == BETWEEN_VISITS:
                 steps.go_on(*records)
                 continue

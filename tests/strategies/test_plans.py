@@ -9,6 +9,9 @@ from playing import arm_of
 import tajsim
 from tajsim.simcore.engine.chance import STREAMS
 from tajsim.simcore.position import Position
+from tajsim.strategies.definition import Definition
+from tajsim.strategies.loading import resolve, with_values
+from tajsim.strategies.plans.tilting import departures, tilted
 
 PLANS = ("merchant", "builder", "courtier", "hoarder", "brawler")
 SIGNATURES = {
@@ -64,6 +67,24 @@ def test_each_departs_from_master_on_about_one_turn_in_six():
                 differs.append([move != usual for move in others])
             game.apply(usual)
     assert np.mean(differs, axis=0) == pytest.approx([1 / 6] * len(PLANS), abs=0.035)
+    usual, *others = resolve(f"{name}:effort=0,whim=0" for name in names)
+    counted = departures(usual, others, box, 1, range(12)).sum(axis=0)
+    assert list(counted) == [len(differs), *np.sum(differs, axis=0)]
+
+
+def test_a_masters_whims_and_guesses_are_no_departure_and_a_larger_tilt_departs_more():
+    (master,) = resolve(["master@1"])
+    others = [tilted(master, "merchant", size) for size in (0, 0.5, 8)]
+    turns, none, slight, extreme = departures(master, others, arm_of(["random"] * 4).box, 1, [1])[0]
+    assert 0 == none < slight < extreme < turns
+
+
+def test_a_tilt_starts_from_the_players_own_tastes():
+    (player,) = resolve(["expert:card_taste=2,pass_bonus=-1"])
+    player = with_values(player, {"pass_bonus": 3}, 5)
+    values = Definition.of(tilted(player, "hoarder", 2)).values
+    assert values(4) == pytest.approx({"card_taste": 2 * 1.15**2, "pass_bonus": -1 + 2 * 0.7})
+    assert values(5)["pass_bonus"] == pytest.approx(3 + 2 * 0.7)
 
 
 def test_every_rule_of_every_plan_fires(all_five):

@@ -12,6 +12,7 @@ from tajsim.reports.page_one import editions
 from tajsim.reports.page_one.answers import answers
 from tajsim.reports.page_one.remedies import recommended, tried
 from tajsim.reports.pdf.study import study_document
+from tajsim.reports.pdf.typeset import typeset
 
 HEAD_START = ["rules.starting_points=[0,12,0,0,0]"]
 SNOWBALL = '{on=visit_ends,when="rank = 1",do="score 20"}'
@@ -186,6 +187,22 @@ def test_a_far_better_strategy_dominates(planted):
     plans = answer(planted, "plans")
     assert (plans.verdict, "greedy" in plans.evidence) == ("One plan dominates", True)
     assert not plans.firm
+
+
+@pytest.mark.slow
+def test_a_planted_dominant_plan_is_found_on_its_curve_and_curbed(tmp_path):
+    # `expert` does not see house rules, so only its tilt makes it collect the reward.
+    reward = '{on=withdraw,when="cards_played = 0",do="score 6"}'
+    keys = {"player": "expert", "checker": "expert", "strategies": None, "budget": 50_000}
+    run = played(tmp_path, keys, set=[f"house_rules=[{reward}]"])
+    plans, verdicts = answer(run, "plans"), run.plan_verdicts.set_index("plan")["verdict"]
+    assert (plans.verdict, "“hoarder”" in plans.evidence) == ("One plan dominates", True)
+    assert list(verdicts.index[verdicts == "dominant"]) == ["hoarder"]
+    assert headline(run, "plans")["search"] == "confirms"
+    assert run.plan_curves.groupby("plan")["followed"].is_monotonic_increasing.all()
+    assert headline(run, "curb")["verdict"] == "present"
+    assert "drop this rule" in next(each for each in tried(run) if each.topic == "curb").verdict
+    assert typeset(study_document(run)).pdf
 
 
 @pytest.mark.slow

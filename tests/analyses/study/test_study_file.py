@@ -9,6 +9,7 @@ from tajsim.analyses.lab.seating import is_master
 from tajsim.analyses.request import Request
 from tajsim.analyses.study import play_study
 from tajsim.analyses.study.file import read_study
+from tajsim.strategies.plans.tilting import tilted
 
 ROOT = Path(__file__).parents[3]
 TEXT = 'players = [5, 3]\nstrategies = ["greedy", "mé.toml:keep=3"]\nbudget = "quick"\n'
@@ -74,11 +75,10 @@ def test_a_budget_is_shared_out_in_full(plan, options, seconds):
     assert study.main.player.name == "master"
 
 
-def test_the_default_settles_each_win_rate_to_a_percentage_point(plan):
+def test_the_default_settles_each_seat_and_card_to_a_percentage_point(plan):
     study = plan()
-    # A plan sits in four games of five, and a card's deal is four games.
-    seats_taken = [study.simulations["equals_4"].games]
-    seats_taken += [study.deals["main/plans_4"] * 4 * 4 / 5, study.deals["main/cards_4"] * 4]
+    # A card's deal is four games.
+    seats_taken = [study.simulations["equals_4"].games, study.deals["main/cards_4"] * 4]
     assert all(1.96 * (0.3 * 0.7 / count) ** 0.5 < 0.01 for count in seats_taken)
 
 
@@ -86,11 +86,24 @@ def test_masters_of_three_kinds_play_the_same_plans(plan):
     study = plan()
     deeper, twin = (study.checks.others[role] for role in ("deeper", "twin"))
     assert study.ladder == ("greedy", "expert", "master", "master:effort=4")
-    for own, deep, other in zip(study.main.plans, deeper.plans, twin.plans, strict=True):
+    assert len(study.main.curves) == 5 * 5 + 1
+    for own, deep, other in zip(study.main.curves, deeper.curves, twin.curves, strict=True):
         tastes = own.definition["weights"]
         assert deep.definition["weights"] == tastes | {"effort": 4}
         assert other.definition == own.definition | {"base": twin.player.definition["base"]}
     assert twin.player.definition["base"] != study.main.player.definition["base"]
+
+
+def test_resizing_the_shipped_tilts_changes_none_of_page_ones_games(plan, monkeypatch):
+    before = plan()
+    monkeypatch.setattr(
+        "tajsim.analyses.lab.seating.replayed", lambda name, by: tilted(by, name, 3)
+    )
+    after = plan()
+    assert before.main.plans != after.main.plans
+    assert before.checks == after.checks
+    trials = ([each.arms for each in study.own_trials().values()] for study in (before, after))
+    assert next(trials) == next(trials)
 
 
 def test_retuning_needs_a_variant(plan):
