@@ -167,7 +167,8 @@ def _prices(guide: Guide, edition: Edition) -> dict[str, Any]:
     }
 
 
-def _span(least: int, most: int, is_last: bool) -> str:
+def _span(band: tuple[int, int], is_last: bool) -> str:
+    least, most = band
     return str(least) if least == most else f"{least}+" if is_last else f"{least}–{most}"
 
 
@@ -188,10 +189,10 @@ def _charts(staying: pd.DataFrame) -> list[dict[str, Any]]:
             continue
         across, down = (sorted({key[side] for key in cells}) for side in (0, 1))
         rows = [
-            (_span(*band, band == down[-1]), [cells.get((each, band)) for each in across])
+            (_span(band, band == down[-1]), [cells.get((each, band)) for each in across])
             for band in reversed(down)
         ]
-        columns = [_span(*each, each == across[-1]) for each in across]
+        columns = [_span(each, each == across[-1]) for each in across]
         charts.append({"title": title, "x": x, "y": y, "columns": columns, "rows": rows})
     return charts
 

@@ -5,7 +5,7 @@ is a dozen experiments, and least squares takes them apart.
 """
 
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -142,14 +142,14 @@ def prices_table(box: Box, sums: dict[str, Array]) -> pd.DataFrame:
     The two differ, because strong rivals turn on a leader. There is no row for a thing that could
     hardly ever be given at a stage, nor for a stage at which points were not shown to help.
     """
-    things, rows = things_in(box), []
+    things, rows = things_in(box), list[tuple[Any, ...]]()
     point, given = len(things) - 1, things[-1].value
     stages = zip(stage_visits(box).items(), sums["moments"], sums["given"], strict=True)
     for (stage, visit), moments, counts in stages:
-        leads, margins = _least_squares(moments, sums["games"] * (box.players - 1))
+        leads, margins = _least_squares(moments, int(sums["games"]) * (box.players - 1))
         if counts[point] < _FEWEST_GIVEN or leads[point] <= np.sqrt(margins[point, point]):
             continue
-        for number in np.flatnonzero(counts[:point] >= _FEWEST_GIVEN):
+        for number in np.flatnonzero(counts[:point] >= _FEWEST_GIVEN).tolist():
             pair, thing = [number, point], things[number]
             price = given * _ratio(leads[pair], margins[np.ix_(pair, pair)])
             rows.append((thing.name, stage, *price, thing.kind, visit + 1, leads[number]))
