@@ -44,7 +44,7 @@ class Plan(NamedTuple):
     standard_share: float
 
 
-TOGETHER = Plan(23, 7e-4, 7e-4, 0.3)
+TOGETHER = Plan(18, 7e-4, 7e-4, 0.3)
 ALONE = {
     players: Plan(count, 5e-4, 0, 0.55) for players, count in ((4, 10), (5, 4), (3, 4), (2, 2))
 }

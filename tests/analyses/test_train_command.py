@@ -10,8 +10,10 @@ from tajsim.analyses.request import Request
 from tajsim.simcore.outputs import save
 from tajsim.strategies.definition import Definition
 from tajsim.strategies.loading import resolve, script_text
+from tajsim.strategies.master.layers import TRAITS
 from tajsim.strategies.master.learning.practice import Examples
 from tajsim.strategies.master.learning.products import product
+from tajsim.strategies.master.learning.pupil import BATCH
 from tajsim.strategies.master.learning.towers import Tower, rounded, unrounded
 from tajsim.strategies.master.storing import shipped, to_text
 
@@ -40,16 +42,17 @@ def test_a_tower_learns_a_rule_that_joins_the_fight_and_the_move():
     def fill():
         examples.count, examples.rows = count, 2 * count
         examples.example[: 2 * count] = np.arange(count).repeat(2)
-        examples.inputs[: 2 * count, 0] = moves = chance.integers(0, 2, 2 * count)
-        examples.fights[:count, 0] = signs = chance.integers(0, 2, count)
+        examples.inputs[: 2 * count, 0] = 32 * (moves := chance.integers(0, 2, 2 * count))
+        examples.fights[:count, 0] = 32 * (signs := chance.integers(0, 2, count))
         examples.worth[: 2 * count] = 4 * moves * (2 * signs - 1).repeat(2)
+        examples.weight[: 2 * count] = 1
 
     fill()
-    tower = Tower(unrounded(NETWORK), "quick.options", examples)
-    tower.start_afresh(chance)
+    sample = examples.inputs[: 2 * count], examples.fights[:count]
+    tower = Tower(unrounded(NETWORK), "quick.options", *sample)
     for _ in range(200):
         fill()
-        error = tower.learn(examples, 5e-3)
+        error = tower.learn(examples, np.zeros((BATCH, TRAITS), np.float32), 5e-3)
     # Knowing nothing, or either input alone, leaves a mean square of 2.
     assert error < 0.1
 
