@@ -302,8 +302,8 @@ def fit(bench: Bench, scale: float) -> Calibration:
     numbers |= {"luck": share, "luck_error": error}
     bench.judge.calibration = Calibration.model_validate(numbers | {"grades": {"master": 1}})
     seats = bench.mixed_tables(FITTING, 16 * scale)
-    paces = (seats.points / seats.visits).groupby(seats.player).mean()
-    return Calibration.model_validate(numbers | {"grades": paces[list(YARDSTICKS)].to_dict()})
+    lost = (seats.points / seats.at_stake).groupby(seats.player).mean()
+    return Calibration.model_validate(numbers | {"grades": lost[list(YARDSTICKS)].to_dict()})
 
 
 def write(calibration: Calibration) -> None:

@@ -32,7 +32,7 @@ class Bench:
 
     def speed(self) -> None:
         self._pin(1)
-        targets = {"random": 4.5, "greedy": 2, "expert": 0.6, "master": 0.015}
+        targets = {"random": 4.5, "greedy": 2, "expert": 0.6, "master": 0.03}
         paces = {name: partial(self._simulate, [name], 1) for name in targets}
         speeds = self._in_turns({"H": _hearts, **paces}, seconds=3)
         print(f"{'H':48}{speeds['H']:9,.0f} games/s")

@@ -1,4 +1,4 @@
-"""Teach a master every edition, by playing itself. These made the networks that ship:
+"""Teach a master every edition, by playing itself. The recipe of the networks that ship:
 
     python benchmarks/train_master.py master --seed 1 --out strategies/master/networks
     python benchmarks/train_master.py master-twin --seed 2 --out strategies/master/networks

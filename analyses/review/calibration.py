@@ -93,7 +93,7 @@ class Calibration(BaseModel, frozen=True):
     odds_error: float
     luck: float  # the share of the playouts' luck that is real
     luck_error: float  # in a visit
-    grades: dict[str, float]  # what each yardstick loses in a visit
+    grades: dict[str, float]  # the share of what is at stake that each yardstick loses
 
     def losses(self, evidence: Evidence, best: int) -> list[tuple[Estimate, Estimate]]:
         """How far each line is behind the best: in points, and in chance of winning."""
@@ -120,10 +120,10 @@ class Calibration(BaseModel, frozen=True):
         low, high = min(value - error, 1 - unseen), max(value + error, unseen)
         return Estimate(value, max(low, 0.0), min(high, 1.0))
 
-    def grade(self, points: float, visits: float) -> str:
-        """The yardstick whose losses are nearest, by their ratio. Visits count by their scale."""
-        pace = max(points / visits, 1e-9)
-        return min(self.grades, key=lambda name: abs(np.log(pace / self.grades[name])))
+    def grade(self, points: float, at_stake: float) -> str:
+        """The yardstick that loses most nearly this share. Points alone vary with the rivals."""
+        share = points / at_stake if at_stake else 0.0
+        return min(self.grades, key=lambda name: abs(share**0.5 - self.grades[name] ** 0.5))
 
 
 def real_chance(stated: float, players: int, slope: float, shift: float) -> float:

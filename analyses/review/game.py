@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from math import hypot
+from statistics import fmean
 from typing import NamedTuple
 
 from tajsim.analyses.review.calibration import Calibration, Estimate, Z, above_zero, fitted
@@ -42,9 +43,8 @@ class RatedSeat(NamedTuple):
     grade: str
     lead: int | None  # over the best rival, if the game is over
     luck: Estimate  # the points of lead that the cards gave, so far
-    # For sums over games: each decision's points, and the visits times the edition's `point_scale`.
-    losses: list[Estimate]
-    visits: float
+    losses: list[Estimate]  # the points of each decision
+    at_stake: float  # the points that an average legal move would have lost each time
 
 
 class RatedGame(NamedTuple):
@@ -155,17 +155,18 @@ def rate_game(
         own = [each for each in rated if each.decision.seat == seat]
         losses, visits = [each.made.points for each in own], len({d.decision.visit for d in own})
         points = total(losses, calibration)
+        at_stake = sum(fmean(move.points.value for move in each.moves) for each in own)
         luck = calibration.luck * float(raw_luck(drawn)[seat - 1])
         error = Z * calibration.luck_error * scale * visits**0.5
         return RatedSeat(
             seat,
             names[seat - 1] if names else "",
             points,
-            calibration.grade(points.value, visits * scale),
+            calibration.grade(points.value, at_stake),
             scores[seat - 1] - max(scores[: seat - 1] + scores[seat:]) if scores else None,
             Estimate(luck, luck - error, luck + error),
             losses,
-            visits * scale,
+            at_stake,
         )
 
     sums = [summed(seat) for seat in sorted({each.seat for each in chosen})]

@@ -189,7 +189,7 @@ def _averages(games: Sequence[tuple[RatedSeat, int]]) -> tuple[Any, ...]:
     """The intervals are for these games, and not for others that the player may play."""
     seats, count = [seat for seat, _ in games], len(games)
     points = total([loss for seat in seats for loss in seat.losses])
-    grade = fitted().grade(points.value, sum(seat.visits for seat in seats))
+    grade = fitted().grade(points.value, sum(seat.at_stake for seat in seats))
     luck = sum(seat.luck.value for seat in seats)
     error = np.hypot.reduce([seat.luck.high - seat.luck.value for seat in seats])
     lead = np.array([seat.lead for seat in seats], float).mean()
