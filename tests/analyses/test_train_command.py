@@ -19,6 +19,7 @@ from tajsim.strategies.master.storing import shipped, to_text
 
 CHANGE = "rules.connection_points=3"
 QUICK = "master:effort=0"
+NAIVE = "master@1:effort=0"  # it reads no rules, so it has much to learn
 NETWORK = shipped("master@1", 4)
 
 
@@ -65,18 +66,17 @@ def test_only_a_master_can_be_trained(command):
 @pytest.mark.slow
 def test_it_learns_a_changed_rule_and_can_go_on_from_its_own_file(command):
     shared = ("--set", CHANGE, "--seed", 1, "--json")
-    first = command("train", QUICK, "--games", 8000, "--out", "a.toml", *shared).json
+    first = command("train", NAIVE, "--games", 8000, "--out", "a.toml", *shared).json
     assert first["verdict"] == "better" and first["low"] > 0.3
-    check = tajsim.simulate("a.toml", *[f"{QUICK},adapt=0"] * 3, set=[CHANGE], games=1000, seed=2)
-    assert check.win_rates.set_index("strategy").low["a"] > 0.3
-
+    check = tajsim.simulate("a.toml:adapt=1", *[NAIVE] * 3, set=[CHANGE], games=1000, seed=2)
+    assert check.win_rates.low[0] > 0.3
     assert check.adapting["practice_games"].max() == 0  # it knows that it has learnt these rules
 
     Path("a.toml").write_text(f"# My own remark\n{Path('a.toml').read_text()}")
     before = Definition.of(resolve(["a.toml"])[0]).networks
     command("train", "a.toml", "--players", 3, "--games", 8000, "--out", "a.toml", *shared)
-    assert command("train", QUICK, "--players", 5, "--games", 1, "--out", "a.toml").status == 0
-    assert "--overwrite" in command("train", QUICK, "--out", "a.toml").refusal()
+    assert command("train", NAIVE, "--players", 5, "--games", 1, "--out", "a.toml").status == 0
+    assert "--overwrite" in command("train", NAIVE, "--out", "a.toml").refusal()
     assert "--overwrite" in command("train", "master-hoarder", "--out", "a.toml").refusal()
     after = Definition.of(resolve(["a.toml"])[0]).networks
     assert set(after) == {"3", "4"} and after["4"] == before["4"]
@@ -95,7 +95,7 @@ def test_a_lesson_that_gains_nothing_leaves_the_starting_point(command):
 @pytest.mark.slow
 def test_beating_a_hopeless_start_is_not_called_better(command):
     options = ("--set", "rules.palace_points=1000", "--games", 3000, "--seed", 1)
-    done = command("train", QUICK, *options, "--out", "a.toml", "--json").json
+    done = command("train", NAIVE, *options, "--out", "a.toml", "--json").json
     assert done["verdict"] == "unfit"
     assert done["yardsticks"]["expert"]["high"] < 0.25
 

@@ -271,7 +271,7 @@ def test_masters_screen_without_playouts_and_confirm_at_full_strength():
     goals, vary = ["length<=-40%", "luck<=+90%"], "rules.visits=3,4,11"
     run = tajsim.rebalance("master@1", players=3, goal=goals, vary=vary, games=1500, **SEEDED)
     assert run.settings == ["players.3.rules.visits=4"]
-    assert run.skill == ["master", "hasty master"]
+    assert run.skill == ["master@1", "hasty master@1"]
     assert run.goals["baseline"][1] > 1 / 3 + 0.1
     efforts = {
         label.split("/")[label.startswith("search")]: Definition.of(each.arms[0].lineup[0]).weights
