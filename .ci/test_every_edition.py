@@ -52,6 +52,8 @@ def faulty_intervals(table):
     """The rows with an estimate or interval that is infinite or NaN, or one upside down."""
     if "verdict" in table:
         table = table[table["verdict"] != "does not apply"]
+    if "goal" in table and not table["goal"].str.endswith("%").any():  # none is relative
+        table = table.drop(columns="change_low", errors="ignore")
     values = table.filter(["estimate", "mean", "win_rate"]).to_numpy(float, na_value=np.nan)
     is_faulty = ~np.isfinite(values).all(axis=1)
     for low in table.filter(regex="(^|_)low$"):

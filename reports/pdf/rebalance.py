@@ -9,8 +9,7 @@ from tajsim.reports.views import rebalance as view
 from tajsim.reports.views.effects import headline
 from tajsim.reports.wording import counted, seeds_of, who_played
 
-_MOST_EFFECTS = 5  # on page one, but for those that got worse
-
+_MOST_EFFECTS, _BESIDE_A_PLOT = 5, 2  # on page one, but for those that got worse
 
 _STEPS = (
     ("Screening", "Quick players try single changes, and then combinations of the best."),
@@ -32,7 +31,7 @@ def rebalance_document(run: Run) -> Document:
         front.append(Advice(view.rules_title(run), [Answer("rule", r, "") for r in run.rules]))
     front += [view.goals(run), *trade_off]
     if run.changed:
-        front.append(view.side_effects(run, _MOST_EFFECTS))
+        front.append(view.side_effects(run, _BESIDE_A_PLOT if trade_off else _MOST_EFFECTS))
     if run.runners_up:
         rows = [
             (f"{place}. {' '.join(each['rules'])}", view.verdict(each["verdict"]))

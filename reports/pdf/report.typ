@@ -267,7 +267,7 @@
     block(below: 0.7em, text(0.85em, fill: accent, weight: "semibold", it.title))
     for (number, each) in it.answers.enumerate() {
       block(above: if number == 0 { 0.8em } else { 1.1em }, below: 0.55em, text(1.2em, weight: "semibold", words(each.verdict)))
-      block(above: 0.55em, text(0.92em, words(each.evidence)))
+      if each.evidence != "" { block(above: 0.55em, text(0.92em, words(each.evidence))) }
       standing(each)
     }
   },

@@ -181,7 +181,8 @@ def goals(run: Run) -> Grid:
         note += f" These are widened to allow for the choice among {finalists} finalists."
     if run.goals["metric"].str.endswith("_spread").any():
         note += " Gaps are in percentage points."
-    return Grid("The goals", ("Measure", "Wanted", *sides, "Verdict"), rows, note)
+    headers = ("Measure", "Wanted", *sides, "Verdict")
+    return Grid("The goals", headers, rows, note, len(headers))  # so that no page splits it
 
 
 def _news(run: Run, effects: pd.DataFrame) -> pd.DataFrame:
@@ -207,7 +208,7 @@ def side_effects(run: Run, most: int = _MOST_EFFECTS) -> Grid:
     note = "" if "worse" in set(news["way"]) else "Nothing clearly got worse. "
     note += "Changes of rates are in percentage points, with intervals widened to hold together. "
     if left := len(news) - len(shown):
-        note += f"Smaller ones left out: {left}. "
+        note += f"Others left out: {left}. "
     note += meanings(shown["metric"])
     headers = ("Measure", "", "Before", "After", "Change")
     rows = rows or [("nothing, by much", "", "", "", "")]

@@ -71,7 +71,9 @@ def watched(tab):
     faults = []
 
     def note(error):
-        faults.append(error)
+        # Firefox reports so a request that the test before left unanswered.
+        if "CORS request did not succeed" not in error.message:
+            faults.append(error)
 
     tab.on("pageerror", note)
     tab.set_viewport_size({"width": 1366, "height": 700})
