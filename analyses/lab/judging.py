@@ -137,7 +137,8 @@ class Finding:
         assert self.claim
         found, side = self.claim.statistic(self.rates, 0.95), 1 if self.claim.is_above else -1
         margin = side * (found.estimate - self.claim.threshold) + self._allowance
-        error = max(abs(found.estimate - (found.low if side > 0 else found.high)) / 1.96, 1e-6)
+        reach = float(found.estimate - (found.low if side > 0 else found.high))
+        error = max(abs(reach) / 1.96, 1e-6)
         theirs = error * np.sqrt(self.games / games)
         return np.asarray(stdtr(4, (margin - _TO_CLEAR * theirs) / np.hypot(error, theirs)))
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tajsim.analyses.editions import changes
 from tajsim.analyses.experiment import Experiment, rate_precision
-from tajsim.analyses.lab.budget import budget
+from tajsim.analyses.lab.budget import MASTER_WORK, budget
 from tajsim.analyses.lab.effects import levels, of_arm, was_played
 from tajsim.analyses.lab.expected import is_expected
 from tajsim.analyses.lab.measures import CARDS, LINEUP, MeasureKeys, all_measures
@@ -24,6 +24,9 @@ from tajsim.simcore.errors import InputError
 from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
+
+# Microseconds of masters' play. Up to three editions take two cores under three minutes.
+_WORK_AN_EDITION, _LEAST_WORK = 85e6, 255e6
 
 
 class WhatIf(Experiment):
@@ -154,7 +157,8 @@ def whatif(
             "overrides it. Vary that instead."
         )
     experiment = WhatIf.of(lineup, edition, variants, 1)
-    games = budget(games, experiment, lineup)
+    work = min(max(_WORK_AN_EDITION * (1 + len(variants)), _LEAST_WORK), MASTER_WORK)
+    games = budget(games, experiment, lineup, work)
     tuning = retuning(retune, retune_games, lineup, count, games)
     rest = {"games": games, "retune": tuning, "setup": pinned, "visits": visits}
     return request.conduct(experiment.model_copy(update=rest))

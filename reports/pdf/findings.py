@@ -64,7 +64,9 @@ def in_detail(run: Run, parts: Parts) -> Iterator[Block]:
         if topic not in run.subjects:
             continue
         if Headline(run, topic).has_curves:
-            yield from (Heading(heading), Text(prose.CURVES), *plans.curves(run), _plans(run))
+            yield from (Heading(heading), Text(prose.CURVES))
+            yield from plans.curves(run)
+            yield _plans(run)
         elif charts := [*ladder.along_the_ladder(run, topic), *ladder.by_players(run, topic)]:
             yield Heading(heading)
             yield from [Text(_INTRODUCTIONS[topic])] if topic in _INTRODUCTIONS else []

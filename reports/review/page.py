@@ -19,7 +19,7 @@ SCRIPTS = ("news", "choices", "review", "practice")
 def review_page(games: Sequence[tuple[PlayedRecord, RatedGame, int | None]], whole: Review) -> str:
     """Each game comes with its only rated seat, or None. The first also holds the sums of all."""
     numbers = iter(dict.fromkeys(whole.seats["game"].tolist()))
-    pages = []
+    pages: list[Data] = []
     for played, rated, seat in games:
         number = {"game": next(numbers)} if rated.seats and len(games) > 1 else {}
         data = game_data(played.given | number, played, None)

@@ -148,7 +148,7 @@ def _scale(rules: Rules, standard: Rules, effects: _HouseEffects) -> Scale:
     scale.special, scale.hand = round(ONE * special), round(ONE * hand)
     scale.road_points, scale.palace_points = 1, round(palaces * rules.palace_points)
     scale.added[:_SOURCES], scale.added_late[:_SOURCES] = effects.added, effects.late
-    scale.adds_late = effects.late.any()
+    scale.adds_late = int(effects.late.any())
     return scale
 
 
