@@ -25,7 +25,7 @@ from tajsim.simcore.progress import watcher
 from tajsim.simcore.runs.runner import Runner
 from tajsim.simcore.runs.trial import Outcomes
 
-# Microseconds of masters' play. Up to three editions take two cores under three minutes.
+# Microseconds of masters' play. Up to three editions take two cores about two minutes.
 _WORK_AN_EDITION, _LEAST_WORK = 85e6, 255e6
 
 
