@@ -126,10 +126,10 @@ def decide(rules: Rules, table: Table, hand: Cards, mind: Mind) -> int:
 
     # Playouts are noisier the more rivals are in, so it takes more of them to overrule a rating.
     rivals = (bits.count(table.staying) - 1) * (table.phase == TURN)
-    trust = w.trust * (1 + rivals) / 4
-    breadth = np.sqrt(desk.thrift * w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
+    trust, thrift = w.trust * (1 + rivals) / 4, desk.thrift
     if table.visit + 1 == rules.visits and not rivals:
-        trust /= 12  # nothing is left to forecast, so a playout is all but exact
+        trust, thrift = trust / 12, 1.0  # nothing is left to forecast: a playout is all but exact
+    breadth = np.sqrt(thrift * w.effort * (_WITH_FIVE if rules.players == 5 else 1.0))
     if _may_overflow(rules, table) or table.phase == CHOOSE:
         trust /= 4
     elif table.prize_exceptions[table.seat]:
