@@ -41,6 +41,7 @@ def master():
 def versions():
     for name in ("master@2", "master-twin@2"):
         one_seat(name, "master@1", 6000, PLAYER_COUNTS)
+    one_seat("master@2:effort=2", "master@1", 8000, [4])
 
 
 def _among(player, rivals, games, **edition):
