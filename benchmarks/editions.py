@@ -27,18 +27,7 @@ HELD_OUT = (
         *("rules.end_colour_points=2", "specials.mogul.tokens=3"),
     ),
 )
-# The standard game with every point worth ten. No key prices goods, so a house rule does.
-_GOODS_POINTS = "+".join(f"goods({g})*(goods({g})+1)/2" for g in ("rice", "tea", "spice", "jewel"))
-TENFOLD = {
-    "extends": "standard@1",
-    "rules": {
-        **dict.fromkeys(("palace_points", "connection_points", "end_white_points"), 10),
-        **{"end_special_points": 10, "end_colour_points": 10, "taj_mahal_points": 40},
-    },
-    "specials": {"points": {"points": 20}},
-    "tiles": {"bonus": {"+2": 0, "+20": 4}},
-    "house_rules": [{"on": "game_ends", "do": f"score 9 * ({_GOODS_POINTS})"}],
-}
+TENFOLD = Path(__file__).parents[1] / "tests" / "data" / "tenfold.toml"
 EXAMPLES = Path(__file__).parents[1] / "examples" / "editions"
 
 _WILD, _WITH_HOUSE_RULES = 0.08, 0.3

@@ -1,5 +1,7 @@
 """What `master` reads of an edition: its scale of points, and what its house rules pay."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from deciding import Seated
@@ -13,16 +15,7 @@ from tajsim.strategies.master.scale import ONE
 from tajsim.strategies.master.storing import from_bytes, shipped, to_bytes
 
 GOODS_POINTS = "+".join(f"goods({g})*(goods({g})+1)/2" for g in ("rice", "tea", "spice", "jewel"))
-TENFOLD = {
-    "extends": "standard",
-    "rules": {
-        **dict.fromkeys(("palace_points", "connection_points", "end_white_points"), 10),
-        **{"end_special_points": 10, "end_colour_points": 10, "taj_mahal_points": 40},
-    },
-    "specials": {"points": {"points": 20}},
-    "tiles": {"bonus": {"+2": 0, "+20": 4}},
-    "house_rules": [{"on": "game_ends", "do": f"score 9 * ({GOODS_POINTS})"}],
-}
+TENFOLD = Path(__file__).parents[1] / "data" / "tenfold.toml"
 
 
 def with_rules(*rules):
