@@ -1,5 +1,6 @@
 """Failures of a real cluster on loopback, met by the command in a process of its own."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -29,6 +30,7 @@ here, there = (tajsim.simulate(*lineup, games=30, seed=1, scheduler=s) for s in 
 assert here.win_rates.equals(there.win_rates)
 """
 ENDLESS = ("simulate", "greedy", "--games", "1e9", "--seed", 1, "--run", "r", "--scheduler")
+NOTE = re.compile(r"Compiling|Expect|\w+: \d+%")  # a slow machine also prints its progress
 
 
 @pytest.fixture
@@ -41,8 +43,7 @@ def cluster(tmp_path_factory, tmp_path, monkeypatch):
 def last_words(process, status):
     out, said = process.communicate(timeout=300)
     assert (process.returncode, out) == (status, ""), said
-    notes = ("Compiling", "Expect", "games:")
-    lines = [line for line in said.splitlines() if line and not line.startswith(notes)]
+    lines = [line for line in said.splitlines() if line and not NOTE.match(line)]
     assert len(lines) == 1, said
     return lines[0]
 
