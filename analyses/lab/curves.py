@@ -144,10 +144,13 @@ def verdict_rows(
         # Its lower limit allows for all the plans' points, as page one's does.
         low = highest(fitted, bonferroni_level(len(plans))).low
         best = highest(fitted)._replace(low=low)
-        # Where it is followed that far is itself uncertain, so the interval covers all of that.
+        # Where it is followed that far is itself uncertain, and measured on other games.
         places = [_place_reaching(FOLLOWED, each) for each in shares]
         there = levels(smoothed(_PLACES, wins, games, even, places), is_rate=True)
-        rate = Estimate(there.estimate[0], there.low.min(), there.high.max())
+        middle, low, high = one_of(there, 0)
+        below = np.hypot(middle - low, middle - there.estimate.min())
+        above = np.hypot(high - middle, there.estimate.max() - middle)
+        rate = within(Estimate(middle, middle - below, middle + above), 0, 1)
         followed = min(FOLLOWED, shares.estimate.max())
         verdict = Verdict.above(rate, even - TRAP_COST).worded(VIABLE, TRAP)
         if best.low > even + DOMINANCE:

@@ -49,7 +49,7 @@ SUMMARY = "summary "  # begins the names of `simulate`'s sums at a table of equa
 _OWN_DEALS = first_deal("report", 100)  # well past those that the lab's experiments take
 _WIDTH_ELSEWHERE = 1.5 * SLACK  # at which a finding for another number of players is borderline
 # To measure how far the plans are followed: one game for so many of the curves', within bounds.
-_CURVE_GAMES_A_GAME, _FOLLOWING_GAMES = 500, (2, 100)
+_CURVE_GAMES_A_GAME, _FOLLOWING_GAMES = 500, (2, 200)
 
 
 class Study(Survey):

@@ -33,11 +33,11 @@ E = TypeVar("E", bound=Experiment)
 
 SHARES = {
     # Page one's tables, and the same for the other numbers of players and the other rungs.
-    **{"equals": 0.072, "plans": 0.04, "cards": 0.05, "skill": 0.003},
+    **{"equals": 0.072, "plans": 0.12, "cards": 0.05, "skill": 0.003},
     **{"other equals": 0.066, "other plans": 0.04, "other cards": 0.05},
     **{"ladder": 0.013, "steps": 0.011, "careless": 0.011},
     # These go to what is open. What one does not need goes to the checks.
-    **{"settling": 0.1, "other settling": 0.03, "checks": 0.404, "remedies": 0.11},
+    **{"settling": 0.07, "other settling": 0.03, "checks": 0.354, "remedies": 0.11},
 }
 # A quick study has only enough for page one, and for a look at the other numbers' seats.
 QUICK_SHARES = {
