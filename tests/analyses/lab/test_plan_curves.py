@@ -85,11 +85,11 @@ def test_the_intervals_hold_the_true_curve(games):
     assert 0.93 < held < 0.99
 
 
-def test_the_interval_at_one_turn_in_six_allows_for_not_knowing_where_that_is():
+def test_the_interval_at_one_turn_in_six_holds_the_true_rate():
     draws, held = np.random.default_rng(1), []
     for _ in range(100):
         departed = draws.binomial(130, np.tile(FOLLOWED, (20, 5)))
         following = Outcome((ARM,), (), 20, {"followed": ratio_sums(departed, 130)})
-        rows = verdict_rows(PLANS, played([OFF_THE_LIMIT] * 5, 1_000_000, draws), following)
+        rows = verdict_rows(PLANS, played([OFF_THE_LIMIT] * 5, 100_000, draws), following)
         held += [row["low"] <= OFF_THE_LIMIT[1] <= row["high"] for row in rows]
     assert np.mean(held) > 0.93
