@@ -56,12 +56,13 @@ def _specialist(folder, **edition):
 
 
 def unmet():
-    """A specialist among masters as they ship, on editions that their training never drew."""
+    """A specialist among masters as they ship and as they adapt, on editions held out."""
     for settings in HELD_OUT:
         with tempfile.TemporaryDirectory() as folder:
             specialist = _specialist(folder, set=settings)
-            found = _among(specialist, "master:adapt=0", 6000, set=settings)
-        print(f"| {', '.join(settings)} | {found} |", flush=True)
+            masters = "master:adapt=0", "master"
+            found = [_among(specialist, each, 6000, set=settings) for each in masters]
+        print(f"| {', '.join(settings)} | {' | '.join(found)} |", flush=True)
 
 
 def house_rules():
