@@ -180,7 +180,6 @@
   let (side, room) = (0.24in, width - 1.3in)
   let at(x, y) = (side + room * x / it.across, height * (1 - y / it.most))
   let (shaded, even) = (at(0, it.allowed).last(), at(0, it.line).last())
-  let inks = (good, bad, rgb("#5b8c2a"), rgb("#8a5fb0"), ink)
   set text(8.5pt)
   box(width: width, height: height + 11pt, {
     place(dx: side, dy: shaded, rect(width: room, height: height - shaded, fill: shade))
@@ -189,12 +188,13 @@
     for rate in (0, it.line) {
       place(dy: at(0, rate).last() - 3pt, text(7pt, fill: quiet, str(int(calc.round(100 * rate))) + "%"))
     }
-    for (number, (each, colour)) in it.curves.zip(inks).enumerate() {
+    for (number, each) in it.curves.enumerate() {
+      let colour = rgb(doc.colours.at(each.label))
       let (first, ..rest) = each.points.map(point => at(..point))
       place(curve(stroke: 0.9pt + colour, curve.move(first), ..rest.map(curve.line)))
       place(dx: side + room + 4pt, dy: number * 11pt, box(
         width: width - side - room - 4pt,
-        text(fill: colour, each.label) + h(1fr) + text(7.5pt, fill: quiet, each.text),
+        box(rect(width: 3pt, height: 6pt, fill: colour)) + h(2pt) + each.label + h(1fr) + text(7.5pt, fill: quiet, each.text),
       ))
     }
     place(dx: side, dy: height + 4pt, text(7pt, fill: quiet, it.title))

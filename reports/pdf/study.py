@@ -40,6 +40,8 @@ def study_document(run: Run, extra: Sequence[Section] = ()) -> Document:
     """`extra` sections go after the study's own, and before its method."""
     parts, edition = parts_of(run), edition_of(run)
     strategies = [run.player, *run.skill, *run.field, *strategies_in([run])]
+    if "plan_verdicts" in run.tables:
+        strategies += run.plan_verdicts["plan"].tolist()
     with one_document(strategies):
         body = [Section(title, list(blocks(run, parts))) for title, blocks in CHAPTERS]
     body += [*extra, Section("Method, limits and provenance", appendix.appendix(run))]

@@ -13,7 +13,7 @@ from tajsim import __version__
 from tajsim.reports.blocks import Chart, Grid
 from tajsim.reports.export import as_csv
 from tajsim.reports.figures.fonts import font_folder
-from tajsim.reports.figures.style import one_document, styled
+from tajsim.reports.figures.style import one_document, strategy_colours, styled
 from tajsim.reports.pdf.document import Block, Document
 from tajsim.simcore.errors import TajsimError
 
@@ -40,6 +40,7 @@ def typeset(document: Document) -> Typeset:
             "title": document.title,
             "subtitle": document.subtitle,
             "maker": f"tajsim {__version__}",
+            "colours": strategy_colours(document.strategies),
             "front": encoded(document.front),
             "guide": encoded(document.guide),
             "sections": [
