@@ -29,7 +29,7 @@ from tajsim.strategies.loading import load
 
 PRACTICE_GAMES = 32_000  # at `adapt=1`
 RIVAL = "rival"  # in `Exam.among`: its starting point, or for an older file the built-in
-_VERSION = 3  # rises whenever a course could give another result
+_VERSION = 4  # rises whenever a course could give another result
 _RATE = 5e-4  # under half of `train`'s, whose noise so short a course has no time to undo
 _SEED = 0
 # The test of need: this share of the practice, and then so many games without playouts.

@@ -11,7 +11,7 @@ from tajsim.simcore.engine.scoring import hand_points
 from tajsim.simcore.engine.state import CARD_TILE, NO_TILE, WHITE_GROUP, Cards, Rules, Table
 from tajsim.simcore.words import MAX_SEATS
 from tajsim.strategies.master.builds import note_gain, worth_of_palaces
-from tajsim.strategies.master.fights import Bid
+from tajsim.strategies.master.fights import Bid, holds_off
 from tajsim.strategies.master.hands import Suits, by_length, cards_in, sum_up
 from tajsim.strategies.master.inputs import Detail, Holding
 from tajsim.strategies.master.lanes import (
@@ -169,7 +169,7 @@ def describe_moves_closely(
         threats = outlasting = spoilers = 0
         for rival in range(fight.rivals):
             bidder = fight.bidders[rival]
-            matched = prizes & ~exceeds(mine, bidder.reach)
+            matched = prizes & ~holds_off(bid, mine, bidder.reach)
             threats, spoilers = threats + matched, spoilers + (matched == prizes)
             outlasting += prizes & ~exceeds(force, bidder.force) == prizes
         option.threats, option.spoilers, option.outlasting = threats, spoilers, outlasting

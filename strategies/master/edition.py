@@ -3,8 +3,9 @@
 House rules can say anything, so they are read by what they do to a few games between experts.
 """
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import permutations
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -73,9 +74,20 @@ def read_edition(edition: Edition, players: int) -> Reading:
     )
     effects = _probe(edition, players) if edition.house_rules else _HouseEffects()
     scale = _scale(box.rules, standard.rules, effects)
+    scale.ties = reduce(or_, _tied_prizes(edition), 0)
     usual = _traits(standard, at_face_value(standard.rules), _HouseEffects())
     traits = np.clip(_traits(box, scale, effects) - usual, -_FURTHEST_TRAIT, _FURTHEST_TRAIT)
     return Reading(scale, np.rint(traits * TRAIT_STEPS).astype(np.int64))
+
+
+def _tied_prizes(edition: Edition) -> list[int]:
+    """For each house rule that lets a tie win, the prizes for which it always does."""
+    rules = zip(edition.house_rules, edition.parsed_rules, strict=True)
+    return [
+        0 if rule.when else parsed.prizes
+        for rule, parsed in rules
+        if rule.allow and parsed.ties_only
+    ]
 
 
 def _role(rules: Rules, courtier: int) -> int:
@@ -176,7 +188,6 @@ def _traits(box: Box, scale: Scale, effects: _HouseEffects) -> Array:
     rules, hand = box.rules, scale.hand / ONE
     deck = rules.deck[: rules.deck_size]
     symbols = _symbols(rules, deck).sum(axis=0)
-    ties = [rule for rule in box.edition.house_rules if " tie " in (rule.allow or "")]
     traits = (
         *(rules.players == count for count in (2, 3, 5)),
         *(rules.starting_hand / 3, rules.cards_drafted, rules.display_shortfall / 2),
@@ -198,7 +209,7 @@ def _traits(box: Box, scale: Scale, effects: _HouseEffects) -> Array:
         *_special_traits(rules, scale),
         sum(len(members(roads)) for roads in rules.roads) / len(box.cities),
         2 * rules.tile_goods.sum() / rules.visits,
-        sum(1 if "any" in str(rule.allow) and not rule.when else 0.25 for rule in ties),
+        sum(1 if prizes == state.ALL_PRIZES else 0.25 for prizes in _tied_prizes(box.edition)),
         effects.other_points / scale.unit / 3,
         *effects.play,
     )

@@ -64,6 +64,7 @@ class Bid(Record):
     suits: Suits
     others: Array = array(int, COLOUR_COUNT)  # the most symbols in any colour but this
     prices: int
+    ties: int  # the prizes that a tie wins
     exceptions: int  # the prizes that house rules give or deny to one who withdraws now
     rivals_prices: Array = array(int, MAX_SEATS - 1)
 
@@ -75,6 +76,12 @@ _new_suits = on_stack(Suits)
 def _prices(survey: Survey, seat: int) -> int:
     """House rules are taken to pay every seat alike."""
     return minus(plus(survey.prices[seat], survey.payoffs.gains), survey.payoffs.losses)
+
+
+@kernel
+def holds_off(bid: Bid, shown: int, rivals: int) -> int:
+    """The symbols in which `shown` would win against `rivals`, for the first to withdraw."""
+    return exceeds(plus(shown, bid.ties), larger(rivals, bid.ties))
 
 
 @kernel
@@ -110,7 +117,7 @@ def _size_up_rivals(rules: Rules, table: Table, survey: Survey, bid: Bid, fight:
         reach, force = larger(reach, bidder.reach), larger(force, bidder.force)
         fresh += bidder.is_fresh
     for number in range(fight.rivals):
-        fight.bidders[number].leads &= exceeds(fight.bidders[number].shown, second)
+        fight.bidders[number].leads &= holds_off(bid, fight.bidders[number].shown, second)
     fight.most, fight.reach, fight.force = most, reach, force
     fight.fresh_rivals, fight.is_alone = fresh, fight.rivals == 0
 
@@ -121,7 +128,7 @@ def describe_fight(
 ) -> None:
     seat, suits = table.seat, bid.suits
     sum_up(rules, survey.faces, hand, seat, suits)
-    bid.prices = _prices(survey, seat)
+    bid.prices, bid.ties = _prices(survey, seat), flagged(survey.scale.ties)
     bid.exceptions = flagged(table.prize_exceptions[seat] * survey.scale.reads_rules)
     for colour in range(COLOUR_COUNT):
         across = larger(suits.symbols[colour ^ 2], suits.symbols[colour ^ 3])
@@ -183,12 +190,13 @@ def _describe_contest(
     threat, needy = fight.most, 0
     for number in range(fight.rivals):
         bidder = fight.bidders[number]
-        left = bidder.leads & exceeds(bidder.shown, mine)
+        left = bidder.leads & holds_off(bid, bidder.shown, mine)
         option.hauls[number] = _haul(left, bid.rivals_prices[number], bidder.sites.best)
         threat = larger(threat, bits.either(left == 0, bidder.reach, 0))
         needy += left == 0
-    winning, safe = exceeds(mine, fight.most) & is_open, exceeds(mine, fight.reach) & is_open
-    likely, force = exceeds(mine, threat) & is_open, plus(mine, reserve)
+    # A tie on the table is not winning, since the rival may withdraw first.
+    winning, safe = exceeds(mine, fight.most) & is_open, holds_off(bid, mine, fight.reach) & is_open
+    likely, force = holds_off(bid, mine, threat) & is_open, plus(mine, reserve)
     option.winning, option.safe, option.safe_from_needy, option.needy = winning, safe, likely, needy
     option.lead = where(is_open, smaller(minus(mine, fight.most), 3 * EACH))
     option.behind = where(is_open, smaller(minus(plus(fight.most, EACH), mine), 3 * EACH))

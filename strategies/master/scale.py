@@ -29,6 +29,7 @@ class Scale(Record):
     added: Array = array(int, SOURCE_COUNT)
     added_late: Array = array(int, SOURCE_COUNT)
     adds_late: int
+    ties: int  # the prizes that house rules always give for a tie
 
 
 @kernel

@@ -78,6 +78,21 @@ def test_a_fight_is_read_as_the_rules_have_it():
     assert (option["white"], option["suit_left"]) == (1, 1)
 
 
+@pytest.mark.parametrize(("prize", "is_won"), [("any prize", 1), ("the elephant", 1), ("monk", 0)])
+def test_a_tie_counts_for_both_sides_where_a_house_rule_lets_it_win(prize, is_won):
+    settings = {"house_rules": [{"allow": f"winning a tie for {prize}"}]}
+    played = {2: ["red:elephant+elephant"]}
+    sheet = sheet_after_deciding(
+        position(players=4, hands={1: HAND}, played=played, settings=settings)
+    )
+    plays = [np.frombuffer(row["spent"].tobytes(), np.int8).tolist() for row in sheet.turns[:7]]
+    option = sheet.turns[plays.index([0, 0, 1, 0, 0, 2, 2, 0])]
+    # Two elephants each, and nobody has another card. Showing none of a symbol ties for nothing.
+    safe = np.frombuffer(option["safe"].tobytes(), np.int8).tolist()
+    assert safe[:6] == [0, 0, 1, 0, 0, is_won]
+    assert (option["hauls"][0] > 0) == is_won
+
+
 def test_a_courtier_is_known_by_what_its_special_card_does():
     roles = courtiers_roles(arm_of(["random"] * 4, SWAPPED).box.rules)
     assert roles == [3, 1, 2, 0]

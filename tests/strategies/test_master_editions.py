@@ -46,6 +46,13 @@ def test_the_standard_game_has_no_traits_and_a_new_rule_has():
         assert np.count_nonzero(read_edition(load_edition(None, [setting]), 4).traits) == 1
 
 
+def test_a_rule_about_ties_is_read_alike_however_it_is_worded():
+    wordings = ("winning a tie for any prize", "winning ties", "Winning a tie for Any prize")
+    first, *others = (read_edition(load_edition(with_rules({"allow": w})), 4) for w in wordings)
+    assert all(np.array_equal(each.traits, first.traits) for each in others)
+    assert [each.scale.ties for each in (first, *others)] == [0b111111] * 3
+
+
 def test_a_dry_run_finds_what_each_prize_and_passing_would_bring():
     rules = (
         {"on": "withdraw", "when": "won(general)", "do": "score 3"},
