@@ -29,14 +29,11 @@ from tajsim.strategies.loading import load
 
 PRACTICE_GAMES = 32_000  # at `adapt=1`
 RIVAL = "rival"  # in `Exam.among`: its starting point, or for an older file the built-in
-_VERSION = 4  # rises whenever a course could give another result
+_VERSION = 5  # rises whenever a course could give another result
 _RATE = 5e-4  # under half of `train`'s, whose noise so short a course has no time to undo
 _SEED = 0
 # The test of need: this share of the practice, and then so many games without playouts.
 _TEST_SIZE, _TEST_GAMES = 0.2, 6_000
-# The lead that shows a need, in half-widths of its interval, which suit any scale of points.
-# It is worth about 1.5 points of win rate.
-_NEEDED_LEAD = 2
 # Editions that are compared must all keep their practice, so only a clear loss of this much
 # win rate undoes it.
 _HARM = 0.02
@@ -158,14 +155,13 @@ def _examined(runner: Runner, course: Course, network: str | None, rival: str | 
 
 
 def _has_gained(runner: Runner, course: Course, network: str | None) -> bool:
-    """By points, which tell sooner than wins do."""
+    """By points, which tell sooner than wins do. Any clear lead counts, as more would follow."""
     first = first_deal("select", 201)
     deals = range(first, first + _TEST_GAMES // course.players)
     pupil = unthinking(course.master(network), "pupil")
     start = unthinking(course.master(course.network), RIVAL)
     (outcome,) = runner.play(exams.exam("test", pupil, start, course.game, course.players, deals))
-    lead, low, _ = exams.lead_of(outcome)
-    return bool(lead > _NEEDED_LEAD * (lead - low))
+    return bool(exams.lead_of(outcome).low > 0)
 
 
 def _path(course: Course) -> Path:
