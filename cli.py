@@ -665,7 +665,7 @@ def calibrate(file: str, strategies: tuple[str, ...], **options: Any) -> None:
 @cli.command()
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 @_flag("--quick", "Page one alone: under three minutes on two cores, instead of about 14.")
-@_flag("--thorough", "Until nothing is open: 35 to 100 minutes on two cores.")
+@_flag("--thorough", "Until nothing is open: 30 to 120 minutes on two cores.")
 @_value("--study", "FILE", "A study file: edition, players, strategies, variants and budget.")
 @_value("--variant", "FILE", "An edition for page one to compare; repeat it.", multiple=True)
 @_retune

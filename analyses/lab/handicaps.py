@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,6 +31,9 @@ _SUMS = ("moments", "leaders", "scores")
 # The search aims inside the target, so that its choice still meets it on fresh deals.
 _LOOSEST_AIM, _TIGHTEST_AIM = 0.024, 0.01
 _FAR = 3.0  # points between mean scores, beyond which one round's shifts cannot reach
+# Players who watch the scores turn on a seat that starts ahead, so only part of its gain in win
+# rate is kept: all among `greedy`, and under a third among masters.
+_LIKELY_KEPT, _KEPT_ERROR, _LEAST_KEPT = 0.6, 0.3, 0.2
 
 
 class Handicap(NamedTuple):
@@ -145,8 +148,8 @@ def best_nearby(
 ) -> Forecast:
     """The smallest handicap whose spread would be within `aim`, or else the most even one.
 
-    This supposes that the players would have played just as they did. Whole points come first,
-    and a tie-break other than the `usual` one only where they are too coarse. Only `keys` change.
+    Whole points come first, and a tie-break other than the `usual` one only where they are too
+    coarse. Only `keys` change.
     """
     players = len(played.starting_points)
     orders = {usual.tie_break: win_shares(players, usual.tie_break)}
@@ -265,15 +268,51 @@ class Fitting:
     def _forecast(self, handicap: Handicap) -> Forecast:
         """From the games of every handicap with the same cards that is near enough to say."""
         steps, pooled = shifts(self.arm.players), dict[tuple[int, ...], Array]()
+        kept = share_kept({each: sums["leaders"] for each, sums in self.seen.items()})
         for other, sums in self.seen.items():
             if other.extra_cards == handicap.extra_cards:
-                for points, row in zip(_reached(other, steps), sums["leaders"], strict=True):
+                rows = _as_if_played(sums["leaders"], kept, self.arm.players)
+                for points, row in zip(_reached(other, steps), rows, strict=True):
                     pooled[points] = pooled.get(points, 0) + row
         leaders = np.array([pooled[points] for points in _reached(handicap, steps)])
         error = float(_error(self.arm.players, leaders.sum(axis=1).max()))
         aim = min(max(FAIR_SPREAD - 3 * error, _TIGHTEST_AIM), _LOOSEST_AIM)
         # To aim finer than the games can tell would only fit their noise.
         return best_nearby(handicap, leaders, self.usual, max(aim, error), self.keys)
+
+
+class Kept(NamedTuple):
+    share: float
+    error: float
+
+
+def share_kept(leaders: dict[Handicap, Array]) -> Kept:
+    """What points really did to the win rates, as a share of what adding them afterwards does.
+
+    It is the slope over pairs of the handicaps played, weighed against what is likely.
+    """
+    weight = _KEPT_ERROR**-2
+    total = weight * _LIKELY_KEPT
+    for (one, before), (other, after) in combinations(leaders.items(), 2):
+        players = len(one.starting_points)
+        reached = _reached(one, shifts(players))
+        points = _reached(other, shifts(players))[0]
+        if one.extra_cards == other.extra_cards and points in reached:
+            rows = np.array([before[0], before[reached.index(points)], after[0]])
+            games = rows.sum(axis=1)
+            was, added, real = rows @ win_shares(players, ()) / games[:, None]
+            precision = players / (1 / games[0] + 1 / games[2])
+            total += precision * (added - was) @ (real - was)
+            weight += precision * (added - was) @ (added - was)
+    return Kept(float(np.clip(total / weight, _LEAST_KEPT, 1)), float(weight**-0.5))
+
+
+def _as_if_played(leaders: Array, kept: Kept, players: int) -> Array:
+    """Each shift's leaders, in as few games as would leave the doubt that `kept` leaves."""
+    games = leaders[0].sum()
+    moved = np.ptp((leaders - leaders[0]) @ win_shares(players, ()), axis=1) / games
+    weights = 1 / (1 + (kept.error * moved / _error(players, games)) ** 2)
+    return np.asarray(weights[:, None] * (leaders[0] + kept.share * (leaders - leaders[0])))
 
 
 def _reached(handicap: Handicap, steps: Array) -> list[tuple[int, ...]]:

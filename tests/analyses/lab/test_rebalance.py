@@ -4,6 +4,7 @@ import json
 import shutil
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,14 @@ from pypdf import PdfReader
 from running import chunks_of, editing_manifest
 
 import tajsim
-from tajsim.analyses.lab.handicaps import Handicap, best_nearby, shifts, win_shares
+from tajsim.analyses.lab.handicaps import (
+    Fitting,
+    Handicap,
+    best_nearby,
+    share_kept,
+    shifts,
+    win_shares,
+)
 from tajsim.reports.blocks import charts, describe
 from tajsim.simcore.edition import load_edition
 from tajsim.simcore.runs.arm import purpose_of
@@ -200,6 +208,28 @@ def test_a_tie_break_is_used_where_whole_points_are_too_coarse_unless_it_is_forb
     assert found == (NONE._replace(tie_break=(3,)), 0)
     found = best_nearby(NONE, leaders_of(games), NONE, aim=0.02, keys=["starting_points"])
     assert found.handicap.tie_break == ()
+
+
+def head_start_that_works_in(quarters):
+    """Seat 1 wins by a point. Given that point, the others tie in only some games."""
+    games = [(11, 11, 11)] * quarters + [(12, 11, 11)] * (4 - quarters)
+    helped = NONE._replace(starting_points=(0, 1, 1))
+    return {NONE: 40_000 * leaders_of([(11, 10, 10)]), helped: 1000 * leaders_of(games)}
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 4])
+def test_the_share_of_a_head_start_that_is_kept_is_measured(quarters):
+    kept = share_kept(head_start_that_works_in(quarters))
+    assert kept.share == pytest.approx(quarters / 4, abs=0.001)
+
+
+def test_a_head_start_that_play_wears_down_is_not_forecast_to_even_the_seats():
+    """A step moves a quarter of the wins at most, so seat 1 keeps over half of them."""
+    fitting = Fitting(SimpleNamespace(edition=load_edition(), players=3), Handicap._fields)
+    played = head_start_that_works_in(1).items()
+    unused = {"moments": np.zeros(1), "scores": np.zeros(3)}
+    fitting.learn({handicap: {"leaders": leaders, **unused} for handicap, leaders in played})
+    assert fitting.best.spread > 0.25
 
 
 def test_a_tie_among_unlisted_seats_stands():
