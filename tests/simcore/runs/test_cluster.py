@@ -35,6 +35,27 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
+@pytest.mark.parametrize("member", ["worker", "scheduler"])
+def test_a_member_without_the_package_is_named(command, cluster, member):
+    """This comes first: a chunk still on its way from another test would kill such a worker."""
+
+    def hide(hidden):
+        import sys
+
+        sys.modules.pop("tajsim.simcore.runs.remote", None)
+        if hidden:
+            sys.modules["tajsim.simcore.runs.remote"] = None
+
+    on_member = cluster.client.run if member == "worker" else cluster.client.run_on_scheduler
+    try:
+        on_member(hide, True)
+        done = command(*SIMULATE, 3, "--run", "r", "--scheduler", cluster.address)
+    finally:
+        on_member(hide, False)
+    assert (done.status, Path("r").exists()) == (1, False)
+    assert re.search(rf"the {member} (at )?tcp://\S+ lacks tajsim", done.err)
+
+
 def test_a_plug_in_and_an_edition_travel_with_the_work(command, cluster, small_chunks, monkeypatch):
     Path("late.py").write_text(PLUGIN)
     Path("mine.toml").write_text('extends = "standard"\n[rules]\npalace_points = 2\n')
@@ -176,25 +197,6 @@ def test_a_frozen_worker_is_named_and_the_others_play(
         frozen.send_signal(signal.SIGCONT)
     assert done.json == expected
     assert re.search(r"the worker tcp://\S+ does not answer; going on", done.err)
-
-
-@pytest.mark.parametrize("member", ["worker", "scheduler"])
-def test_a_member_without_the_package_is_named(command, cluster, member):
-    def hide(hidden):
-        import sys
-
-        sys.modules.pop("tajsim.simcore.runs.remote", None)
-        if hidden:
-            sys.modules["tajsim.simcore.runs.remote"] = None
-
-    on_member = cluster.client.run if member == "worker" else cluster.client.run_on_scheduler
-    try:
-        on_member(hide, True)
-        done = command(*SIMULATE, 3, "--run", "r", "--scheduler", cluster.address)
-    finally:
-        on_member(hide, False)
-    assert (done.status, Path("r").exists()) == (1, False)
-    assert re.search(rf"the {member} (at )?tcp://\S+ lacks tajsim", done.err)
 
 
 def test_an_unreachable_scheduler_is_refused(command, monkeypatch):
